@@ -1,0 +1,1 @@
+//! Turns storydeck's counts into tables, summaries and JSON.

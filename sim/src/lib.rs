@@ -1,0 +1,1 @@
+//! Plays a storydeck deck many times in parallel and counts what happens.
