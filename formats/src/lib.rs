@@ -1,6 +1,38 @@
 //! Reads storydeck decks from YAML, JSON and Dendry.
+//!
+//! This crate is for games and tools that start from a writer's files. [`load`] takes a file or
+//! a folder, and [`from_yaml`] and [`from_json`] take text. Each gives a compiled deck, or every
+//! fault that was found, with its place and a hint.
+//!
+//! ```
+//! let loaded = storydeck_formats::from_yaml("ferry.yaml", "cards: [{id: wait}]")?;
+//! assert!(loaded.warnings().is_empty());
+//!
+//! let error = storydeck_formats::from_yaml("ferry.yaml", "cards: [{id: wait, stiky: true}]");
+//! assert!(error.unwrap_err().to_string().contains("did you mean `sticky`?"));
+//! # Ok::<(), storydeck_formats::LoadError>(())
+//! ```
 
+mod decode;
 mod dendry;
+mod error;
+mod files;
+mod load;
+mod native;
+mod printable;
+mod render;
+mod sources;
+mod tree;
+
+pub use error::LoadError;
+pub use load::{Loaded, from_json, from_yaml, load};
+pub use sources::{Location, Sources};
+
+/// What storydeck's other crates share with the readers. It is no part of the promised API.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::printable::printable;
+}
 
 /// One decoded file, as a reader sees it.
 #[derive(Clone, Copy, Debug)]

@@ -1,0 +1,195 @@
+//! Finds the files of a deck.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+use storydeck_engine::internal::nearest;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::LoadError;
+use crate::decode::decode;
+use crate::tree::Syntax;
+
+/// Lists the files that storydeck wrote into the folder that holds it, one a line.
+const MANIFEST: &str = ".storydeck-out";
+const NOT_READ: [&str; 7] = ["tw", "twee", "html", "csv", "tsv", "xlsx", "ods"];
+const ACCEPTED: &str = "a deck is a .yaml or .json file, a folder of them, or a Dendry project";
+
+/// What a path turned out to be.
+pub(crate) enum Found {
+    File(PathBuf),
+    Folder(Vec<PathBuf>),
+    Dendry(Vec<PathBuf>),
+}
+
+pub(crate) fn find(path: &Path) -> Result<Found, LoadError> {
+    if fs::metadata(path).map_err(|error| unreadable(path, &error))?.is_dir() {
+        return folder(path);
+    }
+    let name = path.display();
+    match extension(path).as_str() {
+        "dry" if path.ends_with("info.dry") => dendry(parent(path)),
+        "dry" => Err(LoadError::unplaced(
+            format!("`{name}` is only one file of a Dendry project"),
+            "name the project's folder, which holds `info.dry` or `source/info.dry`",
+        )),
+        other if NOT_READ.contains(&other) => Err(LoadError::unplaced(
+            format!("`{name}` is a .{other} file, which storydeck does not read"),
+            ACCEPTED,
+        )),
+        _ if outputs(parent(path)).any(|output| Some(output.as_os_str()) == path.file_name()) => {
+            Err(own_output(path))
+        }
+        _ => Ok(Found::File(path.to_owned())),
+    }
+}
+
+fn folder(path: &Path) -> Result<Found, LoadError> {
+    for root in [path.to_owned(), path.join("source")] {
+        if root.join("info.dry").is_file() {
+            return dendry(&root);
+        }
+    }
+    let files = walk(path, |file| syntax(file) != Syntax::Unknown)?;
+    let files: Vec<_> = files.into_iter().filter(|file| !begins_as_output(file)).collect();
+    if files.is_empty() {
+        let message = format!("the folder `{}` holds no deck files", path.display());
+        return Err(LoadError::unplaced(message, format!("{ACCEPTED} with an `info.dry`")));
+    }
+    Ok(Found::Folder(files))
+}
+
+fn dendry(root: &Path) -> Result<Found, LoadError> {
+    walk(root, |file| extension(file) == "dry").map(Found::Dendry)
+}
+
+/// The ordinary files under `root` that are `wanted`, each once, in name order.
+fn walk(root: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>, LoadError> {
+    let name = |entry: &DirEntry| entry.file_name().to_string_lossy().into_owned();
+    let mut entries = WalkDir::new(root).follow_links(true).sort_by_key(name).into_iter();
+    let mut files = Vec::new();
+    let mut written = FxHashSet::default();
+    // Links can lead to one place by many ways.
+    let mut seen = FxHashSet::default();
+    let mut is_new = |path: &Path| fs::canonicalize(path).map_or(true, |real| seen.insert(real));
+    while let Some(entry) = entries.next() {
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) => {
+                let path = error.path().unwrap_or(root);
+                let matters =
+                    error.depth() == 0 || !is_hidden(path) && (wanted(path) || path.is_dir());
+                match error.io_error() {
+                    Some(cause) if matters && error.path().is_some() => {
+                        return Err(unreadable(path, cause));
+                    }
+                    _ => continue,
+                }
+            }
+        };
+        let path = entry.path();
+        let skipped = entry.depth() > 0 && is_hidden(path) || written.contains(path);
+        if entry.file_type().is_dir() {
+            if skipped || !is_new(path) {
+                entries.skip_current_dir();
+            } else {
+                written.extend(outputs(path).map(|output| path.join(output)));
+            }
+        } else if !skipped && entry.file_type().is_file() && wanted(path) && is_new(path) {
+            files.push(entry.into_path());
+        }
+    }
+    Ok(files)
+}
+
+/// What the manifest in `folder` lists, if there is one.
+fn outputs(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let manifest = folder.join(MANIFEST);
+    let bytes = if manifest.is_file() { read(&manifest, 1 << 24).ok() } else { None };
+    let text = decode(bytes.unwrap_or_default()).text;
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    lines.map(PathBuf::from).collect::<Vec<_>>().into_iter()
+}
+
+/// Reports can be large, so they are told by their first bytes.
+fn begins_as_output(path: &Path) -> bool {
+    syntax(path) == Syntax::Json && read(path, 512).is_ok_and(|head| is_output(&decode(head).text))
+}
+
+/// Whether this is JSON with the key that storydeck writes first in all its own.
+pub(crate) fn is_output(text: &str) -> bool {
+    let inside = text.trim_start().strip_prefix('{');
+    inside.is_some_and(|inside| inside.trim_start().starts_with("\"storydeck\""))
+}
+
+pub(crate) fn own_output(path: &Path) -> LoadError {
+    LoadError::unplaced(
+        format!("`{}` is a report that storydeck wrote, not a deck", path.display()),
+        "name the deck that it was made from",
+    )
+}
+
+/// The first `most` bytes of a file.
+pub(crate) fn read(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(most) as usize);
+    file.take(most).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub(crate) fn unreadable(path: &Path, error: &io::Error) -> LoadError {
+    let name = path.display();
+    if error.kind() != ErrorKind::NotFound {
+        let hint = "check that it is a file or folder which you are allowed to open";
+        LoadError::unplaced(format!("`{name}` cannot be read: {error}"), hint)
+    } else if path.is_symlink() {
+        LoadError::unplaced(format!("the link `{name}` leads nowhere"), "mend it or remove it")
+    } else {
+        let hint = neighbour(path)
+            .map_or_else(|| ACCEPTED.into(), |near| format!("did you mean `{}`?", near.display()));
+        LoadError::unplaced(format!("there is no file or folder called `{name}`"), hint)
+    }
+}
+
+/// The path that exists and is nearest to a missing one, mended part by part.
+fn neighbour(path: &Path) -> Option<PathBuf> {
+    let mut mended = PathBuf::new();
+    for part in path {
+        if mended.join(part).exists() {
+            mended.push(part);
+            continue;
+        }
+        let entries = fs::read_dir(Path::new(".").join(&mended)).ok()?.flatten();
+        let mut names: Vec<_> = entries.flat_map(|entry| entry.file_name().into_string()).collect();
+        names.sort();
+        let names = || names.iter().map(String::as_str);
+        let same_stem = names().find(|name| {
+            let name = Path::new(name);
+            syntax(name) != Syntax::Unknown && name.file_stem() == Path::new(part).file_stem()
+        });
+        mended.push(same_stem.or_else(|| nearest(part.to_str()?, names()))?);
+    }
+    mended.exists().then_some(mended)
+}
+
+pub(crate) fn syntax(path: &Path) -> Syntax {
+    match extension(path).as_str() {
+        "yaml" | "yml" => Syntax::Yaml,
+        "json" => Syntax::Json,
+        _ => Syntax::Unknown,
+    }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+fn parent(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

@@ -1,0 +1,195 @@
+//! From a path or some text to a compiled deck.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use storydeck_engine::internal::compile;
+use storydeck_engine::internal::model::DeckModel;
+use storydeck_engine::{Deck, Diagnostic, Severity, Span};
+
+use crate::decode::{Decoded, decode, with_plain_layout};
+use crate::files::{self, Found};
+use crate::tree::Syntax;
+use crate::{LoadError, Sources, dendry, native};
+
+/// The most bytes in all of a deck's files. Even if decoding trebles them, a span can hold that.
+const MAX_BYTES: u64 = 1_000_000_000;
+
+/// A deck that is ready to play.
+#[derive(Clone, Debug)]
+pub struct Loaded {
+    deck: Deck,
+    warnings: Vec<Diagnostic>,
+    sources: Sources,
+}
+
+impl Loaded {
+    /// The compiled deck.
+    pub fn deck(&self) -> &Deck {
+        &self.deck
+    }
+
+    /// The compiled deck alone, which frees the text of its files.
+    pub fn into_deck(self) -> Deck {
+        self.deck
+    }
+
+    /// What may not play as its writer meant, in file order.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// The files that the deck's spans point into.
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+}
+
+/// Loads a YAML or JSON file, a folder of them, or a Dendry project.
+///
+/// # Errors
+///
+/// When the path cannot be read, or the deck has errors. They are all reported at once.
+pub fn load(path: impl AsRef<Path>) -> Result<Loaded, LoadError> {
+    match files::find(path.as_ref())? {
+        Found::File(path) => Loader::read(vec![path], Some(files::syntax))?.lone(),
+        Found::Folder(paths) => Loader::read(paths, Some(files::syntax))?.native(),
+        Found::Dendry(paths) => Loader::read(paths, None)?.dendry(),
+    }
+}
+
+/// Loads a deck from YAML. Messages call it `name`.
+///
+/// # Errors
+///
+/// When the deck has errors. They are all reported at once.
+pub fn from_yaml(name: &str, text: &str) -> Result<Loaded, LoadError> {
+    Loader::of_text(name, text, Syntax::Yaml)?.lone()
+}
+
+/// Loads a deck from JSON, which may have comments and trailing commas. Messages call it `name`.
+///
+/// # Errors
+///
+/// When the deck has errors. They are all reported at once.
+pub fn from_json(name: &str, text: &str) -> Result<Loaded, LoadError> {
+    Loader::of_text(name, text, Syntax::Json)?.lone()
+}
+
+#[derive(Default)]
+struct Loader {
+    sources: Sources,
+    /// One for each source, unless they are Dendry's.
+    syntaxes: Vec<Syntax>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Loader {
+    fn read(paths: Vec<PathBuf>, syntax: Option<fn(&Path) -> Syntax>) -> Result<Self, LoadError> {
+        let mut total = 0_u64;
+        for path in &paths {
+            total = total.saturating_add(fs::metadata(path).map_or(0, |file| file.len()));
+            if total > MAX_BYTES {
+                return Err(too_large(path));
+            }
+        }
+        let mut loader = Self::default();
+        // A pipe does not tell its size beforehand.
+        let mut room = MAX_BYTES;
+        for path in paths {
+            let bytes =
+                files::read(&path, room + 1).map_err(|error| files::unreadable(&path, &error))?;
+            room = room.checked_sub(bytes.len() as u64).ok_or_else(|| too_large(&path))?;
+            let syntax = syntax.map(|of| of(&path));
+            loader.add(path, bytes, syntax)?;
+        }
+        Ok(loader)
+    }
+
+    fn of_text(name: &str, text: &str, syntax: Syntax) -> Result<Self, LoadError> {
+        if text.len() as u64 > MAX_BYTES {
+            return Err(too_large(name.as_ref()));
+        }
+        let mut loader = Self::default();
+        loader.add(name.into(), text.into(), Some(syntax))?;
+        Ok(loader)
+    }
+
+    fn add(
+        &mut self,
+        path: PathBuf,
+        bytes: Vec<u8>,
+        syntax: Option<Syntax>,
+    ) -> Result<(), LoadError> {
+        let Decoded { mut text, guessed } = decode(bytes);
+        if text.contains('\0') {
+            return Err(LoadError::unplaced(
+                format!("`{}` is not a text file", path.display()),
+                "save it as plain text, in UTF-8",
+            ));
+        }
+        if matches!(syntax, Some(Syntax::Yaml | Syntax::Unknown)) {
+            text = with_plain_layout(text);
+        }
+        let guessed = guessed.map(|c| text.find(c).map_or(0..0, |at| at..at + c.len_utf8()));
+        let source = self.sources.add(path, text);
+        self.syntaxes.extend(syntax);
+        self.diagnostics.extend(guessed.map(|bytes| {
+            Diagnostic::warning(
+                "encoding",
+                Span::new(source, bytes),
+                "this file is not in UTF-8, so it was read as Windows-1252",
+                "check that letters such as this one look right, and save the file as UTF-8",
+            )
+        }));
+        Ok(())
+    }
+
+    /// A file that was asked for by name is never passed over in silence.
+    fn lone(self) -> Result<Loaded, LoadError> {
+        if let Some(source) = self.sources.iter().find(|source| files::is_output(source.text)) {
+            return Err(files::own_output(source.path));
+        }
+        self.native()
+    }
+
+    fn native(mut self) -> Result<Loaded, LoadError> {
+        let files: Vec<_> = self.sources.iter().zip(self.syntaxes.iter().copied()).collect();
+        let model = native::read(&files, &mut self.diagnostics);
+        self.finish(model)
+    }
+
+    fn dendry(mut self) -> Result<Loaded, LoadError> {
+        let files: Vec<_> = self.sources.iter().collect();
+        let model = dendry::read(&files, &mut self.diagnostics);
+        self.finish(Some(model))
+    }
+
+    /// Compiles even a faulty model, so that all its errors are found in one go.
+    fn finish(self, model: Option<DeckModel>) -> Result<Loaded, LoadError> {
+        let Self { sources, mut diagnostics, .. } = self;
+        let (deck, found) = model.map(compile).unwrap_or_default();
+        diagnostics.extend(found);
+        // An alias repeats its anchor's faults.
+        diagnostics.sort_by(|a, b| order(a).cmp(&order(b)));
+        diagnostics.dedup_by(|a, b| order(a) == order(b));
+        match deck {
+            Some(deck) if diagnostics.iter().all(|fault| fault.severity != Severity::Error) => {
+                Ok(Loaded { deck, warnings: diagnostics, sources })
+            }
+            _ => Err(LoadError::new(diagnostics, sources)),
+        }
+    }
+}
+
+fn order(fault: &Diagnostic) -> (Span, Severity, &str) {
+    (fault.span, fault.severity, &fault.message)
+}
+
+fn too_large(path: &Path) -> LoadError {
+    let mut sources = Sources::default();
+    let span = Span::new(sources.add(path.to_owned(), String::new()), 0..0);
+    let message = "this file takes the deck past 1 GB, the most that storydeck reads";
+    let hint = "check that it belongs to the deck, and keep large `data` in the game's own files";
+    LoadError::new(vec![Diagnostic::error("limit", span, message, hint)], sources)
+}

@@ -1,0 +1,120 @@
+//! Reads the deck's lists: `cards`, `endings` and `objectives`.
+
+use rustc_hash::FxHashSet;
+use storydeck_engine::internal::model::{Card, Ending, Expr, Name, Objective};
+
+use super::fields::Fields;
+use super::{MAIN_PILE, MAX_CARDS, Reader, keys, piles};
+use crate::tree::{Node, Shape};
+
+impl Reader<'_> {
+    /// Takes the tree apart as it goes, so that it and the model are never both held whole.
+    pub(super) fn cards(&mut self, node: Node) {
+        let Shape::List(items) = node.shape else {
+            for item in self.items(&node, "cards", &keys::CARD) {
+                self.card(item);
+            }
+            return;
+        };
+        if let Some(extra) = items.get(MAX_CARDS.saturating_sub(self.model.cards.len())) {
+            let message = "this deck has more than 4,000,000 cards";
+            self.error("limit", self.span(extra), message, "split it into several decks");
+            self.is_whole = false;
+            return;
+        }
+        self.model.cards.reserve(items.len());
+        for item in items {
+            self.card(&item);
+        }
+    }
+
+    fn card(&mut self, node: &Node) {
+        let Some(fields) = self.fields(node, &keys::CARD) else {
+            self.is_whole &= node.is_null();
+            return;
+        };
+        let id = self.id(&fields);
+        let pile = match fields.get("pile").and_then(|pile| self.name(pile, "pile")) {
+            Some(pile) => (!piles::is_none(&pile.text)).then_some(pile),
+            None => Some(Name::new(MAIN_PILE, id.span)),
+        };
+        let is_sticky = self.flag(&fields, "sticky") == Some(true);
+        if is_sticky {
+            let hint = "a sticky card can be played any number of times; remove one of the two";
+            self.apart(&fields, "sticky", "plays", hint);
+        }
+        let mut count = |key, least| self.count(fields.get(key)?, key, least);
+        let (plays, cooldown) = (count("plays", 1), count("cooldown", 0));
+        let card = Card {
+            id,
+            title: self.text(&fields, "title"),
+            tags: self.tags(&fields),
+            pile,
+            when: self.condition(&fields, "when"),
+            needs: self.condition(&fields, "needs"),
+            priority: fields.get("priority").and_then(|node| self.expr(node, "priority")),
+            weight: fields.get("weight").and_then(|node| self.expr(node, "weight")),
+            urgent: self.flag(&fields, "urgent") == Some(true),
+            plays: (!is_sticky).then_some(plays.unwrap_or(1)),
+            cooldown: cooldown.unwrap_or(0),
+            body: self.body(&fields, 0),
+            data: self.data(&fields),
+            ..Card::default()
+        };
+        self.model.cards.push(card);
+    }
+
+    fn tags(&mut self, fields: &Fields) -> Vec<Name> {
+        let mut tags = fields.get("tags").map_or_else(Vec::new, |node| self.names(node, "tags"));
+        for tag in &mut tags {
+            // Conditions spell a tag with its `#`, so writers do here too.
+            if let Some(bare) = tag.text.strip_prefix('#').filter(|bare| !bare.is_empty()) {
+                tag.text = bare.into();
+            }
+        }
+        if tags.len() > 1 {
+            let mut seen = FxHashSet::default();
+            tags.retain(|tag| seen.insert(tag.text.clone()));
+        }
+        tags
+    }
+
+    pub(super) fn endings(&mut self, node: &Node) {
+        for item in self.items(node, "endings", &keys::ENDING) {
+            let ending = match self.fields(item, &keys::ENDING) {
+                Some(fields) => Ending {
+                    id: self.id(&fields),
+                    text: self.text(&fields, "text"),
+                    when: self.condition(&fields, "when"),
+                },
+                // A word on its own was surely meant as the id.
+                None => match item.text().filter(|_| !item.is_null()) {
+                    Some(id) => Ending { id: Name::new(id, self.span(item)), ..Ending::default() },
+                    None => continue,
+                },
+            };
+            self.model.endings.push(ending);
+        }
+    }
+
+    pub(super) fn objectives(&mut self, node: &Node) {
+        for item in self.items(node, "objectives", &keys::OBJECTIVE) {
+            let Some(fields) = self.fields(item, &keys::OBJECTIVE) else {
+                continue;
+            };
+            let id = self.id(&fields);
+            let progress =
+                self.required(&fields, "progress").and_then(|node| self.expr(node, "progress"));
+            let objective = Objective {
+                text: self.text(&fields, "text"),
+                progress: progress.unwrap_or(Expr::number(0.0, id.span)),
+                target: fields
+                    .get("target")
+                    .and_then(|node| self.number(node, "target"))
+                    .unwrap_or(1.0),
+                id,
+            };
+            self.model.objectives.push(objective);
+        }
+    }
+}

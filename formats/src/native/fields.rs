@@ -1,0 +1,329 @@
+//! Reads the keys of a map, and reports those that are unknown, repeated, missing or at odds.
+
+use rustc_hash::FxHashMap;
+use storydeck_engine::internal::model::Name;
+use storydeck_engine::{Diagnostic, Span};
+
+use super::Reader;
+use super::keys::{self, Keys};
+use super::values::number;
+use crate::printable::shortened;
+use crate::tree::{Entry, Node, Shape, in_quotes};
+
+/// The known keys of one map.
+pub(super) struct Fields<'n> {
+    fields: Vec<Field<'n>>,
+    keys: &'static Keys,
+    span: Span,
+    /// A key could not be made out, and may be the one that seems to be missing.
+    has_unknown: bool,
+}
+
+struct Field<'n> {
+    name: &'static str,
+    key: Span,
+    value: &'n Node<'n>,
+    /// The key is right as written, and not a guess at a misspelt one.
+    is_exact: bool,
+    /// Its value has been reported already, and must not be read.
+    is_spoilt: bool,
+}
+
+impl<'n> Fields<'n> {
+    /// The value of a key, unless it is absent, null or already reported.
+    pub(super) fn get(&self, name: &str) -> Option<&'n Node<'n>> {
+        self.given(name).filter(|field| !field.is_spoilt).map(|field| field.value)
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.given(name).is_some()
+    }
+
+    fn given(&self, name: &str) -> Option<&Field<'n>> {
+        let field = self.fields.iter().find(|field| field.name == name)?;
+        (field.is_spoilt || !field.value.is_null()).then_some(field)
+    }
+}
+
+impl Reader<'_> {
+    /// The keys of `node`, or `None` if it is no map.
+    pub(super) fn fields<'n>(
+        &mut self,
+        node: &'n Node<'n>,
+        keys: &'static Keys,
+    ) -> Option<Fields<'n>> {
+        let span = self.span(node);
+        let Shape::Map(entries) = &node.shape else {
+            let message = format!("{} is written as keys and their values", keys.owner);
+            self.error("wrong-shape", span, message, format!("for example, `{}`", keys.example));
+            return None;
+        };
+        let fields = Vec::with_capacity(entries.len().min(20));
+        let mut fields = Fields { fields, keys, span, has_unknown: false };
+        let mut rest = &entries[..];
+        while let [entry, after @ ..] = rest {
+            let strays = self.cut_off(entry, after, keys);
+            self.field(entry, strays > 0, &mut fields);
+            rest = &after[strays..];
+        }
+        Some(fields)
+    }
+
+    fn field<'n>(&mut self, entry: &'n Entry<'n>, mut is_spoilt: bool, fields: &mut Fields<'n>) {
+        let Some((name, is_exact)) = self.key(&entry.key, fields.keys) else {
+            fields.has_unknown = true;
+            return;
+        };
+        let key = self.span(&entry.key);
+        if is_exact && self.lacks_colon(entry) {
+            let hint = format!("write `{name}:` and then its value");
+            self.error("wrong-shape", key, format!("`{name}` has no value"), hint);
+            is_spoilt = true;
+        }
+        if matches!(name, "title" | "text" | "label" | "tags") {
+            self.lost_to_comment(name, entry);
+        }
+        let field = Field { name, key, value: &entry.value, is_exact, is_spoilt };
+        match fields.fields.iter_mut().find(|earlier| earlier.name == name) {
+            None => fields.fields.push(field),
+            Some(earlier) if is_exact && earlier.is_exact => self.repeated(name, key, earlier.key),
+            Some(earlier) if is_exact => *earlier = field,
+            Some(_) => {}
+        }
+    }
+
+    /// The key that `node` is, or else the likeliest one, and which of the two.
+    pub(super) fn key(&mut self, node: &Node, keys: &Keys) -> Option<(&'static str, bool)> {
+        if let Some(name) = node.text().and_then(|written| keys.find(written)) {
+            return Some((name, true));
+        }
+        let written = shortened(node.text().unwrap_or(self.written(node)), 120);
+        let guess = keys.guess(&written);
+        let all = || keys.all().collect::<Vec<_>>().join(", ");
+        let joined = written.split_once(':').filter(|(key, _)| keys.find(key).is_some());
+        let hint = match (joined, guess, keys::owner_of(&written)) {
+            (Some((key, value)), ..) => format!("put a space after the colon: `{key}: {value}`"),
+            (_, Some(guess), _) => format!("did you mean `{guess}`?"),
+            (.., Some(owner)) => format!("it is a key of {owner}, so check its indentation"),
+            _ if keys.find("data").is_some() => {
+                format!("anything for the game goes under `data`; the keys are {}", all())
+            }
+            _ => format!("the keys are {}", all()),
+        };
+        let message = format!("{} has no key called `{written}`", keys.owner);
+        self.error("unknown-key", self.span(node), message, hint);
+        guess.filter(|_| joined.is_none()).map(|guess| (guess, false))
+    }
+
+    /// In `{text: Hello, you}` a comma ends the value, and the rest become keys with no colon.
+    /// Reports that, and gives how many of the entries `after` are such pieces.
+    fn cut_off(&mut self, entry: &Entry, after: &[Entry], keys: &Keys) -> usize {
+        let is_piece = |next: &&Entry| {
+            self.lacks_colon(next)
+                && next.key.text().is_some_and(|piece| {
+                    keys.find(piece.split(':').next().unwrap_or(piece)).is_none()
+                })
+        };
+        if entry.value.plain().is_none_or(str::is_empty) {
+            return 0;
+        }
+        let pieces = after.iter().take_while(is_piece).count();
+        if let Some(last) = after[..pieces].last() {
+            self.cut_by_comma(&entry.value, &last.key);
+        }
+        pieces
+    }
+
+    /// Reports that everything from `first` to `last` was meant as one value.
+    pub(super) fn cut_by_comma(&mut self, first: &Node, last: &Node) {
+        let span = self.span(first).to(self.span(last));
+        let whole =
+            self.source.text.get(span.start as usize..span.end as usize).unwrap_or_default();
+        let pointed = whole.replace(',', ".");
+        let hint = if number(&pointed).is_some() {
+            format!(
+                "write a fraction as `{pointed}`, and thousands as `{}`",
+                whole.replace(',', "")
+            )
+        } else {
+            format!("put the whole of it in quotes: {}", in_quotes(whole))
+        };
+        self.error("syntax", span, "inside `{ }` or `[ ]`, a comma cuts this in two", hint);
+    }
+
+    fn lacks_colon(&self, entry: &Entry) -> bool {
+        entry.value.plain() == Some("") && !self.after(&entry.key).trim_start().starts_with(':')
+    }
+
+    /// `text: We are #1` and `tags: #night` are sound YAML, but not what they seem.
+    fn lost_to_comment(&mut self, name: &str, entry: &Entry) {
+        let rest = match entry.value.plain() {
+            Some("") => self.after(&entry.key).strip_prefix(':').unwrap_or_default(),
+            Some(_) => self.after(&entry.value),
+            None => return,
+        };
+        let rest = rest.trim_start_matches([' ', '\t']);
+        if !rest.strip_prefix('#').is_some_and(|word| word.starts_with(char::is_alphanumeric)) {
+            return;
+        }
+        let start = self.source.text.len() - rest.len();
+        let span =
+            Span::new(self.source.number, start..start + rest.lines().next().map_or(0, str::len));
+        let message = format!("`#` begins a comment, so this is left out of `{name}`");
+        self.diagnostics.push(if name == "tags" {
+            Diagnostic::error(
+                "comment",
+                span,
+                message,
+                "list tags without it, as in `tags: [greeting, night]`",
+            )
+        } else {
+            Diagnostic::warning(
+                "comment",
+                span,
+                message,
+                "put the whole text in quotes, or a space after the `#` of a comment",
+            )
+        });
+    }
+
+    pub(super) fn repeated(&mut self, name: &str, span: Span, first: Span) {
+        let message = format!("`{name}` is given twice");
+        let hint = if name == "id" {
+            "if this begins a new item of the list, put `- ` before it"
+        } else {
+            "keep one of them, or join the two"
+        };
+        let fault = Diagnostic::error("duplicate-key", span, message, hint);
+        self.diagnostics.push(fault.see(first, "it is first given here"));
+    }
+
+    /// The value of a key that must be there.
+    pub(super) fn required<'n>(&mut self, fields: &Fields<'n>, name: &str) -> Option<&'n Node<'n>> {
+        if !fields.has(name) {
+            self.missing(fields, &format!("`{name}`"));
+        }
+        fields.get(name)
+    }
+
+    pub(super) fn missing(&mut self, fields: &Fields, what: &str) {
+        if !fields.has_unknown {
+            let Keys { owner, example, .. } = fields.keys;
+            self.error(
+                "missing-key",
+                fields.span,
+                format!("{owner} needs {what}"),
+                format!("add it, as in `{example}`"),
+            );
+        }
+    }
+
+    /// The `id`, or a stand-in that lets the rest be checked.
+    pub(super) fn id(&mut self, fields: &Fields) -> Name {
+        if !fields.has("id") {
+            self.missing(fields, "an `id`");
+        }
+        fields.get("id").and_then(|id| self.name(id, "id")).unwrap_or_else(|| {
+            self.nameless += 1;
+            Name::new(format!("(no id {})", self.nameless), fields.span)
+        })
+    }
+
+    /// Reports the two keys if both are given.
+    pub(super) fn apart(&mut self, fields: &Fields, one: &str, other: &str, hint: &str) {
+        let (Some(one), Some(other)) = (fields.given(one), fields.given(other)) else {
+            return;
+        };
+        // A misspelt key has had its error.
+        if one.is_exact && other.is_exact {
+            let (first, second) = if one.key < other.key { (one, other) } else { (other, one) };
+            let message = format!("`{}` does not go with `{}`", second.name, first.name);
+            let fault = Diagnostic::error("conflict", second.key, message, hint);
+            self.diagnostics.push(fault.see(first.key, format!("`{}` is given here", first.name)));
+        }
+    }
+
+    /// Reports the key if it is given, since it has no meaning without `other`.
+    pub(super) fn only_with(&mut self, fields: &Fields, name: &str, other: &str) {
+        if let Some(field) = fields.given(name).filter(|field| field.is_exact) {
+            let message = format!("`{name}` only goes with `{other}`");
+            self.error(
+                "conflict",
+                field.key,
+                message,
+                format!("use it with `{other}`, or remove it"),
+            );
+        }
+    }
+
+    /// The entries of a map whose keys are the writer's own names, each name once.
+    pub(super) fn named<'n>(
+        &mut self,
+        node: &'n Node<'n>,
+        key: &str,
+        example: &str,
+    ) -> Vec<(Name, &'n Node<'n>)> {
+        let Shape::Map(entries) = &node.shape else {
+            let message = format!("`{key}` takes names, each with a colon and no dash");
+            self.error(
+                "wrong-shape",
+                self.span(node),
+                message,
+                format!("for example, `{key}: {example}`"),
+            );
+            self.is_whole = false;
+            return Vec::new();
+        };
+        let mut seen = FxHashMap::default();
+        let mut named = Vec::with_capacity(entries.len());
+        for entry in entries {
+            let Some(name) = self.name(&entry.key, key) else {
+                continue;
+            };
+            if self.lacks_colon(entry) {
+                let hint = format!(
+                    "write a colon, a space and a value after each name, as in `{example}`; a fraction takes a point, and text with a comma takes quotes"
+                );
+                self.error("wrong-shape", name.span, format!("`{}` has no value", name.text), hint);
+                self.is_whole = false;
+                continue;
+            }
+            match *seen.entry(name.text.clone()).or_insert((named.len(), name.span)) {
+                (position, first) if position < named.len() => {
+                    self.repeated(&name.text, name.span, first)
+                }
+                _ => named.push((name, &entry.value)),
+            }
+        }
+        named
+    }
+
+    /// The items of a list of maps. Where it is something else, names may have been lost.
+    pub(super) fn items<'n>(
+        &mut self,
+        node: &'n Node<'n>,
+        key: &str,
+        keys: &Keys,
+    ) -> &'n [Node<'n>] {
+        if let Shape::List(items) = &node.shape {
+            return items;
+        }
+        let hint = format!("begin each item with a dash, as in `- {}`", keys.example);
+        self.error("wrong-shape", self.span(node), format!("`{key}` takes a list"), hint);
+        match &node.shape {
+            // One item that only lacks its dash.
+            Shape::Map(entries)
+                if entries
+                    .iter()
+                    .all(|entry| entry.key.text().and_then(|key| keys.find(key)).is_some())
+                    && !entries.is_empty() =>
+            {
+                node.one_or_more()
+            }
+            _ => {
+                self.is_whole &= !matches!(key, "cards" | "endings");
+                &[]
+            }
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The keys that each part of a deck takes, and what writers call them in other tools.
+
+use storydeck_engine::internal::nearest;
+
+/// The keys of one kind of map.
+pub(super) struct Keys {
+    /// What the map is, as a message calls it.
+    pub(super) owner: &'static str,
+    /// A small one, for hints.
+    pub(super) example: &'static str,
+    own: &'static [&'static str],
+    has_body: bool,
+}
+
+const BODY: &[&str] = &["do", "text", "choices", "outcomes", "check", "end", "next"];
+
+pub(super) const DECK: Keys = Keys {
+    owner: "a deck",
+    example: "{cards: [{id: hello}]}",
+    own: &[
+        "title",
+        "format",
+        "qualities",
+        "piles",
+        "cards",
+        "endings",
+        "objectives",
+        "each_turn",
+        "world",
+        "patience",
+    ],
+    has_body: false,
+};
+pub(super) const QUALITY: Keys = Keys {
+    owner: "a quality",
+    example: "{start: 5, min: 0}",
+    own: &["start", "min", "max", "decimal", "values", "is", "levels", "temporary", "external"],
+    has_body: false,
+};
+pub(super) const PILE: Keys = Keys {
+    owner: "a pile",
+    example: "{hand: 3}",
+    own: &["hand", "salience", "when", "auto", "keep", "refill", "discards"],
+    has_body: false,
+};
+pub(super) const CARD: Keys = Keys {
+    owner: "a card",
+    example: "{id: ferry, text: The ferry waits.}",
+    own: &[
+        "id", "title", "tags", "pile", "when", "needs", "priority", "urgent", "weight", "plays",
+        "sticky", "cooldown", "data",
+    ],
+    has_body: true,
+};
+pub(super) const CHOICE: Keys = Keys {
+    owner: "a choice",
+    example: "{id: pay, label: Pay him}",
+    own: &["id", "label", "when", "needs", "data"],
+    has_body: true,
+};
+pub(super) const OUTCOME: Keys = Keys {
+    owner: "an outcome",
+    example: "{weight: 2, do: coin += 1}",
+    own: &["id", "weight", "when", "data"],
+    has_body: true,
+};
+pub(super) const CHECK: Keys = Keys {
+    owner: "a check",
+    example: "{test: might, broad: 6}",
+    own: &["test", "broad", "narrow", "scale", "step", "success", "failure"],
+    has_body: false,
+};
+pub(super) const SIDE: Keys = Keys {
+    owner: "a success or failure",
+    example: "{text: It runs., do: might += 1}",
+    own: &[],
+    has_body: true,
+};
+pub(super) const IF: Keys = Keys {
+    owner: "an `if`",
+    example: "{if: wet, do: chill += 1}",
+    own: &["if", "do", "else"],
+    has_body: false,
+};
+pub(super) const ENDING: Keys = Keys {
+    owner: "an ending",
+    example: "{id: rich, when: coin >= 30}",
+    own: &["id", "when", "text"],
+    has_body: false,
+};
+pub(super) const OBJECTIVE: Keys = Keys {
+    owner: "an objective",
+    example: "{id: savings, progress: coin, target: 20}",
+    own: &["id", "text", "progress", "target"],
+    has_body: false,
+};
+
+/// Other words, and the keys that they may stand for, the likeliest first.
+const SYNONYMS: &[(&[&str], &[&str])] = &[
+    (
+        &["if", "when", "condition", "conditions", "requires", "require", "requirements"],
+        &["when", "if", "progress"],
+    ),
+    (&["effects", "effect", "set", "actions", "then"], &["do"]),
+    (&["otherwise"], &["else"]),
+    (&["goto", "go_to", "go-to", "jump", "divert"], &["next"]),
+    (&["ending"], &["end"]),
+    (&["name", "key"], &["id", "title"]),
+    (&["title", "label"], &["label", "title", "text"]),
+    (&["description", "body", "content", "prose"], &["text"]),
+    (&["options"], &["choices", "values"]),
+    (&["results"], &["outcomes"]),
+    (&["repeat", "repeats", "repeatable"], &["sticky"]),
+    (&["frequency", "chance", "probability", "odds"], &["weight"]),
+    (&["deck"], &["pile"]),
+    (&["decks"], &["piles"]),
+    (&["variables", "vars", "stats", "state"], &["qualities"]),
+    (&["storylets", "scenes", "events"], &["cards"]),
+    (&["goals", "quests"], &["objectives"]),
+    (&["goal"], &["target"]),
+    (&["default", "initial", "value"], &["start"]),
+    (&["minimum"], &["min"]),
+    (&["maximum"], &["max"]),
+    (&["size", "hand_size"], &["hand"]),
+    (&["quality", "stat", "skill"], &["test"]),
+    (&["difficulty"], &["broad"]),
+    (&["pass", "win"], &["success"]),
+    (&["fail", "lose"], &["failure"]),
+    (&["version"], &["format"]),
+];
+
+impl Keys {
+    pub(super) fn all(&self) -> impl Iterator<Item = &'static str> {
+        self.own.iter().chain(if self.has_body { BODY } else { &[] }).copied()
+    }
+
+    /// The key that `written` is, in any letter case.
+    pub(super) fn find(&self, written: &str) -> Option<&'static str> {
+        self.all().find(|key| key.eq_ignore_ascii_case(written))
+    }
+
+    /// The key that `written` was most likely meant to be.
+    pub(super) fn guess(&self, written: &str) -> Option<&'static str> {
+        let written = written.trim();
+        SYNONYMS
+            .iter()
+            .filter(|(words, _)| words.iter().any(|word| word.eq_ignore_ascii_case(written)))
+            .find_map(|(_, keys)| keys.iter().find_map(|key| self.find(key)))
+            .or_else(|| nearest(written, self.all()))
+    }
+}
+
+/// What takes the key `written`, for one that is spelt well but stands in the wrong place.
+pub(super) fn owner_of(written: &str) -> Option<&'static str> {
+    [&CARD, &DECK, &CHOICE, &QUALITY, &PILE, &CHECK, &OBJECTIVE, &IF]
+        .into_iter()
+        .find(|keys| keys.find(written).is_some())
+        .map(|keys| keys.owner)
+}

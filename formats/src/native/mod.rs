@@ -1,0 +1,243 @@
+//! Reads storydeck's own format, from YAML or JSON, into the deck model.
+//!
+//! After a fault, reading goes on with whatever the writer most likely meant. One mistake then
+//! gives one error, and the compiler can still look for the rest.
+
+mod body;
+mod cards;
+mod data;
+mod fields;
+mod keys;
+mod piles;
+mod qualities;
+mod values;
+
+use std::fmt::Display;
+
+use storydeck_engine::internal::model::{DeckModel, Name, Pile};
+use storydeck_engine::{Diagnostic, Span};
+
+use crate::Source;
+use crate::tree::{self, Allowance, Entry, Node, Shape, Syntax};
+
+const MAX_CARDS: usize = 4_000_000;
+const MAIN_PILE: &str = "main";
+
+/// Merges `files` into one model. There is none if a part was lost that may have declared names,
+/// since the compiler would then report each use of them.
+pub(crate) fn read(
+    files: &[(Source<'_>, Syntax)],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<DeckModel> {
+    let mut aliases = Allowance::for_bytes(files.iter().map(|(file, _)| file.text.len()).sum());
+    let mut reader = Reader::new(files.first()?.0, diagnostics);
+    for &(source, syntax) in files {
+        reader.source = source;
+        match tree::parse(source, syntax, &mut aliases) {
+            Ok(documents) if files.len() > 1 && is_output(&documents, syntax) => {}
+            Ok(documents) => documents.into_iter().for_each(|document| reader.document(document)),
+            Err(fault) => {
+                reader.diagnostics.push(*fault);
+                reader.is_whole = false;
+            }
+        }
+    }
+    reader.finish()
+}
+
+/// Most outputs are told by their first key, but another tool may have sorted the keys since.
+fn is_output(documents: &[Node], syntax: Syntax) -> bool {
+    let [Node { shape: Shape::Map(entries), .. }] = documents else {
+        return false;
+    };
+    syntax == Syntax::Json && entries.iter().any(|entry| entry.key.text() == Some("storydeck"))
+}
+
+struct Reader<'a> {
+    source: Source<'a>,
+    diagnostics: &'a mut Vec<Diagnostic>,
+    model: DeckModel,
+    /// Nothing that declares names has been lost.
+    is_whole: bool,
+    title: Option<(String, Span)>,
+    patience: Option<(u32, Span)>,
+    /// Where to point if the deck turns out to have no cards.
+    cards_key: Option<Span>,
+    /// How many ids have been made up for things that lack one.
+    nameless: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn new(source: Source<'a>, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
+        Self {
+            source,
+            diagnostics,
+            model: DeckModel::default(),
+            is_whole: true,
+            title: None,
+            patience: None,
+            cards_key: None,
+            nameless: 0,
+        }
+    }
+
+    fn document(&mut self, document: Node) {
+        let span = self.span(&document);
+        let entries = match document.shape {
+            Shape::Map(entries) => entries,
+            _ if document.is_null() => return,
+            _ => {
+                let hint = "a deck file begins with a key such as `cards:`, with the list of cards under it";
+                self.error("wrong-shape", span, "this is not a deck", hint);
+                self.is_whole = false;
+                return;
+            }
+        };
+        if !self.knows_format(&entries) {
+            self.is_whole = false;
+            return;
+        }
+        let mut seen: Vec<(&str, Span)> = Vec::new();
+        for Entry { key, value } in entries {
+            let span = self.span(&key);
+            if key.text() == Some("$schema") {
+                continue;
+            }
+            if key.text().is_some_and(|key| key.eq_ignore_ascii_case("chapters")) {
+                let hint = "list the cards under `cards`, and order them with `when`";
+                self.error("unsupported", span, "storydeck does not read `chapters` yet", hint);
+                self.is_whole = false;
+                continue;
+            }
+            let Some((name, is_exact)) = self.key(&key, &keys::DECK) else {
+                continue;
+            };
+            match seen.iter().find(|(earlier, _)| *earlier == name) {
+                Some(&(_, first)) => {
+                    if is_exact {
+                        self.repeated(name, span, first);
+                    }
+                    if matches!(name, "title" | "patience") {
+                        continue;
+                    }
+                }
+                None if is_exact => seen.push((name, span)),
+                None => {}
+            }
+            if name == "cards" {
+                self.cards_key.get_or_insert(span);
+            }
+            if !value.is_null() {
+                self.section(name, value);
+            }
+        }
+    }
+
+    /// A later format may mean something else by the same keys, so none of them is read.
+    fn knows_format(&mut self, entries: &[Entry]) -> bool {
+        let is_format = |key: &str| key.eq_ignore_ascii_case("format");
+        let Some(Entry { value, .. }) =
+            entries.iter().find(|entry| entry.key.text().is_some_and(is_format))
+        else {
+            return true;
+        };
+        let is_known = value.is_null() || value.text().and_then(values::number) == Some(1.0);
+        if !is_known {
+            let hint = "write `format: 1`, or use a newer storydeck if the deck was made for one";
+            self.error("unsupported", self.span(value), "this storydeck only reads format 1", hint);
+        }
+        is_known
+    }
+
+    fn section(&mut self, key: &str, value: Node) {
+        let span = self.span(&value);
+        match key {
+            "title" => {
+                let title = self.words(&value, key).map(|title| title.trim().to_owned());
+                agree(&mut self.title, title, key, span, self.diagnostics);
+            }
+            "patience" => {
+                let patience = self.count(&value, key, 1);
+                agree(&mut self.patience, patience, key, span, self.diagnostics);
+            }
+            "qualities" => self.qualities(&value),
+            "piles" => self.piles(&value),
+            "cards" => self.cards(value),
+            "endings" => self.endings(&value),
+            "objectives" => self.objectives(&value),
+            "each_turn" | "world" => {
+                let mut steps = Vec::new();
+                self.effects(&value, 0, &mut steps);
+                let model = &mut self.model;
+                if key == "world" { &mut model.world } else { &mut model.each_turn }.extend(steps);
+            }
+            _ => {}
+        }
+    }
+
+    fn finish(mut self) -> Option<DeckModel> {
+        if !self.is_whole {
+            return None;
+        }
+        if self.model.cards.is_empty() {
+            let hint =
+                "list at least one under `cards`, as in `cards: [{id: hello, text: Hello.}]`";
+            self.error(
+                "no-cards",
+                self.cards_key.unwrap_or_default(),
+                "this deck has no cards",
+                hint,
+            );
+        }
+        let mut model = self.model;
+        model.title = self.title.map(|(title, _)| title);
+        model.patience = self.patience.map(|(patience, _)| patience);
+        if !model.piles.iter().any(|pile| &*pile.id.text == MAIN_PILE) {
+            model.piles.insert(0, Pile::new(Name::new(MAIN_PILE, Span::default())));
+        }
+        Some(model)
+    }
+
+    fn span(&self, node: &Node) -> Span {
+        Span::new(self.source.number, node.bytes())
+    }
+
+    /// The node as it stands in the file.
+    fn written(&self, node: &Node) -> &'a str {
+        self.source.text.get(node.bytes()).unwrap_or_default()
+    }
+
+    /// What follows the node in the file.
+    fn after(&self, node: &Node) -> &'a str {
+        self.source.text.get(node.bytes().end..).unwrap_or_default()
+    }
+
+    fn error(
+        &mut self,
+        code: &'static str,
+        span: Span,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) {
+        self.diagnostics.push(Diagnostic::error(code, span, message, hint));
+    }
+}
+
+/// Keeps a setting that the whole deck shares. Files may repeat it, but not differ.
+fn agree<T: PartialEq + Display>(
+    setting: &mut Option<(T, Span)>,
+    new: Option<T>,
+    key: &str,
+    span: Span,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    match (&*setting, new) {
+        (None, Some(new)) => *setting = Some((new, span)),
+        (Some((old, first)), Some(new)) if *old != new => {
+            let message = format!("the deck's `{key}` is given as both `{old}` and `{new}`");
+            let fault = Diagnostic::error("conflict", span, message, "keep it in one file only");
+            diagnostics.push(fault.see(*first, "it is first given here"));
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,230 @@
+//! Reads a value as what its key calls for: a name, a number, a flag, an expression or text.
+
+use storydeck_engine::Diagnostic;
+use storydeck_engine::internal::model::{Expr, ExprKind, Name, Text};
+use storydeck_engine::internal::{Place, parse_expr, parse_text};
+
+use super::Reader;
+use super::fields::Fields;
+use crate::printable::shortened;
+use crate::tree::{Node, Places, Shape, Style, in_quotes};
+
+/// The number that `text` spells, which may not be finite.
+pub(super) fn number(text: &str) -> Option<f64> {
+    let text = text.trim();
+    // Word processors turn a minus into a dash.
+    let (sign, digits) = match text.strip_prefix(['-', '−', '–']) {
+        Some(digits) => (-1.0, digits),
+        None => (1.0, text.strip_prefix('+').unwrap_or(text)),
+    };
+    if digits.eq_ignore_ascii_case(".inf") || digits.eq_ignore_ascii_case(".nan") {
+        return Some(f64::NAN);
+    }
+    // Rust would also take `Nan`, who may well be somebody in the story.
+    let is_numeral = digits.starts_with(|c: char| c.is_ascii_digit() || c == '.');
+    digits.parse::<f64>().ok().filter(|_| is_numeral).map(|size| sign * size)
+}
+
+/// The flag that `text` spells, in any of YAML's ways.
+pub(super) fn flag(text: &str) -> Option<bool> {
+    let is_any = |words: [&str; 3]| words.iter().any(|word| word.eq_ignore_ascii_case(text.trim()));
+    is_any(["true", "yes", "on"])
+        .then_some(true)
+        .or_else(|| is_any(["false", "no", "off"]).then_some(false))
+}
+
+impl Reader<'_> {
+    /// The text of a scalar.
+    pub(super) fn words<'n>(&mut self, node: &'n Node<'n>, key: &str) -> Option<&'n str> {
+        if let Some(text) = node.text() {
+            return Some(text);
+        }
+        let written = self.written(node);
+        let is_text = matches!(key, "title" | "text" | "label");
+        let (message, hint) = match written.chars().next() {
+            Some(bracket @ ('{' | '[')) if is_text && !written.contains('"') => (
+                format!("YAML gives `{bracket}` a meaning of its own at the start of a value"),
+                format!("put the whole of it in quotes: {}", in_quotes(written)),
+            ),
+            _ if is_text => (
+                format!("`{key}` takes one piece of text"),
+                format!("put it in quotes, or write `{key}: |` and indent its lines below"),
+            ),
+            _ => (
+                format!("`{key}` takes a single value here"),
+                "write it without brackets or dashes, and in quotes if it holds `: `".into(),
+            ),
+        };
+        self.error("wrong-shape", self.span(node), message, hint);
+        None
+    }
+
+    pub(super) fn name(&mut self, node: &Node, key: &str) -> Option<Name> {
+        let text = self.words(node, key)?;
+        let name = self.part_of(node, text, 0);
+        if name.is_none() {
+            let message = format!("a name is missing in `{key}`");
+            let hint = "write one, and put it in quotes if it begins with `#`";
+            self.error("bad-value", self.span(node), message, hint);
+        }
+        name
+    }
+
+    /// The name in `part`, which begins at byte `start` of the node's text.
+    fn part_of(&self, node: &Node, part: &str, start: usize) -> Option<Name> {
+        let name = part.trim();
+        let start = start + part.len() - part.trim_start().len();
+        let span = Places::new(self.source, node).span(start..start + name.len());
+        (!name.is_empty()).then(|| Name::new(name, span))
+    }
+
+    /// A list of names, or one alone.
+    pub(super) fn names(&mut self, node: &Node, key: &str) -> Vec<Name> {
+        let Some(text) = node.text().filter(|text| text.contains(',')) else {
+            return node.one_or_more().iter().filter_map(|item| self.name(item, key)).collect();
+        };
+        let span = self.span(node);
+        let hint = format!("put it in square brackets: `{key}: [{}]`", shortened(text.trim(), 80));
+        self.error("wrong-shape", span, format!("`{key}` takes a list"), hint);
+        let parts = text.split(',').map(str::trim).filter(|part| !part.is_empty());
+        parts.map(|part| Name::new(part, span)).collect()
+    }
+
+    pub(super) fn number(&mut self, node: &Node, key: &str) -> Option<f64> {
+        let text = self.words(node, key)?;
+        match number(text) {
+            Some(number) if number.is_finite() => return Some(number),
+            Some(_) => self.not_finite(node),
+            None => {
+                let hint = "write it in digits, with a point for a fraction, as in `1000` or `1.5`";
+                self.error("bad-value", self.span(node), format!("`{key}` takes a number"), hint);
+            }
+        }
+        None
+    }
+
+    pub(super) fn not_finite(&mut self, node: &Node) {
+        let hint = "write a number below 1e308, or leave it out";
+        self.error("bad-value", self.span(node), "this is not a finite number", hint);
+    }
+
+    /// A whole number that is at least `least`.
+    pub(super) fn count(&mut self, node: &Node, key: &str, least: u32) -> Option<u32> {
+        let count = number(self.words(node, key)?).filter(|count| count.fract() == 0.0);
+        let hint = match (count, key) {
+            (Some(count), _) if count > f64::from(u32::MAX) => format!("the most is {}", u32::MAX),
+            (Some(count), _) if count >= f64::from(least) => return Some(count as u32),
+            (_, "hand") => {
+                "write how many cards are dealt, or `all`; `when: false` stops a pile".into()
+            }
+            (_, "plays") => {
+                "write how often it can be played, or `sticky: true` for no limit".into()
+            }
+            _ => format!("for example, `{key}: 3`"),
+        };
+        let message = format!("`{key}` takes a whole number, {least} or more");
+        self.error("bad-value", self.span(node), message, hint);
+        None
+    }
+
+    /// The flag under `key`, if it is given and sound.
+    pub(super) fn flag(&mut self, fields: &Fields, key: &str) -> Option<bool> {
+        let node = fields.get(key)?;
+        let text = self.words(node, key)?;
+        let flag = flag(text).or(match text {
+            "1" => Some(true),
+            "0" => Some(false),
+            _ => None,
+        });
+        if flag.is_none() {
+            let message = format!("`{key}` is either true or false");
+            self.error(
+                "bad-value",
+                self.span(node),
+                message,
+                format!("write `{key}: true`, or leave it out"),
+            );
+        }
+        flag
+    }
+
+    pub(super) fn expr(&mut self, node: &Node, key: &str) -> Option<Expr> {
+        let text = self.words(node, key)?;
+        match number(text) {
+            Some(number) if number.is_finite() => Some(Expr::number(number, self.span(node))),
+            Some(_) => {
+                self.not_finite(node);
+                None
+            }
+            None => self.parsed(node, text, parse_expr),
+        }
+    }
+
+    /// The condition under `key`: one, or a list of which all must hold.
+    pub(super) fn condition(&mut self, fields: &Fields, key: &str) -> Option<Expr> {
+        let node = fields.get(key)?;
+        let Shape::List(items) = &node.shape else {
+            return self.expr(node, key);
+        };
+        let mut tests = Vec::with_capacity(items.len());
+        self.each_uncut(items, |reader, item| tests.extend(reader.expr(item, key)));
+        if tests.len() > 1 {
+            Some(Expr::new(ExprKind::All(tests), self.span(node)))
+        } else {
+            tests.pop()
+        }
+    }
+
+    /// Visits the items of a list, except those that a comma has cut, as in `[random(1, 6)]`.
+    pub(super) fn each_uncut(&mut self, items: &[Node], mut visit: impl FnMut(&mut Self, &Node)) {
+        let mut items = items.iter();
+        while let Some(first) = items.next() {
+            let opened = |node: &Node| {
+                let count = |bracket| node.plain().map_or(0, |text| text.matches(bracket).count());
+                count('(') as isize - count(')') as isize
+            };
+            let (mut last, mut open) = (first, 0);
+            if self.after(first).starts_with(',') {
+                open = opened(first);
+            }
+            while open > 0
+                && let Some(next) = items.next()
+            {
+                (last, open) = (next, open + opened(next));
+            }
+            if std::ptr::eq(first, last) {
+                visit(self, first);
+            } else {
+                self.cut_by_comma(first, last);
+            }
+        }
+    }
+
+    /// The text under `key`, with its values and variants.
+    pub(super) fn text(&mut self, fields: &Fields, key: &str) -> Option<Text> {
+        let node = fields.get(key)?;
+        let mut text = self.words(node, key)?;
+        // The line break that ends a block is layout.
+        if let Some((Style::Block, _)) = node.styled() {
+            text = text.trim_end_matches('\n');
+        }
+        if text.is_empty() {
+            None
+        } else if text.contains(['{', '\\']) {
+            self.parsed(node, text, parse_text)
+        } else {
+            Some(Text::plain(text))
+        }
+    }
+
+    /// Runs one of the engine's parsers on `text`, which begins the node's own.
+    pub(super) fn parsed<T>(
+        &mut self,
+        node: &Node,
+        text: &str,
+        parse: fn(&str, Place<'_>) -> Result<T, Box<Diagnostic>>,
+    ) -> Option<T> {
+        let places = Places::new(self.source, node);
+        parse(text, &|bytes| places.span(bytes)).map_err(|fault| self.diagnostics.push(*fault)).ok()
+    }
+}

@@ -1,0 +1,137 @@
+//! The text of a deck's files, kept so that a span can be named and shown.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use storydeck_engine::{Diagnostic, Span};
+
+use crate::Source;
+use crate::printable::printable;
+
+/// The files that a deck was read from.
+#[derive(Clone, Default)]
+pub struct Sources {
+    files: Vec<File>,
+}
+
+/// A place in a file. It is displayed as `file:line`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location {
+    /// The file's path, beginning with the path that the deck was loaded by.
+    pub file: String,
+    /// The line, counted from 1.
+    pub line: usize,
+    /// The character within the line, counted from 1.
+    pub column: usize,
+}
+
+impl Sources {
+    /// Where `span` begins, or `None` if it lies in none of these files.
+    pub fn locate(&self, span: Span) -> Option<Location> {
+        let file = self.file(span)?;
+        let at = file.text.floor_char_boundary(span.start as usize);
+        let (line, bytes) = file.line_at(at);
+        let column = file.chars_before(at) - file.chars_before(bytes.start) + 1;
+        Some(Location { file: file.path.display().to_string(), line, column })
+    }
+
+    /// A fault as a person reads it: the message, the file and line, the marked source and the
+    /// hint. It does not end in a line break, and holds escape codes only with `colour`.
+    pub fn render(&self, diagnostic: &Diagnostic, colour: bool) -> String {
+        crate::render::diagnostic(self, diagnostic, colour)
+    }
+
+    /// Adds a file, and gives the number that its spans carry.
+    pub(crate) fn add(&mut self, path: PathBuf, text: String) -> u32 {
+        self.files.push(File { path, text, index: OnceLock::new() });
+        self.files.len() as u32 - 1
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Source<'_>> {
+        (0..).zip(&self.files).map(|(number, File { path, text, .. })| Source {
+            number,
+            path,
+            text,
+        })
+    }
+
+    /// The text of the line on which `span` begins, and the part of it that `span` covers.
+    pub(crate) fn line(&self, span: Span) -> Option<(&str, Range<usize>)> {
+        let file = self.file(span)?;
+        let start = file.text.floor_char_boundary(span.start as usize);
+        let (_, bytes) = file.line_at(start);
+        let line = file.text[bytes.clone()].trim_end_matches(['\n', '\r']);
+        let within = |at: usize| line.floor_char_boundary(at - bytes.start);
+        Some((line, within(start)..within(start.max(span.end as usize))))
+    }
+
+    fn file(&self, span: Span) -> Option<&File> {
+        self.files.get(span.source as usize).filter(|file| span.start as usize <= file.text.len())
+    }
+}
+
+impl fmt::Debug for Sources {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.files.iter().map(|file| &file.path)).finish()
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", printable(&self.file), self.line)
+    }
+}
+
+#[derive(Clone)]
+struct File {
+    path: PathBuf,
+    text: String,
+    /// Built on first use, since most loads never ask where anything is.
+    index: OnceLock<Index>,
+}
+
+#[derive(Clone)]
+struct Index {
+    line_starts: Vec<u32>,
+    /// The characters before each block, so that a column is quick to find in a huge line.
+    chars: Vec<u32>,
+}
+
+const BLOCK: usize = 256;
+
+impl File {
+    /// The number and the bytes of the line that holds byte `at`.
+    fn line_at(&self, at: usize) -> (usize, Range<usize>) {
+        let starts = &self.index().line_starts;
+        let line = starts.partition_point(|&start| start as usize <= at);
+        let end = starts.get(line).map_or(self.text.len(), |&end| end as usize);
+        (line, starts[line - 1] as usize..end)
+    }
+
+    fn chars_before(&self, at: usize) -> usize {
+        let rest = &self.text.as_bytes()[at - at % BLOCK..at];
+        self.index().chars[at / BLOCK] as usize + count_chars(rest)
+    }
+
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| {
+            let breaks = self.text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+            let totals = self.text.as_bytes().chunks(BLOCK).scan(0, |total, block| {
+                *total += count_chars(block) as u32;
+                Some(*total)
+            });
+            Index {
+                line_starts: std::iter::once(0).chain(breaks).collect(),
+                chars: std::iter::once(0).chain(totals).collect(),
+            }
+        })
+    }
+}
+
+/// Blocks may split a character, so this counts the bytes that begin one.
+fn count_chars(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
+}

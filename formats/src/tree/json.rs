@@ -1,0 +1,186 @@
+//! Builds the tree from JSON, which may have comments and trailing commas.
+
+use std::ops::Range;
+
+use jsonc_parser::errors::{ParseError, ParseErrorKind};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{ParseStringErrorKind, Scanner, ScannerOptions};
+use storydeck_engine::{Diagnostic, Span};
+
+use super::{MAX_DEPTH, Node, Parsed, Shape, Style, take_entries, too_deep};
+use crate::Source;
+
+const QUOTES: &str = "in JSON, keys and text stand in straight double quotes, as in \"coin\"";
+
+pub(super) fn parse(source: Source<'_>) -> Parsed<Vec<Node<'_>>> {
+    let options = ScannerOptions {
+        allow_hexadecimal_numbers: false,
+        // Left on, a stray backslash would vanish from the text without a word.
+        allow_extended_string_escapes: false,
+        allow_non_finite_numbers: false,
+        ..ScannerOptions::default()
+    };
+    let scanner = Scanner::new(source.text, &options);
+    let mut parser = Parser { source, scanner, nodes: Vec::new() };
+    let Some(first) = parser.next()? else {
+        return Ok(Vec::new());
+    };
+    let root = parser.value(first, 0)?;
+    if parser.next()?.is_some() {
+        let hint = "look for a `}` too many above; a JSON file holds one deck";
+        return Err(parser.fault(parser.bytes(), "this stands after the end of the deck", hint));
+    }
+    Ok(vec![root])
+}
+
+struct Parser<'a> {
+    source: Source<'a>,
+    scanner: Scanner<'a>,
+    /// The items so far of every list and map that is still open.
+    nodes: Vec<Node<'a>>,
+}
+
+impl<'a> Parser<'a> {
+    fn value(&mut self, token: Token<'a>, depth: usize) -> Parsed<Node<'a>> {
+        let bytes = self.bytes();
+        let shape = match token {
+            Token::OpenBrace => return self.collection(Token::CloseBrace, depth),
+            Token::OpenBracket => return self.collection(Token::CloseBracket, depth),
+            Token::String(text) => {
+                return Ok(Node::scalar(self.source.text, bytes, Style::Escaped, text));
+            }
+            Token::Null => Shape::Written(Style::Plain, ""),
+            Token::Number(_) | Token::Boolean(_) => {
+                Shape::Written(Style::Plain, &self.source.text[bytes.clone()])
+            }
+            Token::Word("Infinity" | "NaN") => return Err(self.not_finite(bytes)),
+            Token::Word(_) => {
+                let hint = "put text in double quotes, and write `true`, `false` and `null` in small letters";
+                return Err(self.fault(bytes, "this word has no quotes", hint));
+            }
+            _ => {
+                let hint = "add the value, or remove the comma that is left over";
+                return Err(self.fault(bytes, "a value is missing before this", hint));
+            }
+        };
+        Ok(Node::new(bytes, shape))
+    }
+
+    fn collection(&mut self, close: Token<'a>, depth: usize) -> Parsed<Node<'a>> {
+        let open = self.bytes();
+        if depth >= MAX_DEPTH {
+            return Err(too_deep(Span::new(self.source.number, open)));
+        }
+        let is_map = close == Token::CloseBrace;
+        let first = self.nodes.len();
+        let mut token = self.inside(&open)?;
+        while token != close {
+            if is_map {
+                self.key(token, &open)?;
+                token = self.inside(&open)?;
+            }
+            let value = self.value(token, depth + 1)?;
+            let end = value.bytes().end;
+            self.nodes.push(value);
+            token = match self.inside(&open)? {
+                Token::Comma => self.inside(&open)?,
+                token if token == close => token,
+                Token::CloseBrace | Token::CloseBracket => {
+                    let hint = format!("a `{}` is missing before it", close.as_str());
+                    let fault = self.fault(self.bytes(), "this bracket does not match", hint);
+                    let opened = Span::new(self.source.number, open);
+                    return Err(Box::new(fault.see(opened, "this one is still open")));
+                }
+                _ => {
+                    let hint =
+                        "add `,` between items; inside text, write a quotation mark as `\\\"`";
+                    return Err(self.fault(end..end, "a comma is missing here", hint));
+                }
+            };
+        }
+        let shape = if is_map {
+            Shape::Map(take_entries(&mut self.nodes, first).into())
+        } else {
+            Shape::List(self.nodes.drain(first..).collect())
+        };
+        Ok(Node::new(open.start..self.bytes().end, shape))
+    }
+
+    /// Reads a key and its colon.
+    fn key(&mut self, token: Token<'a>, open: &Range<usize>) -> Parsed<()> {
+        let bytes = self.bytes();
+        let key = match token {
+            Token::String(text) => {
+                Node::scalar(self.source.text, bytes.clone(), Style::Escaped, text)
+            }
+            Token::Word(word) => Node::new(bytes.clone(), Shape::Written(Style::Plain, word)),
+            _ => {
+                let hint = "write `\"key\": value`, or look for a missing `}` or a comma too many before it";
+                return Err(self.fault(bytes, "a key belongs here", hint));
+            }
+        };
+        self.nodes.push(key);
+        match self.inside(open)? {
+            Token::Colon => Ok(()),
+            _ => Err(self.fault(bytes, "this key has no `:` after it", "write `\"key\": value`")),
+        }
+    }
+
+    /// The next token of the list or map that began at `open`.
+    fn inside(&mut self, open: &Range<usize>) -> Parsed<Token<'a>> {
+        self.next()?.ok_or_else(|| {
+            let hint = "add the closing bracket, and check that the file was saved whole";
+            self.fault(open.clone(), "this bracket is never closed", hint)
+        })
+    }
+
+    fn next(&mut self) -> Parsed<Option<Token<'a>>> {
+        loop {
+            match self.scanner.scan() {
+                Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {}
+                Ok(token) => return Ok(token),
+                Err(error) => return Err(self.explain(&error)),
+            }
+        }
+    }
+
+    fn explain(&self, error: &ParseError) -> Box<Diagnostic> {
+        let bytes = error.range().start..error.range().end;
+        let (message, hint) = match error.kind() {
+            ParseErrorKind::NonFiniteNumbersNotAllowed => return self.not_finite(bytes),
+            ParseErrorKind::String(ParseStringErrorKind::UnterminatedStringLiteral) => {
+                ("this quotation is never closed", "add the closing quotation mark")
+            }
+            ParseErrorKind::String(_) => {
+                ("JSON does not know this escape", "write `\\\\` for a backslash")
+            }
+            ParseErrorKind::UnterminatedCommentBlock => {
+                ("this comment is never closed", "add `*/`")
+            }
+            ParseErrorKind::UnexpectedToken => ("this is not JSON", QUOTES),
+            _ => ("this is not a number", "write it as in `12` or `-0.5`, or put text in quotes"),
+        };
+        self.fault(bytes, message, hint)
+    }
+
+    fn not_finite(&self, bytes: Range<usize>) -> Box<Diagnostic> {
+        self.fault(
+            bytes,
+            "this is not a finite number",
+            "write an ordinary number, or leave it out",
+        )
+    }
+
+    fn bytes(&self) -> Range<usize> {
+        self.scanner.token_start()..self.scanner.token_end()
+    }
+
+    fn fault(
+        &self,
+        bytes: Range<usize>,
+        message: &str,
+        hint: impl Into<String>,
+    ) -> Box<Diagnostic> {
+        Box::new(Diagnostic::error("syntax", Span::new(self.source.number, bytes), message, hint))
+    }
+}
