@@ -1,0 +1,171 @@
+//! Builds and walks the model's expressions and steps.
+
+use storydeck_engine::Span;
+use storydeck_engine::internal::model::{
+    Arith, Assign, Compare, DeckModel, Expr, ExprKind, Function, Loose, Name, Part, Step, Subject,
+    Text,
+};
+
+/// The stored value of a quality, which may be unset.
+pub(super) fn stored(quality: &Name) -> Expr {
+    Expr::new(ExprKind::Name(quality.text.clone()), quality.span)
+}
+
+/// A quality as a sum reads it: 0 when it is unset, false or empty.
+pub(super) fn or_zero(quality: &Name) -> Expr {
+    loose(Loose::Or, stored(quality), Expr::number(0.0, quality.span))
+}
+
+pub(super) fn loose(op: Loose, left: Expr, right: Expr) -> Expr {
+    let span = left.span.to(right.span);
+    Expr::new(ExprKind::Loose(op, Box::new([left, right])), span)
+}
+
+pub(super) fn arith(op: Arith, left: Expr, right: Expr) -> Expr {
+    loose(Loose::Arith(op), left, right)
+}
+
+pub(super) fn compare(op: Compare, left: Expr, right: Expr) -> Expr {
+    loose(Loose::Compare(op), left, right)
+}
+
+pub(super) fn not(test: Expr) -> Expr {
+    let span = test.span;
+    Expr::new(ExprKind::Not(Box::new(test)), span)
+}
+
+/// A condition that holds when each of `tests` does, unless there are none.
+pub(super) fn all(tests: impl IntoIterator<Item = Expr>) -> Option<Expr> {
+    let mut tests: Vec<Expr> = tests.into_iter().collect();
+    if tests.len() < 2 {
+        return tests.pop();
+    }
+    let span = tests[0].span;
+    Some(Expr::new(ExprKind::All(tests), span))
+}
+
+/// Script that was not understood, for which a run uses `fallback`.
+pub(super) fn unknown(fallback: ExprKind, span: Span) -> Expr {
+    Expr::new(ExprKind::Unknown(Box::new(Expr::new(fallback, span))), span)
+}
+
+/// A scene's count of visits, which sticks at `ceiling`.
+pub(super) fn visits(scene: &str, ceiling: u32, span: Span) -> Expr {
+    let played = ExprKind::Played(Box::new(Subject::Card(Name::new(scene, span))));
+    let operands = vec![Expr::new(played, span), Expr::number(ceiling.into(), span)];
+    Expr::new(ExprKind::Call(Function::Min, operands), span)
+}
+
+pub(super) fn set(quality: Name, value: Expr) -> Step {
+    Step::Set(Assign { quality, op: None, value })
+}
+
+/// The operands of any form that this reader builds.
+pub(super) fn operands(expr: &Expr) -> &[Expr] {
+    match &expr.kind {
+        ExprKind::Not(one) | ExprKind::Unknown(one) => std::slice::from_ref(one),
+        ExprKind::All(many) | ExprKind::Any(many) | ExprKind::Call(_, many) => many,
+        ExprKind::Arith(_, two) | ExprKind::Compare(_, two) | ExprKind::Loose(_, two) => &two[..],
+        _ => &[],
+    }
+}
+
+/// Visits `expr` and everything in it.
+pub(super) fn each_term<'a>(expr: &'a Expr, visit: &mut impl FnMut(&'a Expr)) {
+    visit(expr);
+    for operand in operands(expr) {
+        each_term(operand, visit);
+    }
+}
+
+/// About as many bytes as one term takes.
+const TERM: usize = size_of::<Expr>();
+
+/// What a copy of these words costs, in terms.
+pub(super) fn words_size(words: &str) -> usize {
+    1 + words.len() / TERM
+}
+
+/// What a copy of `expr` costs, in terms.
+pub(super) fn size(expr: &Expr) -> usize {
+    match &expr.kind {
+        ExprKind::Name(words) | ExprKind::Text(words) => words_size(words),
+        _ => 1 + operands(expr).iter().map(size).sum::<usize>(),
+    }
+}
+
+/// What a copy of `text` costs, in terms.
+pub(super) fn text_size(text: &Text) -> usize {
+    let part_size = |part: &Part| match part {
+        Part::Words(words) => words_size(words),
+        Part::Value(value) => size(value),
+        Part::Cases(cases, otherwise) => {
+            let cases = cases.iter().map(|(test, text)| size(test) + text_size(text));
+            cases.sum::<usize>() + text_size(otherwise)
+        }
+        Part::Variants(_, texts) => texts.iter().map(text_size).sum(),
+    };
+    text.0.iter().map(part_size).sum()
+}
+
+/// A place in a deck where a whole expression stands.
+pub(super) enum Site<'a> {
+    Read(&'a mut Expr),
+    Write(&'a mut Assign),
+}
+
+/// Visits every site that this reader can fill.
+pub(super) fn each_site(model: &mut DeckModel, visit: &mut dyn FnMut(Site<'_>)) {
+    for quality in &mut model.qualities {
+        quality.valid.iter_mut().for_each(|test| visit(Site::Read(test)));
+    }
+    for routine in &mut model.routines {
+        in_steps(&mut routine.body, visit);
+    }
+    for card in &mut model.cards {
+        card.when.iter_mut().chain(&mut card.needs).for_each(|test| visit(Site::Read(test)));
+        card.title.iter_mut().for_each(|title| in_text(title, visit));
+        in_steps(&mut card.body, visit);
+        in_steps(&mut card.leave, visit);
+    }
+}
+
+fn in_steps(steps: &mut [Step], visit: &mut dyn FnMut(Site<'_>)) {
+    for step in steps {
+        match step {
+            Step::Set(assign) => visit(Site::Write(assign)),
+            Step::If(test, then, otherwise) => {
+                visit(Site::Read(test));
+                in_steps(then, visit);
+                in_steps(otherwise, visit);
+            }
+            Step::Show(text) => in_text(text, visit),
+            Step::Offer(menu) | Step::Roll(menu) => {
+                for branch in &mut menu.branches {
+                    let tests = branch.when.iter_mut().chain(&mut branch.needs);
+                    tests.for_each(|test| visit(Site::Read(test)));
+                    branch.label.iter_mut().for_each(|label| in_text(label, visit));
+                    in_steps(&mut branch.body, visit);
+                }
+            }
+            Step::NextBy(card) => visit(Site::Read(card)),
+            _ => {}
+        }
+    }
+}
+
+fn in_text(text: &mut Text, visit: &mut dyn FnMut(Site<'_>)) {
+    for part in &mut text.0 {
+        match part {
+            Part::Value(value) => visit(Site::Read(value)),
+            Part::Cases(cases, otherwise) => {
+                for (test, text) in cases {
+                    visit(Site::Read(test));
+                    in_text(text, visit);
+                }
+                in_text(otherwise, visit);
+            }
+            Part::Words(_) | Part::Variants(..) => {}
+        }
+    }
+}
