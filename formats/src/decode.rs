@@ -79,7 +79,7 @@ pub(crate) fn with_plain_layout(text: String) -> String {
         }
         let content = line.trim_start_matches([' ', '-', NO_BREAK_SPACE]);
         let rest = content
-            .trim_start_matches(|c: char| c.is_alphanumeric() || c == '_')
+            .trim_start_matches(|c: char| !c.is_whitespace() && !":\"'".contains(c))
             .strip_prefix(':')
             .map_or(content, |value| value.trim_start_matches([' ', NO_BREAK_SPACE]));
         let layout = &line[..line.len() - rest.len()];
@@ -90,4 +90,15 @@ pub(crate) fn with_plain_layout(text: String) -> String {
         block = opens_block.then_some(line.len() - content.len());
     }
     plain
+}
+
+#[cfg(test)]
+mod tests {
+    use super::with_plain_layout;
+
+    #[test]
+    fn non_breaking_spaces_in_a_writer_s_text_are_kept() {
+        let text = "title: Oui\u{a0}!\ntext: |\n  \u{a0}\u{a0}Verse\n\n  Note:\u{a0}this\n";
+        assert_eq!(with_plain_layout(text.into()), text);
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet, Title};
 use storydeck_engine::{Diagnostic, Severity, Span};
 
 use crate::Sources;
@@ -19,16 +19,14 @@ const LEAD: usize = 40;
 pub(crate) fn diagnostic(sources: &Sources, diagnostic: &Diagnostic, colour: bool) -> String {
     let level = if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let title = level.primary_title(tidy(&diagnostic.message)).id(diagnostic.code);
-    let mut groups = vec![
-        Group::with_title(title)
-            .elements(excerpt(sources, diagnostic.span, AnnotationKind::Primary))
-            .elements(help(&diagnostic.hint)),
-    ];
+    let hint = help(&diagnostic.hint);
+    let mut text = excerpt(sources, title, diagnostic.span, AnnotationKind::Primary, hint, colour);
     if let Some((span, why)) = &diagnostic.related {
-        let note = Group::with_title(Level::NOTE.secondary_title(tidy(why)));
-        groups.push(note.elements(excerpt(sources, *span, AnnotationKind::Context)));
+        let title = Level::NOTE.secondary_title(tidy(why));
+        text.push('\n');
+        text.push_str(&excerpt(sources, title, *span, AnnotationKind::Context, None, colour));
     }
-    renderer(colour).render(&groups)
+    text
 }
 
 /// Several faults. When there are too many to show, errors are picked before warnings.
@@ -64,19 +62,33 @@ fn tidy(text: &str) -> String {
     printable(&shortened(text, LONGEST_MESSAGE)).into_owned()
 }
 
-fn excerpt(sources: &Sources, span: Span, kind: AnnotationKind) -> Vec<Element<'static>> {
+fn excerpt(
+    sources: &Sources,
+    title: Title,
+    span: Span,
+    kind: AnnotationKind,
+    hint: Option<Element>,
+    colour: bool,
+) -> String {
+    let render =
+        |source: Option<Element>| renderer(colour).render(&[title.elements(source).elements(hint)]);
     let (Some(location), Some((line, mark))) = (sources.locate(span), sources.line(span)) else {
-        return Vec::new();
+        return render(None);
     };
-    // The origin stands apart from the snippet, whose columns are those of the cut line.
-    let origin =
-        Origin::path(tidy(&location.file)).line(location.line).char_column(location.column);
+    let file = tidy(&location.file);
     if line.is_empty() {
-        return vec![origin.into()];
+        return render(Some(Origin::path(&file).line(location.line).into()));
     }
     let (text, mark) = window(line, mark);
-    let snippet = Snippet::source(text).line_start(location.line).annotation(kind.span(mark));
-    vec![origin.into(), snippet.into()]
+    let column_when_cut = text[..mark.start].chars().count() + 1;
+    let snippet = Snippet::source(text).path(&file).line_start(location.line);
+    // The renderer counts columns in what it is given, which may be only part of the line.
+    let origin = |column| format!("{file}:{}:{column}\n", location.line);
+    render(Some(snippet.annotation(kind.span(mark)).into())).replacen(
+        &origin(column_when_cut),
+        &origin(location.column),
+        1,
+    )
 }
 
 /// The printable part of `line` around `mark`, and where the mark lies in it.

@@ -104,7 +104,9 @@ impl Reader<'_> {
         let hint = match (joined, guess, keys::owner_of(&written)) {
             (Some((key, value)), ..) => format!("put a space after the colon: `{key}: {value}`"),
             (_, Some(guess), _) => format!("did you mean `{guess}`?"),
-            (.., Some(owner)) => format!("it is a key of {owner}, so check its indentation"),
+            (.., Some(owner)) => {
+                format!("it belongs to {owner}; move it there, or check its indentation")
+            }
             _ if keys.find("data").is_some() => {
                 format!("anything for the game goes under `data`; the keys are {}", all())
             }
@@ -152,38 +154,36 @@ impl Reader<'_> {
     }
 
     fn lacks_colon(&self, entry: &Entry) -> bool {
-        entry.value.plain() == Some("") && !self.after(&entry.key).trim_start().starts_with(':')
+        entry.value.plain() == Some("")
+            && self.after(&entry.key).trim_start().starts_with([',', '}', '#'])
     }
 
     /// `text: We are #1` and `tags: #night` are sound YAML, but not what they seem.
     fn lost_to_comment(&mut self, name: &str, entry: &Entry) {
-        let rest = match entry.value.plain() {
-            Some("") => self.after(&entry.key).strip_prefix(':').unwrap_or_default(),
-            Some(_) => self.after(&entry.value),
+        let before = match entry.value.plain() {
+            Some("") => &entry.key,
+            Some(_) => &entry.value,
             None => return,
         };
-        let rest = rest.trim_start_matches([' ', '\t']);
+        let after = self.after(before);
+        let rest = after.trim_start_matches([':', ' ', '\t']);
         if !rest.strip_prefix('#').is_some_and(|word| word.starts_with(char::is_alphanumeric)) {
             return;
         }
-        let start = self.source.text.len() - rest.len();
+        let start = before.bytes().end + after.len() - rest.len();
         let span =
             Span::new(self.source.number, start..start + rest.lines().next().map_or(0, str::len));
+        // After a tag, a comment may be just that.
+        let is_every_tag = name == "tags" && entry.value.is_null();
         let message = format!("`#` begins a comment, so this is left out of `{name}`");
-        self.diagnostics.push(if name == "tags" {
-            Diagnostic::error(
-                "comment",
-                span,
-                message,
-                "list tags without it, as in `tags: [greeting, night]`",
-            )
+        let hint = match name {
+            "tags" => "list tags without it, as in `tags: [greeting, night]`",
+            _ => "put the whole text in quotes, or a space after the `#` of a comment",
+        };
+        self.diagnostics.push(if is_every_tag {
+            Diagnostic::error("comment", span, message, hint)
         } else {
-            Diagnostic::warning(
-                "comment",
-                span,
-                message,
-                "put the whole text in quotes, or a space after the `#` of a comment",
-            )
+            Diagnostic::warning("comment", span, message, hint)
         });
     }
 

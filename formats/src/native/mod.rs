@@ -10,6 +10,8 @@ mod fields;
 mod keys;
 mod piles;
 mod qualities;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use std::fmt::Display;
@@ -34,7 +36,14 @@ pub(crate) fn read(
     for &(source, syntax) in files {
         reader.source = source;
         match tree::parse(source, syntax, &mut aliases) {
-            Ok(documents) if files.len() > 1 && is_output(&documents, syntax) => {}
+            Ok(documents) if is_output(&documents, syntax) => {
+                if files.len() == 1 {
+                    let message = "this is a report that storydeck wrote, not a deck";
+                    let hint = "name the deck that it was made from";
+                    reader.error("wrong-shape", Span::default(), message, hint);
+                    reader.is_whole = false;
+                }
+            }
             Ok(documents) => documents.into_iter().for_each(|document| reader.document(document)),
             Err(fault) => {
                 reader.diagnostics.push(*fault);
@@ -207,9 +216,10 @@ impl<'a> Reader<'a> {
         self.source.text.get(node.bytes()).unwrap_or_default()
     }
 
-    /// What follows the node in the file.
+    /// The few bytes that follow the node in the file.
     fn after(&self, node: &Node) -> &'a str {
-        self.source.text.get(node.bytes().end..).unwrap_or_default()
+        let rest = self.source.text.get(node.bytes().end..).unwrap_or_default();
+        &rest[..rest.floor_char_boundary(200)]
     }
 
     fn error(

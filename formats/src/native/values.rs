@@ -39,7 +39,7 @@ impl Reader<'_> {
         if let Some(text) = node.text() {
             return Some(text);
         }
-        let written = self.written(node);
+        let written = &*shortened(self.written(node), 200);
         let is_text = matches!(key, "title" | "text" | "label");
         let (message, hint) = match written.chars().next() {
             Some(bracket @ ('{' | '[')) if is_text && !written.contains('"') => (

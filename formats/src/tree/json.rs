@@ -53,11 +53,8 @@ impl<'a> Parser<'a> {
             Token::Number(_) | Token::Boolean(_) => {
                 Shape::Written(Style::Plain, &self.source.text[bytes.clone()])
             }
-            Token::Word("Infinity" | "NaN") => return Err(self.not_finite(bytes)),
-            Token::Word(_) => {
-                let hint = "put text in double quotes, and write `true`, `false` and `null` in small letters";
-                return Err(self.fault(bytes, "this word has no quotes", hint));
-            }
+
+            Token::Word(_) => return Err(self.bare_word(bytes)),
             _ => {
                 let hint = "add the value, or remove the comma that is left over";
                 return Err(self.fault(bytes, "a value is missing before this", hint));
@@ -138,6 +135,16 @@ impl<'a> Parser<'a> {
         loop {
             match self.scanner.scan() {
                 Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {}
+                // The scanner would run on to the next quotation mark, and blame what follows that.
+                Ok(Some(Token::String(_))) if self.source.text[self.bytes()].contains('\n') => {
+                    let hint =
+                        "add the closing quotation mark; a line break inside text is written `\\n`";
+                    return Err(self.fault(
+                        self.bytes(),
+                        "this quotation is not closed on its line",
+                        hint,
+                    ));
+                }
                 Ok(token) => return Ok(token),
                 Err(error) => return Err(self.explain(&error)),
             }
@@ -146,6 +153,7 @@ impl<'a> Parser<'a> {
 
     fn explain(&self, error: &ParseError) -> Box<Diagnostic> {
         let bytes = error.range().start..error.range().end;
+        let written = self.source.text.get(bytes.clone()).unwrap_or_default();
         let (message, hint) = match error.kind() {
             ParseErrorKind::NonFiniteNumbersNotAllowed => return self.not_finite(bytes),
             ParseErrorKind::String(ParseStringErrorKind::UnterminatedStringLiteral) => {
@@ -157,10 +165,22 @@ impl<'a> Parser<'a> {
             ParseErrorKind::UnterminatedCommentBlock => {
                 ("this comment is never closed", "add `*/`")
             }
+            ParseErrorKind::UnexpectedToken if written.starts_with(char::is_alphabetic) => {
+                return self.bare_word(bytes);
+            }
             ParseErrorKind::UnexpectedToken => ("this is not JSON", QUOTES),
             _ => ("this is not a number", "write it as in `12` or `-0.5`, or put text in quotes"),
         };
         self.fault(bytes, message, hint)
+    }
+
+    fn bare_word(&self, bytes: Range<usize>) -> Box<Diagnostic> {
+        if matches!(self.source.text.get(bytes.clone()), Some("Infinity" | "NaN")) {
+            return self.not_finite(bytes);
+        }
+        let hint =
+            "put text in double quotes, and write `true`, `false` and `null` in small letters";
+        self.fault(bytes, "this word has no quotes", hint)
     }
 
     fn not_finite(&self, bytes: Range<usize>) -> Box<Diagnostic> {

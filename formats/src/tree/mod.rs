@@ -37,6 +37,36 @@ pub(crate) fn parse<'a>(
     syntax: Syntax,
     aliases: &mut Allowance,
 ) -> Parsed<Vec<Node<'a>>> {
+    documents(source, syntax, aliases).map_err(|fault| leftover(source).unwrap_or(fault))
+}
+
+/// A line that another tool left behind, which explains a fault better than a parser can.
+fn leftover(source: Source) -> Option<Box<Diagnostic>> {
+    let kinds = [
+        (
+            "<<<<<<<",
+            "a merge conflict was left in this file",
+            "keep one of its two sides, and remove the three marker lines",
+        ),
+        (
+            "```",
+            "a Markdown code fence was left in this file",
+            "remove the lines that begin with three backticks",
+        ),
+    ];
+    kinds.into_iter().find_map(|(marker, message, hint)| {
+        let begins_line = |at: &usize| *at == 0 || source.text[..*at].ends_with('\n');
+        let at = source.text.match_indices(marker).map(|(at, _)| at).find(begins_line)?;
+        let span = Span::new(source.number, at..at + marker.len());
+        Some(Box::new(Diagnostic::error("syntax", span, message, hint)))
+    })
+}
+
+fn documents<'a>(
+    source: Source<'a>,
+    syntax: Syntax,
+    aliases: &mut Allowance,
+) -> Parsed<Vec<Node<'a>>> {
     if syntax == Syntax::Json {
         return json::parse(source);
     }

@@ -201,7 +201,7 @@ fn charge(node: &Node, depth: usize, allowance: &mut Allowance, span: Span) -> P
     if depth > MAX_DEPTH {
         return Err(too_deep(span));
     }
-    let cost = 1 + node.text().map_or(0, |text| text.len() / 4);
+    let cost = 1 + node.text().map_or(0, |_| node.bytes().len() / 4);
     allowance.0 = allowance.0.checked_sub(cost).ok_or_else(|| {
         let hint = "put what they share on one card, and lead there with `next`";
         Diagnostic::error("limit", span, "aliases make this deck too large", hint)

@@ -41,7 +41,7 @@ pub(super) fn explain(source: Source, at: usize, info: &str) -> Box<Diagnostic> 
     let in_flow = info.contains("flow") || info.contains("comment") || info.contains("':'");
     line.tab()
         .or_else(|| info.contains("tab").then(|| line.below(text)?.tab())?)
-        .or_else(|| named(text, line, at, info))
+        .or_else(|| named(text, at, info))
         .or_else(|| in_flow.then(|| above().find_map(Line::comment_in_brackets))?)
         .or_else(|| line.unquoted_value(at, info))
         .or_else(|| line.bracket_in_flow(at))
@@ -78,11 +78,9 @@ pub(crate) fn in_quotes(text: &str) -> String {
 }
 
 /// The complaints that name their own cause.
-fn named(text: &str, line: Line, at: usize, info: &str) -> Option<Cause> {
+fn named(text: &str, at: usize, info: &str) -> Option<Cause> {
     let here = at..text.ceil_char_boundary(at + 1);
-    let (message, hint) = if line.text.starts_with("<<<<<<<") || line.text.starts_with("=======") {
-        ("a merge conflict was left in this file", "keep one side, and remove the marker lines")
-    } else if text[at..].starts_with('!') {
+    let (message, hint) = if text[at..].starts_with('!') {
         return Some(exclamation(at));
     } else if info.contains("unknown anchor") {
         (
@@ -159,10 +157,15 @@ fn general(text: &str, line: Line, at: usize, info: &str) -> Cause {
         let hint = "write `key: value`; if it continues the line above, indent it further";
         return Cause::new(line.content().bytes(), "this line has no key", hint);
     }
-    if ["block", "indentation", "mapping values", "mapping keys"]
-        .iter()
-        .any(|word| info.contains(word))
-    {
+    if info.contains("mapping values") {
+        let hint = "if it is a key, line it up with the others; if it is text with a `:` in it, put the whole text in quotes";
+        return Cause::new(
+            line.content().bytes(),
+            "this looks like a key, but continues the line above",
+            hint,
+        );
+    }
+    if ["block", "indentation", "mapping keys"].iter().any(|word| info.contains(word)) {
         return Cause::new(
             line.content().bytes(),
             "this line does not line up with those above",
@@ -248,7 +251,8 @@ impl<'a> Line<'a> {
             '{' if value.text.ends_with('}') && !info.contains("block") => return None,
             '[' if value.text.ends_with(']') && !info.contains("block") => return None,
             '{' | '[' if !value.text.contains(['}', ']']) => return None,
-            first @ ('{' | '[' | '`' | '@' | '%' | '&' | '*' | '|' | '>' | '-' | '?' | ',') => {
+            '`' => "YAML does not let a value begin with a backtick".into(),
+            first @ ('{' | '[' | '@' | '%' | '&' | '*' | '|' | '>' | '-' | '?' | ',') => {
                 format!("YAML gives `{first}` a meaning of its own at the start of a value")
             }
             _ if info.contains("mapping values") => {
@@ -266,7 +270,10 @@ impl<'a> Line<'a> {
         let bracket = after.chars().next().filter(|c| matches!(c, '[' | '{'))?;
         let item = before.rsplit(['[', '{', ',']).next()?;
         let head = item.split_once(": ").map_or(item, |(_, value)| value).trim_start();
-        if head.is_empty() || head.trim_end().ends_with([']', '}', '"', '\'']) {
+        if head.is_empty()
+            || head.starts_with("- ")
+            || head.trim_end().ends_with([']', '}', '"', '\''])
+        {
             return None;
         }
         let mut depth = 0;
