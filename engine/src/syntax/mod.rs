@@ -11,6 +11,7 @@ use std::ops::Range;
 use crate::model::{Expr, Step, Text};
 use crate::{Diagnostic, Span};
 use parser::Parser;
+pub(crate) use token::is_word_char;
 
 /// Turns bytes of the string being parsed into a position in the deck's sources.
 pub type Place<'a> = &'a dyn Fn(Range<usize>) -> Span;

@@ -1,0 +1,237 @@
+//! Compiles comparisons, where a word's meaning depends on the quality beside it.
+
+use super::Compiler;
+use super::expr::{Type, Typed, WRONG};
+use crate::expr::{Node, NodeId, Num, Slot};
+use crate::model::{Arith, Compare, Expr, ExprKind, Loose, Name};
+
+impl Compiler<'_> {
+    pub(super) fn compare(&mut self, op: Compare, a: &Expr, b: &Expr) -> Typed {
+        // In `harbour == place` it is the right side that gives the word its meaning.
+        let (op, a, b) =
+            if self.is_bare(a) && !self.is_bare(b) { (op.mirrored(), b, a) } else { (op, a, b) };
+        let left = self.expr(a);
+        self.against(op, left, a, b)
+    }
+
+    pub(super) fn member(&mut self, a: &Expr, items: &[Expr]) -> Typed {
+        let left = self.expr(a);
+        let by_name = self.levelled(left.0).is_some()
+            || !left.1.is_numeric() && !matches!(left.1, Type::Listed(_));
+        let mut nodes = Vec::new();
+        for item in items {
+            nodes.push(match left.1 {
+                _ if by_name => self.against(Compare::Equal, left, a, item).0,
+                Type::Wrong => NodeId::ZERO,
+                _ => self.converted(left, item, a),
+            });
+        }
+        let list = self.list(&nodes);
+        (self.node(if by_name { Node::Any(list) } else { Node::In(left.0, list) }), Type::Flag)
+    }
+
+    fn against(&mut self, op: Compare, left: Typed, a: &Expr, b: &Expr) -> Typed {
+        if let Some((slot, level)) = self.level_named(left.0, b) {
+            return (self.band(op, slot, level), Type::Flag);
+        }
+        let right = self.beside(left, b);
+        let node = match (left.1, right.1) {
+            (Type::Wrong, _) | (_, Type::Wrong) => return WRONG,
+            (x, y)
+                if x.is_numeric() && y.is_numeric() || x == y && matches!(x, Type::Listed(_)) =>
+            {
+                self.comparison(op, left.0, right.0)
+            }
+            (x, y) if x.is_numeric() || y.is_numeric() => {
+                self.expect_number(left, a);
+                self.expect_number(right, b);
+                return WRONG;
+            }
+            _ if matches!(op, Compare::Equal | Compare::Unequal) => {
+                let same = Node::Loose(Loose::Same, self.as_value(left), self.as_value(right));
+                if op == Compare::Equal { same } else { Node::Not(self.node(same)) }
+            }
+            _ => {
+                let hint = "test them with `==` or `!=`";
+                self.error(
+                    "wrong-kind",
+                    a.span.to(b.span),
+                    "these have no order to compare by",
+                    hint,
+                );
+                return WRONG;
+            }
+        };
+        (self.node(node), Type::Flag)
+    }
+
+    fn comparison(&self, op: Compare, a: NodeId, b: NodeId) -> Node {
+        match (self.deck.arena.node(a), self.deck.arena.node(b)) {
+            (Node::Read(slot), Node::Number(number)) => Node::Test(slot, op, number),
+            (Node::Number(number), Node::Read(slot)) => Node::Test(slot, op.mirrored(), number),
+            _ => Node::Compare(op, a, b),
+        }
+    }
+
+    /// `expr` as a number that can be stored in, or matched with, `target`.
+    pub(super) fn converted(&mut self, target: Typed, expr: &Expr, written: &Expr) -> NodeId {
+        let given = self.beside(target, expr);
+        match (target.1, given.1) {
+            (Type::Listed(_), ty) if ty == target.1 || ty == Type::Wrong => given.0,
+            (Type::Listed(list), Type::Listed(_) | Type::Text | Type::Any) => {
+                let name = self.as_value(given);
+                self.node(Node::Position(list, name))
+            }
+            (Type::Listed(list), ty) => {
+                let message =
+                    format!("this is {}, where one of a list of names belongs", ty.noun());
+                let hint = self.values_hint(list);
+                let error = crate::Diagnostic::error("wrong-kind", expr.span, message, hint);
+                self.diagnostics.push(error.see(written.span, "this holds a name"));
+                NodeId::ZERO
+            }
+            _ => self.expect_number(given, expr),
+        }
+    }
+
+    /// Compiles `expr`, reading a bare word as a value of `other` where that has values.
+    pub(super) fn beside(&mut self, other: Typed, expr: &Expr) -> Typed {
+        let word = word(expr).map(|word| Name::new(word, expr.span));
+        match (other.1, &expr.kind, word) {
+            (Type::Listed(list), kind, Some(word))
+                if self.is_bare(expr)
+                    || matches!(kind, ExprKind::Text(_) | ExprKind::Arith(..)) =>
+            {
+                self.listed(list, &word).map_or(WRONG, |place| (self.number(place), other.1))
+            }
+            (Type::Text, ExprKind::Quoted(text), _) => (self.constant((**text).into()), Type::Text),
+            // A word beside a misspelt quality may well be one of its values.
+            (Type::Wrong, ..) if self.is_bare(expr) => WRONG,
+            (Type::Text, ExprKind::Name(name), _) if self.is_bare(expr) => {
+                if let Node::Level(slot) = self.deck.arena.node(other.0) {
+                    return self.level_as_text(slot, &Name::new(&**name, expr.span));
+                }
+                let message = format!("there is no quality called `{name}`");
+                self.error(
+                    "unknown-name",
+                    expr.span,
+                    message,
+                    format!("if it is text, write it in quotes: \"{name}\""),
+                );
+                WRONG
+            }
+            (_, ExprKind::Name(name) | ExprKind::Quoted(name), _) if self.is_bare(expr) => {
+                match self.levelled(other.0) {
+                    Some(slot) => match self.level_named(other.0, expr) {
+                        Some((_, level)) => (
+                            self.number(self.deck.qualities[slot as usize].levels[level].1),
+                            Type::Number,
+                        ),
+                        None => self.level_as_text(slot, &Name::new(&**name, expr.span)),
+                    },
+                    None => self.expr(expr),
+                }
+            }
+            _ => self.expr(expr),
+        }
+    }
+
+    fn level_as_text(&mut self, slot: Slot, name: &Name) -> Typed {
+        let levels =
+            self.model.qualities[slot as usize].levels.iter().map(|(level, _)| &*level.text);
+        if levels.clone().any(|level| level == &*name.text) {
+            return (self.constant((*name.text).into()), Type::Text);
+        }
+        let advice =
+            format!("the levels are {}", levels.clone().take(12).collect::<Vec<_>>().join(", "));
+        let qualities = self.model.qualities.iter().map(|quality| &*quality.name.text);
+        self.unknown("level or quality", name, levels.chain(qualities), &advice);
+        WRONG
+    }
+
+    /// The place of a value in its list.
+    pub(super) fn listed(&mut self, list: u32, name: &Name) -> Option<f64> {
+        let place = self.deck.lists[list as usize].position(&name.text);
+        if place.is_none() {
+            let names = self.deck.lists[list as usize]
+                .names
+                .iter()
+                .take(self.guesses)
+                .cloned()
+                .collect::<Vec<_>>();
+            let hint = self
+                .guess(&name.text, names.iter().map(|name| &**name))
+                .unwrap_or_else(|| self.values_hint(list));
+            self.error(
+                "unknown-name",
+                name.span,
+                format!("`{}` is not among this quality's values", name.text),
+                hint,
+            );
+        }
+        place
+    }
+
+    fn values_hint(&self, list: u32) -> String {
+        format!(
+            "use one of its values ({}), or add this to them",
+            self.deck.lists[list as usize].some_names()
+        )
+    }
+
+    /// Whether this is a word or a literal that is no quality.
+    fn is_bare(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Name(name) => self.quality(name).is_none() && &**name != "turn",
+            ExprKind::Quoted(name) => self.quality(name).is_none(),
+            ExprKind::Number(_) | ExprKind::Flag(_) => true,
+            _ => false,
+        }
+    }
+
+    fn level_named(&self, quality: NodeId, expr: &Expr) -> Option<(Slot, usize)> {
+        let slot = self.levelled(quality)?;
+        let (ExprKind::Name(name) | ExprKind::Quoted(name)) = &expr.kind else { return None };
+        let levels = &self.deck.qualities[slot as usize].levels;
+        Some((slot, levels.iter().position(|(level, _)| **level == **name)?))
+    }
+
+    /// A level is a band: from its own value up to the next level's.
+    fn band(&mut self, op: Compare, slot: Slot, level: usize) -> NodeId {
+        let levels = &self.deck.qualities[slot as usize].levels;
+        let from = (level > 0).then(|| levels[level].1);
+        let until = levels.get(level + 1).map(|&(_, from)| from);
+        let mut test = |edge: Option<f64>, op: Compare, without: NodeId| {
+            edge.map_or(without, |edge| self.node(Node::Test(slot, op, Num(edge))))
+        };
+        match op {
+            Compare::AtLeast => test(from, Compare::AtLeast, NodeId::ONE),
+            Compare::Below => test(from, Compare::Below, NodeId::ZERO),
+            Compare::Above => test(until, Compare::AtLeast, NodeId::ZERO),
+            Compare::AtMost => test(until, Compare::Below, NodeId::ONE),
+            Compare::Equal | Compare::Unequal => {
+                let (low, high) = (
+                    test(from, Compare::AtLeast, NodeId::ONE),
+                    test(until, Compare::Below, NodeId::ONE),
+                );
+                let within = self.both(low, high);
+                if op == Compare::Equal { within } else { self.node(Node::Not(within)) }
+            }
+        }
+    }
+}
+
+/// The expression as a listed value would be spelt. `old-mill` parses as a subtraction.
+fn word(expr: &Expr) -> Option<String> {
+    match &expr.kind {
+        ExprKind::Name(word) | ExprKind::Quoted(word) | ExprKind::Text(word) => {
+            Some(word.to_string())
+        }
+        ExprKind::Number(number) => Some(number.to_string()),
+        ExprKind::Flag(flag) => Some(flag.to_string()),
+        ExprKind::Arith(Arith::Subtract, sides) if sides[0].span.end + 1 == sides[1].span.start => {
+            Some(format!("{}-{}", word(&sides[0])?, word(&sides[1])?))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,202 @@
+//! Turns the deck model into a compiled deck: resolves names, checks kinds, lays out the index.
+
+mod compare;
+mod expr;
+mod history;
+mod names;
+mod patience;
+mod pools;
+mod qualities;
+mod steps;
+mod text;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::deck::{self, Compiled, Meaning};
+use crate::expr::{Facts, Node, NodeId, Num, Slot};
+use crate::model::{self, DeckModel};
+use crate::play::salt;
+use crate::{CardId, Deck, Diagnostic, EndingId, ObjectiveId, PileId, Severity, Span, index};
+use expr::Dice;
+
+/// Compiles a deck, and lists its faults. There is no deck if any of them is an error.
+pub fn compile(model: DeckModel) -> (Option<Deck>, Vec<Diagnostic>) {
+    let mut compiler = Compiler::new(&model);
+    compiler.declare();
+    compiler.qualities();
+    compiler.cards();
+    compiler.piles();
+    compiler.frame();
+    compiler.link_history();
+    let Compiler { mut deck, diagnostics, .. } = compiler;
+    if diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
+        return (None, diagnostics);
+    }
+    let patience = model.patience;
+    drop(model);
+
+    qualities::link_derived(&mut deck);
+    deck.start = crate::play::Values::opening(&deck);
+    let horizon = patience::horizon(&deck);
+    deck.patience = patience.unwrap_or_else(|| patience::by_default(&deck, horizon));
+    let facts = Facts::of_all(&deck);
+    deck.waiting_can_matter = horizon.is_some() || patience::rolls_while_idle(&deck, &facts);
+    index::build(&mut deck, &facts);
+    (Some(Deck(Arc::new(deck))), diagnostics)
+}
+
+struct Compiler<'m> {
+    model: &'m DeckModel,
+    deck: Compiled,
+    diagnostics: Vec<Diagnostic>,
+    interned: FxHashMap<Node, NodeId>,
+    /// The quality that lists each value or level.
+    value_owners: FxHashMap<&'m str, Slot>,
+    routines: FxHashMap<Arc<str>, u32>,
+    history: history::History<'m>,
+    /// What the expression at hand may roll.
+    dice: Dice,
+    /// Each card's entry, but for what its pool adds.
+    offers: Vec<pools::Terms>,
+    /// How many more names may be compared in search of a spelling hint.
+    guesses: usize,
+}
+
+impl<'m> Compiler<'m> {
+    fn new(model: &'m DeckModel) -> Self {
+        let mut compiler = Self {
+            model,
+            deck: Compiled { title: model.title.clone(), ..Compiled::default() },
+            diagnostics: Vec::new(),
+            interned: FxHashMap::default(),
+            value_owners: FxHashMap::default(),
+            routines: FxHashMap::default(),
+            history: history::History::new(model),
+            dice: Dice::None,
+            offers: Vec::new(),
+            guesses: 2_000_000,
+        };
+        // These become `NodeId::ZERO` and `NodeId::ONE`.
+        compiler.number(0.0);
+        compiler.number(1.0);
+        compiler
+    }
+
+    fn declare(&mut self) {
+        let model = self.model;
+        self.deck.names = deck::Names {
+            qualities: self.number_off(
+                "quality",
+                &model.qualities,
+                |it| &it.name,
+                crate::QualityId,
+            ),
+            cards: self.number_off("card", &model.cards, |it| &it.id, CardId),
+            piles: self.number_off("pile", &model.piles, |it| &it.id, PileId),
+            endings: self.number_off("ending", &model.endings, |it| &it.id, EndingId),
+            objectives: self.number_off("objective", &model.objectives, |it| &it.id, ObjectiveId),
+        };
+        self.routines = self.number_off("routine", &model.routines, |it| &it.id, |at| at);
+    }
+
+    fn cards(&mut self) {
+        let model = self.model;
+        // A menu may deal any card, so all their terms come before any body.
+        self.offers = model.cards.iter().map(|card| self.card_terms(card)).collect();
+        self.deck.cards.reserve_exact(model.cards.len());
+        for (id, card) in (0..).map(CardId).zip(&model.cards) {
+            let (body, shown) = self.body(Some(id), &card.body, card.id.span);
+            let names = &self.deck.names.cards;
+            let name = names.get_key_value(&*card.id.text).map(|(name, _)| name.clone());
+            let compiled = deck::Card {
+                name: name.unwrap_or_default(),
+                span: card.id.span,
+                salt: salt("card", &card.id.text),
+                body,
+                leave: self.effects(&card.leave),
+                plays: card.plays,
+                cooldown: card.cooldown,
+                when: self.offers[id.index()].when,
+                needs: self.offers[id.index()].needs,
+                urgent: card.urgent,
+                pile: None,
+                slots: Default::default(),
+                title: card.title.as_ref().map(|title| self.text(title)),
+                tags: card.tags.iter().map(|tag| Arc::from(&*tag.text)).collect(),
+                shown,
+                data: card.data.clone(),
+            };
+            self.deck.cards.push(compiled);
+        }
+    }
+
+    /// All that stands around the cards.
+    fn frame(&mut self) {
+        let model = self.model;
+        for routine in &model.routines {
+            let body = self.routine(&routine.body);
+            self.deck.routines.push(body);
+        }
+        if !model.opening.is_empty() {
+            self.deck.opening = Some(self.body(None, &model.opening, Span::default()).0);
+        }
+        self.deck.each_turn = self.effects(&model.each_turn);
+        self.deck.world = self.effects(&model.world);
+        for model::Ending { id, text, when } in &model.endings {
+            let when = when.as_ref().map(|when| self.condition(when, Dice::None));
+            let text = text.as_ref().map(|text| self.text(text));
+            self.deck.endings.push(deck::Ending {
+                name: Arc::from(&*id.text),
+                span: id.span,
+                when,
+                text,
+            });
+        }
+        for model::Objective { id, text, progress, target } in &model.objectives {
+            let objective = deck::Objective {
+                name: Arc::from(&*id.text),
+                span: id.span,
+                progress: self.quantity(progress),
+                target: *target,
+                text: text.as_ref().map(|text| self.text(text)),
+            };
+            self.deck.objectives.push(objective);
+        }
+    }
+
+    /// Stores a node, or finds its twin.
+    fn node(&mut self, node: Node) -> NodeId {
+        let nodes = &mut self.deck.arena.nodes;
+        let mut store = || {
+            nodes.push(node);
+            NodeId(nodes.len() as u32 - 1)
+        };
+        match node {
+            // Each list is stored afresh, so these have no twins.
+            Node::All(_) | Node::Any(_) | Node::In(..) | Node::Min(_) | Node::Max(_) => store(),
+            _ => *self.interned.entry(node).or_insert_with(store),
+        }
+    }
+
+    fn number(&mut self, number: f64) -> NodeId {
+        self.node(Node::Number(Num(number + 0.0)))
+    }
+
+    fn slot(&mut self, meaning: Meaning) -> Slot {
+        self.deck.meanings.push(meaning);
+        self.deck.rules.push(deck::Rule::default());
+        self.deck.meanings.len() as Slot - 1
+    }
+
+    fn error(
+        &mut self,
+        code: &'static str,
+        span: Span,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) {
+        self.diagnostics.push(Diagnostic::error(code, span, message, hint));
+    }
+}

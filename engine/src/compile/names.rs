@@ -1,0 +1,142 @@
+//! Declares and resolves names, and says what a wrong one may have meant.
+
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::Compiler;
+use crate::expr::Slot;
+use crate::model::Name;
+use crate::spelling::nearest;
+use crate::{CardId, Diagnostic, EndingId, PileId, Span};
+
+impl Compiler<'_> {
+    /// Numbers the items by name. A repeated name is an error, and its first use stands.
+    pub(super) fn number_off<T, Id>(
+        &mut self,
+        kind: &str,
+        items: &[T],
+        name: impl Fn(&T) -> &Name,
+        id: impl Fn(u32) -> Id,
+    ) -> FxHashMap<Arc<str>, Id> {
+        let mut places = FxHashMap::with_capacity_and_hasher(items.len(), Default::default());
+        for (at, item) in (0..).zip(items) {
+            let name_here = name(item);
+            match places.entry(Arc::<str>::from(&*name_here.text)) {
+                Entry::Vacant(place) => drop(place.insert(at)),
+                Entry::Occupied(first) => {
+                    self.repeated(kind, name_here, name(&items[*first.get() as usize]).span)
+                }
+            }
+        }
+        places.into_iter().map(|(name, at)| (name, id(at))).collect()
+    }
+
+    pub(super) fn repeated(&mut self, kind: &str, name: &Name, first: Span) {
+        let message = format!("another {kind} is already called `{}`", name.text);
+        let error = Diagnostic::error(
+            "repeated-id",
+            name.span,
+            message,
+            "rename one of them, or remove it",
+        );
+        self.diagnostics.push(error.see(first, "the first is here"));
+    }
+
+    pub(super) fn card_named(&mut self, name: &Name) -> Option<CardId> {
+        let found = self.deck.names.cards.get(&*name.text).copied();
+        if found.is_none() {
+            let advice = match self.deck.names.endings.contains_key(&*name.text) {
+                true => format!("that is an ending: write `end: {}`", name.text),
+                false => "add a card with that id".into(),
+            };
+            self.unknown("card", name, self.model.cards.iter().map(|card| &*card.id.text), &advice);
+        }
+        found
+    }
+
+    pub(super) fn ending_named(&mut self, name: &Name) -> Option<EndingId> {
+        let found = self.deck.names.endings.get(&*name.text).copied();
+        if found.is_none() {
+            let advice = format!("add `{{id: {}}}` to `endings`", name.text);
+            self.unknown(
+                "ending",
+                name,
+                self.model.endings.iter().map(|ending| &*ending.id.text),
+                &advice,
+            );
+        }
+        found
+    }
+
+    pub(super) fn pile_named(&mut self, name: &Name) -> Option<PileId> {
+        let found = self.deck.names.piles.get(&*name.text).copied();
+        if found.is_none() {
+            let advice = format!("declare it under `piles`, as in `{}: {{hand: 1}}`", name.text);
+            let known = self.model.piles.iter().map(|pile| &*pile.id.text).chain(["none"]);
+            self.unknown("pile", name, known, &advice);
+        }
+        found
+    }
+
+    pub(super) fn quality(&self, name: &str) -> Option<Slot> {
+        self.deck.names.qualities.get(name).map(|id| id.0)
+    }
+
+    pub(super) fn unknown_quality(&mut self, name: &str, span: Span) {
+        let model = self.model;
+        if let Some(&owner) = self.value_owners.get(name) {
+            let owner = &model.qualities[owner as usize].name.text;
+            let message = format!("`{name}` is a value of `{owner}`, not a quality");
+            return self.error(
+                "unknown-name",
+                span,
+                message,
+                format!("use it beside that, as in `{owner} == {name}`"),
+            );
+        }
+        let known = model
+            .qualities
+            .iter()
+            .filter(|quality| !quality.hidden)
+            .map(|quality| &*quality.name.text);
+        // `hit-points` reads as a subtraction, and fails on its first word.
+        let is_its_start = |whole: &&str| {
+            whole.strip_prefix(name).is_some_and(|rest| rest.starts_with(['-', ' ']))
+        };
+        let advice = match (name, known.clone().take(self.guesses).find(is_its_start)) {
+            (_, Some(whole)) => format!("if you mean `{whole}`, put it in quotes"),
+            ("yes" | "on", _) => "write `true`".into(),
+            ("no" | "off", _) => "write `false`".into(),
+            _ => format!("declare it under `qualities`, as in `{name}: 0`"),
+        };
+        self.unknown("quality", &Name::new(name, span), known.chain(["turn"]), &advice);
+    }
+
+    pub(super) fn unknown<'a>(
+        &mut self,
+        kind: &str,
+        name: &Name,
+        known: impl Iterator<Item = &'a str>,
+        advice: &str,
+    ) {
+        let hint = self.guess(&name.text, known).unwrap_or_else(|| advice.into());
+        self.error(
+            "unknown-name",
+            name.span,
+            format!("there is no {kind} called `{}`", name.text),
+            hint,
+        );
+    }
+
+    /// The budget keeps a large deck with many wrong names from taking quadratic time.
+    pub(super) fn guess<'a>(
+        &mut self,
+        name: &str,
+        known: impl Iterator<Item = &'a str>,
+    ) -> Option<String> {
+        let known = known.take(self.guesses).inspect(|_| self.guesses -= 1);
+        nearest(name, known).map(|near| format!("did you mean `{near}`?"))
+    }
+}

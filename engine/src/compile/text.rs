@@ -1,0 +1,37 @@
+//! Compiles text.
+
+use super::Compiler;
+use super::expr::Dice;
+use crate::deck::{Piece, TextId};
+use crate::model::{Part, Text};
+
+impl Compiler<'_> {
+    pub(super) fn text(&mut self, text: &Text) -> TextId {
+        let pieces = self.pieces(text);
+        self.deck.texts.push(pieces);
+        self.deck.texts.len() as TextId - 1
+    }
+
+    fn pieces(&mut self, text: &Text) -> Vec<Piece> {
+        text.0.iter().map(|part| self.piece(part)).collect()
+    }
+
+    fn piece(&mut self, part: &Part) -> Piece {
+        match part {
+            Part::Words(words) => Piece::Words(words.clone()),
+            Part::Value(expr) => {
+                let typed = self.typed(expr, Dice::None);
+                Piece::Value(self.as_value(typed))
+            }
+            Part::Cases(cases, otherwise) => {
+                let cases = cases
+                    .iter()
+                    .map(|(when, text)| (self.condition(when, Dice::None), self.pieces(text)));
+                Piece::Cases(cases.collect(), self.pieces(otherwise))
+            }
+            Part::Variants(variation, texts) => {
+                Piece::Variants(*variation, texts.iter().map(|text| self.pieces(text)).collect())
+            }
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Writes compiled expressions back in the words of the deck format.
+
+use super::{Node, NodeId, Num, Slot, Stretch};
+use crate::Value;
+use crate::deck::{Compiled, Holds, Meaning};
+use crate::model::{Arith, Compare, Loose};
+use crate::syntax::is_word_char;
+
+/// How tightly a form binds, loosest first.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Binding {
+    Or,
+    And,
+    Not,
+    Compare,
+    Sum,
+    Product,
+    Atom,
+}
+
+impl Compiled {
+    /// The expression, or its opposite if `wanted` is false.
+    pub fn describe(&self, id: NodeId, wanted: bool) -> String {
+        match self.arena.node(id) {
+            _ if wanted => self.form(id).0,
+            Node::Test(slot, op, Num(number)) => self.test(slot, op.opposite(), number),
+            _ => format!("not {}", self.operand(id, Binding::Atom)),
+        }
+    }
+
+    /// What a deck's writer calls this slot.
+    pub fn slot_name(&self, slot: Slot) -> String {
+        match &self.meanings[slot as usize] {
+            Meaning::Quality => quoted_if_odd(&self.qualities[slot as usize].name),
+            Meaning::Turn => "turn".into(),
+            Meaning::Played(subject) => format!("played({subject})"),
+            Meaning::Since(subject) => format!("since({subject})"),
+            Meaning::Chose(path) => format!("chose({path})"),
+        }
+    }
+
+    fn form(&self, id: NodeId) -> (String, Binding) {
+        let call = |name: &str, parts: &[NodeId]| {
+            (format!("{name}({})", self.joined(parts, ", ", Binding::Or)), Binding::Atom)
+        };
+        let infix = |a: NodeId, sign: &str, b: NodeId, binding: Binding, tighter: Binding| {
+            (format!("{} {sign} {}", self.operand(a, binding), self.operand(b, tighter)), binding)
+        };
+        let list = |list: Stretch| self.arena.list(list);
+        match self.arena.node(id) {
+            Node::Number(Num(number)) => (Value::Number(number).to_string(), Binding::Atom),
+            Node::Read(slot) | Node::ReadAny(slot) => (self.slot_name(slot), Binding::Atom),
+            Node::Test(slot, op, Num(number)) => (self.test(slot, op, number), Binding::Compare),
+            Node::Not(a) => (self.describe(a, false), Binding::Not),
+            Node::All(parts) => (self.joined(list(parts), " and ", Binding::Not), Binding::And),
+            Node::Any(parts) => (self.joined(list(parts), " or ", Binding::And), Binding::Or),
+            Node::Compare(op, a, b) | Node::Loose(Loose::Compare(op), a, b) => {
+                infix(a, sign(op), b, Binding::Compare, Binding::Sum)
+            }
+            Node::Loose(Loose::Same, a, b) => infix(a, "==", b, Binding::Compare, Binding::Sum),
+            Node::In(a, items) => {
+                let item = |&item: &NodeId| match (self.arena.node(a), self.arena.fixed(item)) {
+                    (Node::Read(slot), Some(number)) => self.beside(slot, number),
+                    _ => self.form(item).0,
+                };
+                let items = list(items).iter().map(item).collect::<Vec<_>>().join(", ");
+                (format!("{} in [{items}]", self.operand(a, Binding::Sum)), Binding::Compare)
+            }
+            Node::Arith(op, a, b) | Node::Loose(Loose::Arith(op), a, b) => match op {
+                Arith::Add => infix(a, "+", b, Binding::Sum, Binding::Product),
+                Arith::Subtract => infix(a, "-", b, Binding::Sum, Binding::Product),
+                Arith::Multiply => infix(a, "*", b, Binding::Product, Binding::Atom),
+                Arith::Divide => infix(a, "/", b, Binding::Product, Binding::Atom),
+                Arith::Remainder => infix(a, "%", b, Binding::Product, Binding::Atom),
+            },
+            Node::Negate(a) => (format!("-{}", self.operand(a, Binding::Atom)), Binding::Product),
+            Node::Abs(a) => call("abs", &[a]),
+            Node::Floor(a) => call("floor", &[a]),
+            Node::Min(parts) => call("min", list(parts)),
+            Node::Max(parts) => call("max", list(parts)),
+            Node::Chance(odds) => call("chance", &[odds]),
+            Node::Random(low, high) => call("random", &[low, high]),
+            Node::Unknown(_) => ("(script that was not understood)".into(), Binding::Atom),
+            // An importer's zero default, which the writer never typed.
+            Node::Loose(Loose::Or, a, NodeId::ZERO) => self.form(a),
+            Node::Loose(Loose::Or, a, b) => infix(a, "or", b, Binding::Or, Binding::And),
+            Node::AsFlag(NodeId::ONE) => ("true".into(), Binding::Atom),
+            Node::AsFlag(NodeId::ZERO) => ("false".into(), Binding::Atom),
+            Node::Position(_, a) | Node::AsFlag(a) | Node::NameIn(_, a) => self.form(a),
+            Node::Level(slot) => (format!("level({})", self.slot_name(slot)), Binding::Atom),
+            Node::Constant(at) => match &self.arena.constants[at as usize] {
+                Value::Text(text) => (format!("\"{text}\""), Binding::Atom),
+                other => (other.to_string(), Binding::Atom),
+            },
+        }
+    }
+
+    fn operand(&self, id: NodeId, at_least: Binding) -> String {
+        match self.form(id) {
+            (text, binding) if binding < at_least => format!("({text})"),
+            (text, _) => text,
+        }
+    }
+
+    fn joined(&self, parts: &[NodeId], with: &str, at_least: Binding) -> String {
+        parts.iter().map(|&part| self.operand(part, at_least)).collect::<Vec<_>>().join(with)
+    }
+
+    fn test(&self, slot: Slot, op: Compare, number: f64) -> String {
+        // A level's name stands for its lower edge only with these two.
+        let levels = self.qualities.get(slot as usize).map_or(&[][..], |quality| &quality.levels);
+        let level = levels.iter().skip(1).find(|(_, from)| *from == number);
+        let value = match (level, op) {
+            (Some((name, _)), Compare::AtLeast | Compare::Below) => quoted_if_odd(name),
+            _ => self.beside(slot, number),
+        };
+        format!("{} {} {value}", self.slot_name(slot), sign(op))
+    }
+
+    /// A constant as it is written beside this slot.
+    fn beside(&self, slot: Slot, number: f64) -> String {
+        match self.holds(slot) {
+            Holds::Listed(list) => {
+                quoted_if_odd(&self.lists[list as usize].value(number).to_string())
+            }
+            Holds::Flag if number == 0.0 || number == 1.0 => (number == 1.0).to_string(),
+            _ => Value::Number(number).to_string(),
+        }
+    }
+}
+
+fn sign(op: Compare) -> &'static str {
+    match op {
+        Compare::Equal => "==",
+        Compare::Unequal => "!=",
+        Compare::Below => "<",
+        Compare::AtMost => "<=",
+        Compare::Above => ">",
+        Compare::AtLeast => ">=",
+    }
+}
+
+fn quoted_if_odd(name: &str) -> String {
+    if name.chars().all(is_word_char) { name.into() } else { format!("\"{name}\"") }
+}

@@ -1,0 +1,97 @@
+//! JavaScript's conversions, which imported stories were written against.
+
+use super::Fault;
+use crate::Value;
+use crate::model::{Arith, Compare};
+
+/// Text that doubles every turn would otherwise take all memory.
+const MAX_TEXT: usize = 1 << 20;
+
+pub(super) fn arith(op: Arith, a: &Value, b: &Value) -> Result<Value, Fault> {
+    if op == Arith::Add && (a.as_text().is_some() || b.as_text().is_some()) {
+        let joined = text(a) + &text(b);
+        return if joined.len() > MAX_TEXT { Err(Fault::TextTooLong) } else { Ok(joined.into()) };
+    }
+    Ok(Value::Number(op.apply(number(a), number(b))))
+}
+
+pub(super) fn compare(op: Compare, a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Unset, Value::Unset) => op == Compare::Equal,
+        (Value::Text(a), Value::Text(b)) => {
+            op.holds(f64::from(a.encode_utf16().cmp(b.encode_utf16()) as i8), 0.0)
+        }
+        _ => op.holds(number(a), number(b)),
+    }
+}
+
+fn number(value: &Value) -> f64 {
+    match value {
+        Value::Unset => f64::NAN,
+        Value::Flag(flag) => f64::from(*flag),
+        Value::Number(number) => *number,
+        Value::Text(text) => read_number(text.trim()),
+    }
+}
+
+fn read_number(text: &str) -> f64 {
+    let radix = match text.get(..2) {
+        Some("0x" | "0X") => 16,
+        Some("0o" | "0O") => 8,
+        Some("0b" | "0B") => 2,
+        _ => 10,
+    };
+    match text {
+        "" => 0.0,
+        "Infinity" | "+Infinity" => f64::INFINITY,
+        "-Infinity" => f64::NEG_INFINITY,
+        _ if radix != 10 && !text[2..].starts_with('+') => {
+            u128::from_str_radix(&text[2..], radix).map_or(f64::NAN, |whole| whole as f64)
+        }
+        // Rust would also take `inf` and `nan`.
+        _ if text.contains(['n', 'N']) => f64::NAN,
+        _ => text.parse().unwrap_or(f64::NAN),
+    }
+}
+
+fn text(value: &Value) -> String {
+    match *value {
+        Value::Unset => "undefined".into(),
+        Value::Number(f64::INFINITY) => "Infinity".into(),
+        Value::Number(f64::NEG_INFINITY) => "-Infinity".into(),
+        Value::Number(number) if number.abs() >= 1e21 => format!("{number:e}").replace('e', "e+"),
+        Value::Number(number) if number != 0.0 && number.abs() < 1e-6 => format!("{number:e}"),
+        _ => value.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unset_equals_only_itself_and_has_no_order() {
+        assert!(compare(Compare::Equal, &Value::Unset, &Value::Unset));
+        for other in [Value::from(0), false.into(), "".into()] {
+            assert!(compare(Compare::Unequal, &Value::Unset, &other));
+            assert!(!compare(Compare::AtMost, &Value::Unset, &other));
+        }
+    }
+
+    #[test]
+    fn text_is_a_number_beside_a_number_and_text_beside_text() {
+        assert!(compare(Compare::Above, &"10".into(), &9.into()));
+        assert!(compare(Compare::Below, &"10".into(), &"9".into()));
+        assert!(compare(Compare::Equal, &" 0x10 ".into(), &16.into()));
+        assert!(compare(Compare::Equal, &"".into(), &false.into()));
+        assert!(!compare(Compare::Above, &"inf".into(), &1.into()));
+    }
+
+    #[test]
+    fn plus_joins_text_and_the_rest_convert() {
+        assert_eq!(arith(Arith::Add, &"a".into(), &1.5.into()), Ok("a1.5".into()));
+        assert_eq!(arith(Arith::Add, &true.into(), &1.into()), Ok(2.into()));
+        assert_eq!(arith(Arith::Multiply, &"3".into(), &"4".into()), Ok(12.into()));
+        assert_eq!(arith(Arith::Divide, &1.into(), &0.into()), Ok(f64::INFINITY.into()));
+    }
+}

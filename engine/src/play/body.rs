@@ -1,0 +1,197 @@
+//! Runs the instructions of bodies and effects.
+
+use super::dice::Roller;
+use super::machine::Machine;
+use super::{Event, Host, Status};
+use crate::deck::{Address, Op, PoolId};
+use crate::error::Ran;
+use crate::expr::{Eval, Fault, NodeId, Rolls};
+use crate::{CardId, ChoiceId, RunError};
+
+/// The most `next`s and calls between two picks, beyond one for each card of the deck.
+const MAX_HOPS: usize = 10_000;
+
+/// The most routines inside one another.
+const MAX_CALLS: u32 = 100;
+
+/// Whose instructions are running, and how much they may still do.
+struct Run {
+    /// Set for effects that belong to no card.
+    key: Option<&'static str>,
+    hops: usize,
+    calls: u32,
+}
+
+impl<H: Host> Machine<'_, H> {
+    /// Plays a card until its body finishes, waits or stops the run.
+    #[inline]
+    pub(super) fn play(&mut self, card: CardId) -> Ran {
+        self.state.picked = true;
+        let run = &mut self.fresh(None);
+        let body = self.enter(card, run)?;
+        self.run(body, run)
+    }
+
+    /// Takes a choice that is open, and plays on from it.
+    #[inline]
+    pub(super) fn choose(&mut self, choice: ChoiceId) -> Ran {
+        self.state.picked = true;
+        self.state.offer.clear();
+        self.remember(choice);
+        self.remember_as_latest(choice);
+        self.host.chose(choice);
+        self.run(self.deck.choices[choice.index()].body, &mut self.fresh(None))
+    }
+
+    /// Runs the steps under one of the deck's own keys, with the dice of that key.
+    pub(super) fn run_key(&mut self, key: &'static str, salt: u64, steps: Address) -> Ran {
+        self.state.dice = self.state.turn_dice.branch(salt, 0);
+        self.run(steps, &mut self.fresh(Some(key)))
+    }
+
+    #[inline]
+    fn fresh(&self, key: Option<&'static str>) -> Run {
+        Run { key, hops: MAX_HOPS + self.deck.cards.len(), calls: 0 }
+    }
+
+    /// Makes a card the current one, and gives its body.
+    #[inline]
+    fn enter(&mut self, id: CardId, run: &mut Run) -> Ran<Address> {
+        if let Some(leave) = self.state.current.and_then(|card| self.deck.card(card).leave) {
+            self.run(leave, run)?;
+        }
+        let (card, plays) = (self.deck.card(id), self.count_play(id));
+        run.key = None;
+        self.state.dice = self.state.turn_dice.branch(card.salt, plays);
+        self.host.played(id, self.state.turn.saturating_add(self.state.picked.into()));
+        self.tell(Event::Played(id));
+        Ok(card.body)
+    }
+
+    fn run(&mut self, mut next: Address, run: &mut Run) -> Ran {
+        let deck = self.deck;
+        loop {
+            let at = next;
+            next += 1;
+            let done = match deck.ops[at as usize] {
+                Op::Return => return Ok(()),
+                Op::Add(slot, by) => {
+                    self.write(slot, self.state.values.numbers[slot as usize] + by, false)
+                }
+                Op::Set(slot, value) => self
+                    .rolling(|eval| eval.number(value))
+                    .and_then(|it| self.write(slot, it, true)),
+                Op::SetAny(slot, value) => {
+                    self.rolling(|eval| eval.value(value)).map(|it| self.write_any(slot, it))
+                }
+                Op::Unless(when, to) => self
+                    .rolling(|eval| eval.holds(when))
+                    .map(|holds| next = if holds { next } else { to }),
+                Op::Jump(to) => {
+                    next = to;
+                    continue;
+                }
+                Op::Show(text) => {
+                    self.show_text(text);
+                    continue;
+                }
+                Op::Unknown => continue,
+                Op::Offer(pool) => {
+                    if !self.offer(pool)? {
+                        self.dead_end(pool);
+                    }
+                    return Ok(());
+                }
+                Op::Roll(pool, otherwise) => {
+                    let Some(body) = self.roll(pool)?.or(otherwise) else {
+                        self.dead_end(pool);
+                        return Ok(());
+                    };
+                    next = body;
+                    continue;
+                }
+                Op::Check { odds, success, failure } => {
+                    let passed = self.check(odds).map_err(|fault| self.blame(at, run, fault))?;
+                    self.run(next, run)?;
+                    next = if passed { success } else { failure };
+                    continue;
+                }
+                Op::Call(routine) => {
+                    self.hop(at, run)?;
+                    run.calls += 1;
+                    self.run(deck.routines[routine as usize], run)?;
+                    run.calls -= 1;
+                    continue;
+                }
+                Op::Next(card) => {
+                    self.hop(at, run)?;
+                    next = self.enter(card, run)?;
+                    continue;
+                }
+                Op::NextBy(name) => {
+                    let card = self.card_named(name).map_err(|fault| self.blame(at, run, fault))?;
+                    self.hop(at, run)?;
+                    next = self.enter(card, run)?;
+                    continue;
+                }
+                Op::End(ending) => return self.end(ending),
+                Op::EndTurn => {
+                    if self.state.picked {
+                        let dice = self.state.dice;
+                        self.end_turn()?;
+                        self.state.dice = dice;
+                    }
+                    if !self.state.is_playing() {
+                        return Ok(());
+                    }
+                    continue;
+                }
+            };
+            done.map_err(|fault| self.blame(at, run, fault))?;
+        }
+    }
+
+    fn dead_end(&mut self, menu: PoolId) {
+        (self.state.status, self.state.shut_menu) = (Status::DeadEnd, Some(menu));
+    }
+
+    #[inline]
+    fn rolling<T>(&mut self, work: impl FnOnce(&mut Eval<'_>) -> T) -> T {
+        let roller = &mut Roller { dice: &mut self.state.dice, host: self.host };
+        work(&mut Eval::rolling(self.deck, &self.state.values, roller))
+    }
+
+    fn check(&mut self, odds: NodeId) -> Result<bool, Fault> {
+        let odds = self.eval().number(odds)?.clamp(0.0, 1.0);
+        let passed = odds >= 1.0
+            || odds > 0.0 && Roller { dice: &mut self.state.dice, host: self.host }.chance(odds);
+        self.tell(Event::Check { odds, passed });
+        Ok(passed)
+    }
+
+    fn card_named(&mut self, name: NodeId) -> Result<CardId, Fault> {
+        let name = self.rolling(|eval| eval.value(name))?;
+        name.as_text()
+            .and_then(|name| self.deck.names.cards.get(name))
+            .copied()
+            .ok_or(Fault::NoSuchCard)
+    }
+
+    #[inline]
+    fn hop(&self, at: Address, run: &mut Run) -> Ran {
+        if run.hops == 0 || run.calls >= MAX_CALLS {
+            return Err(self.blame(at, run, Fault::EndlessChain));
+        }
+        run.hops -= 1;
+        Ok(())
+    }
+
+    #[cold]
+    fn blame(&self, at: Address, run: &Run, fault: Fault) -> Box<RunError> {
+        let span = self.deck.op_spans[at as usize];
+        match (run.key, self.state.current) {
+            (None, Some(card)) => RunError::new(fault, "card", &self.deck.card(card).name, span),
+            (key, _) => RunError::new(fault, "the deck's", key.unwrap_or("opening"), span),
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Deals piles into hands, and menus into offers.
+
+use super::dice::Dice;
+use super::machine::Machine;
+use super::select::Request;
+use super::state::State;
+use super::{Dealt, Host, Offered};
+use crate::deck::{Address, Branch, Compiled, EntryId, PoolId};
+use crate::error::Ran;
+use crate::expr::{Eval, Fault};
+use crate::{CardId, PileId, RunError};
+
+impl<H: Host> Machine<'_, H> {
+    pub(super) fn deal(&mut self, id: PileId) -> Ran {
+        let deck = self.deck;
+        let (pile, pool) = (&deck.piles[id.index()], deck.pool_of(id));
+        let shut = !self.state.is_open(deck, id)?;
+        let hand = &mut self.state.hands[id.index()];
+        hand.shut = shut;
+        let dice = self.state.turn_dice.branch(pile.salt, hand.moves);
+        let mut request = Request { pool, room: pool.hand as usize, urgent_only: false, dice };
+        if pile.keep.is_none() {
+            hand.cards.clear();
+        }
+        if shut {
+            return Ok(());
+        }
+        if let Some(keep) = pile.keep {
+            self.drop_lapsed(id)?;
+            let hand = &self.state.hands[id.index()];
+            let refill =
+                keep.refill.map_or(usize::MAX, |most| most.saturating_sub(hand.drawn) as usize);
+            request.room = request.room.saturating_sub(hand.cards.len()).min(refill);
+            request.urgent_only = hand.cards.iter().any(|held| deck.card(held.card).urgent);
+            let held = hand
+                .cards
+                .iter()
+                .filter_map(|held| deck.card(held.card).pile)
+                .map(|(_, entry)| entry);
+            self.scratch.aside.extend(held.chain(hand.thrown.iter().copied()));
+        }
+        self.select(request)?;
+
+        for &entry in &self.scratch.taken {
+            let Some(card) = deck.entries[entry as usize].card else { continue };
+            let playable = self.state.is_unlocked(deck, entry)?;
+            self.state.hands[id.index()].cards.push(Dealt { card, playable });
+            self.host.dealt(card);
+        }
+        if pile.keep.is_some() {
+            let drawn = &mut self.state.hands[id.index()].drawn;
+            *drawn = drawn.saturating_add(self.scratch.taken.len() as u32);
+        }
+        Ok(())
+    }
+
+    /// Takes what is no longer eligible out of a kept hand, and tests the locks of the rest.
+    fn drop_lapsed(&mut self, pile: PileId) -> Ran {
+        let mut at = 0;
+        while let Some(&Dealt { card, .. }) = self.state.hands[pile.index()].cards.get(at) {
+            match self.state.standing(self.deck, card)? {
+                Some(playable) => {
+                    self.state.hands[pile.index()].cards[at].playable = playable;
+                    at += 1;
+                }
+                None => drop(self.state.hands[pile.index()].cards.remove(at)),
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts a menu on offer, and says whether any of it is open.
+    pub(super) fn offer(&mut self, pool: PoolId) -> Ran<bool> {
+        let (deck, pool) = (self.deck, &self.deck.pools[pool as usize]);
+        let dice = Dice(self.state.dice.roll());
+        self.select(Request { pool, room: pool.hand as usize, urgent_only: false, dice })?;
+        if pool.reorders {
+            let order = |&entry: &EntryId| match deck.entries[entry as usize].branch {
+                Branch::Choice(choice) => deck.choices[choice.index()].order,
+                _ => 0,
+            };
+            self.scratch.taken.sort_by_key(order);
+        }
+        self.state.offer.clear();
+        let mut any_open = false;
+        for at in 0..self.scratch.taken.len() {
+            any_open |= self.show(self.scratch.taken[at])?;
+        }
+        if !any_open {
+            for id in pool.fallbacks.start..pool.fallbacks.end {
+                let entry = &deck.entries[id as usize];
+                if self.eval().holds(entry.when).map_err(|fault| deck.blame(entry, fault))? {
+                    any_open |= self.show(id)?;
+                }
+            }
+        }
+        Ok(any_open)
+    }
+
+    #[inline]
+    fn show(&mut self, id: EntryId) -> Ran<bool> {
+        let entry = &self.deck.entries[id as usize];
+        let Branch::Choice(choice) = entry.branch else { return Ok(false) };
+        let open = self.state.is_unlocked(self.deck, id)?;
+        self.state.offer.push(Offered { choice, open });
+        self.host.offered(choice, open);
+        entry.card.into_iter().for_each(|card| self.host.dealt(card));
+        Ok(open)
+    }
+
+    /// Draws an outcome, and gives its body.
+    pub(super) fn roll(&mut self, pool: PoolId) -> Ran<Option<Address>> {
+        let dice = Dice(self.state.dice.roll());
+        self.select(Request {
+            pool: &self.deck.pools[pool as usize],
+            room: 1,
+            urgent_only: false,
+            dice,
+        })?;
+        let drawn =
+            self.scratch.taken.first().map(|&entry| self.deck.entries[entry as usize].branch);
+        let Some(Branch::Outcome(outcome)) = drawn else { return Ok(None) };
+        self.tell(super::Event::Outcome(outcome));
+        Ok(Some(self.deck.outcomes[outcome.index()].body))
+    }
+}
+
+impl State {
+    /// Whether a pile's `when` holds.
+    #[inline]
+    pub(super) fn is_open(&self, deck: &Compiled, pile: PileId) -> Ran<bool> {
+        let pile = &deck.piles[pile.index()];
+        Eval::new(deck, &self.values)
+            .holds(pile.when)
+            .map_err(|fault| RunError::new(fault, "pile", &pile.name, pile.span))
+    }
+
+    #[inline]
+    pub(super) fn is_unlocked(&self, deck: &Compiled, entry: EntryId) -> Ran<bool> {
+        let entry = &deck.entries[entry as usize];
+        Eval::new(deck, &self.values).holds(entry.needs).map_err(|fault| deck.blame(entry, fault))
+    }
+
+    /// The probability that an entry is eligible at a deal made now. It rolls nothing.
+    pub(super) fn eligibility(
+        &self,
+        deck: &Compiled,
+        pool: &crate::deck::Pool,
+        id: EntryId,
+    ) -> Ran<f64> {
+        let entry = &deck.entries[id as usize];
+        let odds = || -> Result<f64, Fault> {
+            if entry.card.is_some_and(|card| self.is_resting(card)) {
+                return Ok(0.0);
+            }
+            let odds = Eval::new(deck, &self.values).odds(entry.when)?;
+            Ok(if odds > 0.0 && self.candidate(deck, pool, id)?.is_some() { odds } else { 0.0 })
+        };
+        odds().map_err(|fault| deck.blame(entry, fault))
+    }
+
+    /// For a card in hand: `None` if it has lapsed, else whether it is unlocked.
+    pub(super) fn standing(&self, deck: &Compiled, card: CardId) -> Ran<Option<bool>> {
+        match deck.card(card).pile {
+            Some((pile, entry)) if self.eligibility(deck, deck.pool_of(pile), entry)? > 0.0 => {
+                self.is_unlocked(deck, entry).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Plays whole turns for a host, which makes the picks. The simulator is such a host.
+
+use super::playthrough::Setup;
+use super::{Host, Pick, Playthrough, Status, Turn};
+use crate::error::Ran;
+use crate::{Deck, PileId};
+
+/// A playthrough that a [`Host`] drives, and that can be started over without a new index.
+#[derive(Clone, Debug)]
+pub struct Driver(Playthrough);
+
+impl Driver {
+    /// A driver that has not started a run. A host that tallies is told what is open to begin with.
+    pub fn new<H: Host>(deck: &Deck, host: &mut H) -> Self {
+        let game = Playthrough::unopened(deck, 0);
+        if H::TALLIES && !H::SCANS {
+            game.cache.introduce(&deck.0.index, host);
+        }
+        Self(game)
+    }
+
+    /// The run as it stands.
+    pub fn game(&self) -> &Playthrough {
+        &self.0
+    }
+
+    /// The same, to go on by hand.
+    pub fn into_game(self) -> Playthrough {
+        self.0
+    }
+
+    /// Starts a run with the setup's values and this seed. A failure shows in its status.
+    pub fn start<H: Host>(&mut self, setup: &Setup, seed: u64, host: &mut H) {
+        let mut machine = self.0.machine(host);
+        machine.rewind(seed);
+        setup.apply(&mut machine);
+        let _ = machine.guard(|machine| machine.open());
+    }
+
+    /// Plays one turn, or as much of it as comes before the run stops.
+    pub fn turn<H: Host>(&mut self, host: &mut H) -> Turn {
+        self.try_turn(host).unwrap_or_else(|error| {
+            self.0.state.status = Status::Failed(error);
+            Turn::Played
+        })
+    }
+
+    fn try_turn<H: Host>(&mut self, host: &mut H) -> Ran<Turn> {
+        let (turn, changes) = (self.0.state.turn, self.0.state.changes);
+        // In an imported story each choice ends a turn by itself.
+        if !self.settle(turn, host)? {
+            return Ok(Turn::Played);
+        }
+        let (mut moved, mut any_auto) = (self.0.state.picked, false);
+        while let Some(card) = self.0.machine(host).auto_play()? {
+            if !self.settle(turn, host)? {
+                return Ok(Turn::Played);
+            }
+            any_auto = true;
+            moved |= self.0.deck.0.card(card).plays.is_some()
+                || self.0.state.changes != changes
+                || !self.has_cards_to_pick();
+        }
+
+        self.deal_all(host)?;
+        if !self.0.scratch.picks.is_empty() {
+            let Pick::Card(card) = self.pick(host) else { return Ok(Turn::Played) };
+            if let Some((pile, _)) = self.0.deck.0.card(card).pile {
+                self.0.machine(host).play_from(pile, card)?;
+            }
+            if self.settle(turn, host)? {
+                self.0.machine(host).end_turn()?;
+            }
+            return Ok(Turn::Played);
+        }
+        let hopeless = !moved && !any_auto && self.is_beyond_luck();
+        let hands =
+            self.0.deck.0.piles.iter().zip(&self.0.state.hands).filter(|(pile, _)| !pile.auto);
+        let locked = hands.flat_map(|(_, hand)| hand.shown()).map(|dealt| dealt.card).min();
+        self.0.machine(host).end_turn()?;
+        let for_ever = hopeless && self.0.state.changes == changes;
+        Ok(if moved { Turn::Played } else { Turn::Idle { locked, for_ever } })
+    }
+
+    /// Makes the choices that are waiting. Says whether turn `turn` still goes on.
+    #[inline]
+    fn settle<H: Host>(&mut self, turn: u32, host: &mut H) -> Ran<bool> {
+        // Choices that lead back to themselves would otherwise keep one turn going for ever.
+        const MAX_CHOICES: u32 = 100_000;
+        let mut choices = 0;
+        while self.0.state.is_waiting() && self.0.state.turn == turn {
+            let Playthrough { state, scratch, deck, .. } = &mut self.0;
+            choices += 1;
+            if choices > MAX_CHOICES {
+                let entry = deck.0.choices[state.offer[0].choice.index()].entry;
+                return Err(deck
+                    .0
+                    .blame(&deck.0.entries[entry as usize], crate::Fault::EndlessChain));
+            }
+            scratch.picks.clear();
+            scratch
+                .picks
+                .extend(state.offer.iter().filter(|it| it.open).map(|it| Pick::Choice(it.choice)));
+            if let Pick::Choice(choice) = self.pick(host) {
+                self.0.machine(host).choose(choice)?;
+            }
+        }
+        Ok(self.0.state.is_playing() && self.0.state.turn == turn)
+    }
+
+    #[inline]
+    fn pick<H: Host>(&self, host: &mut H) -> Pick {
+        self.0.scratch.picks[host.pick(self, &self.0.scratch.picks)]
+    }
+
+    /// Deals every pile and lists what can be played. A player with nothing throws back what they may.
+    #[inline]
+    fn deal_all<H: Host>(&mut self, host: &mut H) -> Ran {
+        self.0.scratch.picks.clear();
+        let piles = (0..self.0.deck.0.piles.len() as u32).map(PileId);
+        for pile in piles.clone() {
+            if !self.0.deck.0.piles[pile.index()].auto {
+                self.deal(pile, host)?;
+            }
+        }
+        for pile in piles {
+            while self.0.scratch.picks.is_empty()
+                && let Some(card) = self.0.hand_of(pile).first().map(|held| held.card)
+                && self.0.may_discard(pile)
+            {
+                self.0.machine(host).discard(card);
+                self.deal(pile, host)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn deal<H: Host>(&mut self, pile: PileId, host: &mut H) -> Ran {
+        self.0.machine(host).deal(pile)?;
+        let playable =
+            self.0.state.hands[pile.index()].shown().iter().filter(|dealt| dealt.playable);
+        self.0.scratch.picks.extend(playable.map(|dealt| Pick::Card(dealt.card)));
+        Ok(())
+    }
+
+    fn has_cards_to_pick(&self) -> bool {
+        let deck = &self.0.deck.0;
+        deck.piles
+            .iter()
+            .any(|pile| !pile.auto && !deck.pools[pile.pool as usize].entries.range().is_empty())
+    }
+
+    /// Whether the next turn, given the same values, is sure to deal the same nothing.
+    fn is_beyond_luck(&self) -> bool {
+        let (deck, state) = (&self.0.deck.0, &self.0.state);
+        let all_was_seen = |(pile, hand): (&crate::deck::Pile, &super::state::Hand)| {
+            let is_full = hand.cards.len() >= deck.pools[pile.pool as usize].hand as usize;
+            match pile.keep {
+                Some(_) => hand.thrown.is_empty() && hand.drawn == 0,
+                None => !is_full,
+            }
+        };
+        !deck.waiting_can_matter
+            && state.cooling.is_empty()
+            && deck.piles.iter().zip(&state.hands).all(all_was_seen)
+    }
+}

@@ -1,0 +1,95 @@
+//! The seam through which chance and the player's picks enter, and through which play is watched.
+
+use super::Driver;
+use crate::deck::{EntryId, Rank};
+use crate::index::ShelfId;
+use crate::{CardId, ChoiceId};
+
+/// Whoever runs a playthrough. The engine rolls its dice and then asks the host, so one host can
+/// sample a deck, another enumerate it and a third replay a route, all through the same code.
+#[expect(unused_variables, reason = "the defaults accept every roll and watch nothing")]
+pub trait Host {
+    /// Wants [`Event`](super::Event)s, and so text.
+    const LISTENS: bool = false;
+    /// Stands in for the game, and so wants the deck's `world` run.
+    const RUNS_WORLD: bool = false;
+    /// Wants to hear what is eligible, even in ranks that a deal does not reach.
+    const TALLIES: bool = false;
+    /// Deals by a plain scan and not through the index. Only then is every draw put to the host.
+    const SCANS: bool = false;
+
+    /// The result of a `chance` or a check.
+    fn chance(&mut self, odds: f64, rolled: bool) -> bool {
+        rolled
+    }
+
+    /// The result of a `random`.
+    fn random(&mut self, low: f64, high: f64, rolled: f64) -> f64 {
+        rolled
+    }
+
+    /// Which of one rank's candidates is drawn next, into a hand or as an outcome.
+    fn draw(&mut self, among: &[Candidate], rolled: usize) -> usize {
+        rolled
+    }
+
+    /// Which of the unlocked cards or open choices the player takes. There is at least one.
+    fn pick(&mut self, game: &Driver, among: &[Pick]) -> usize {
+        0
+    }
+
+    /// An entry on this shelf opened or shut. Between two deals it may do both.
+    fn flipped(&mut self, shelf: ShelfId, entry: EntryId) {}
+
+    /// Every open entry on this shelf is eligible in the deal at hand.
+    fn shelf_dealt(&mut self, shelf: ShelfId) {}
+
+    /// This card, which no shelf speaks for, is eligible in the deal at hand.
+    fn eligible(&mut self, card: CardId) {}
+
+    /// This card was put in a hand or on offer.
+    fn dealt(&mut self, card: CardId) {}
+
+    /// This card is played in turn `turn`, counting from 1. The opening is turn 0.
+    fn played(&mut self, card: CardId, turn: u32) {}
+
+    /// This choice is shown, open or locked.
+    fn offered(&mut self, choice: ChoiceId, open: bool) {}
+
+    /// This choice is taken.
+    fn chose(&mut self, choice: ChoiceId) {}
+}
+
+/// Something that the player can take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pick {
+    /// An unlocked card in a hand.
+    Card(CardId),
+    /// An open choice.
+    Choice(ChoiceId),
+}
+
+/// An eligible entry, with its rank and weight as they now stand.
+#[derive(Clone, Copy, Debug)]
+pub struct Candidate {
+    /// Higher is dealt first.
+    pub rank: Rank,
+    /// Its share of its rank's draw.
+    pub weight: f64,
+    /// What it is.
+    pub entry: EntryId,
+    /// Its place within its rank.
+    pub(super) place: u32,
+}
+
+/// A host that wants nothing.
+pub(crate) struct Quiet;
+
+impl Host for Quiet {}
+
+/// A game, calling through the public API.
+pub(super) struct Game;
+
+impl Host for Game {
+    const LISTENS: bool = true;
+}

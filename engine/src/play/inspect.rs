@@ -1,0 +1,70 @@
+//! Looks at a playthrough in ways that tools need and games do not.
+
+use super::{FailedTest, Offered, Playthrough, Quiet, Setup, Status};
+use crate::deck::{Branch, Entry};
+use crate::{CardId, Error};
+
+/// Sets a scene without playing it: the opening, then the setup's values again, then these cards
+/// marked as played. Any ending is set aside. In a story with no piles, the last card's choices
+/// are offered afresh.
+pub fn pose(setup: &Setup, played: &[CardId]) -> Result<Playthrough, Error> {
+    let mut game = setup.start()?;
+    let host = &mut Quiet;
+    let mut machine = game.machine(host);
+    machine.state.status = Status::Playing;
+    machine.state.offer.clear();
+    setup.apply(&mut machine);
+    for &card in played {
+        machine.count_play(card);
+    }
+    let menu = machine.state.current.and_then(|card| machine.deck.card(card).shown.offer);
+    if let Some(menu) = menu.filter(|_| machine.deck.piles.is_empty()) {
+        machine.offer(menu)?;
+    }
+    Ok(game)
+}
+
+/// While choices are on offer: all of the current card's that are eligible, in file order, whether
+/// or not there was room for them.
+pub fn eligible_choices(game: &Playthrough) -> Result<Vec<Offered>, Error> {
+    let (deck, state) = (&*game.deck.0, &game.state);
+    let mut choices = state.offer.clone();
+    let menu = state.current.and_then(|card| deck.card(card).shown.offer);
+    if let Some(pool) = menu.filter(|_| !choices.is_empty()).map(|menu| &deck.pools[menu as usize])
+    {
+        for id in pool.entries.start..pool.entries.end {
+            if let Branch::Choice(choice) = deck.entries[id as usize].branch
+                && state.eligibility(deck, pool, id)? > 0.0
+            {
+                choices.push(Offered { choice, open: state.is_unlocked(deck, id)? });
+            }
+        }
+    }
+    choices.sort_by_key(|offered| offered.choice);
+    choices.dedup();
+    Ok(choices)
+}
+
+/// At a dead end: each choice or outcome that a failing test shuts, in words, with those tests.
+pub fn shut_branches(game: &Playthrough) -> Vec<(String, Vec<FailedTest>)> {
+    let deck = &*game.deck.0;
+    let Some(pool) = game.state.shut_menu.map(|menu| &deck.pools[menu as usize]) else {
+        return Vec::new();
+    };
+    let mut entries: Vec<&Entry> = deck.entries[pool.entries.range()].iter().collect();
+    // What the player can see and not take says more than what is hidden.
+    let is_shown =
+        |entry: &Entry| game.state.offer.iter().any(|it| entry.branch == Branch::Choice(it.choice));
+    entries.sort_by_cached_key(|entry| (!is_shown(entry), entry.written));
+    let shut = entries.into_iter().filter_map(|entry| {
+        let name = match entry.branch {
+            Branch::Choice(id) => format!("choice `{}`", deck.choices[id.index()].name),
+            Branch::Outcome(id) => format!("outcome `{}`", deck.outcomes[id.index()].name),
+            Branch::None => return None,
+        };
+        let mut tests =
+            [entry.when, entry.needs, entry.weight].into_iter().map(|it| game.failed_tests(it));
+        Some((name, tests.find(|tests| !tests.is_empty())?))
+    });
+    shut.collect()
+}

@@ -1,0 +1,32 @@
+//! A playthrough, and the one machine that moves it for games and for the simulator alike.
+
+mod body;
+mod deal;
+mod dice;
+mod driver;
+mod event;
+mod explain;
+mod host;
+mod inspect;
+mod machine;
+mod playthrough;
+mod preview;
+mod save;
+mod select;
+mod state;
+mod text;
+mod turn;
+mod values;
+
+pub(crate) use dice::salt;
+pub use driver::Driver;
+pub use event::Event;
+pub use explain::{Explanation, FailedTest, Reason};
+pub(crate) use host::Quiet;
+pub use host::{Candidate, Host, Pick};
+pub use inspect::{eligible_choices, pose, shut_branches};
+pub use playthrough::{Eligible, Playthrough, Setup};
+pub use save::Notice;
+pub use state::{Dealt, Offered, Status};
+pub use turn::Turn;
+pub use values::Values;

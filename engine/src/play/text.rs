@@ -1,0 +1,98 @@
+//! Works text out. It changes nothing, so the simulator skips it.
+
+use std::fmt::Write;
+
+use super::dice::{Dice, salt};
+use super::machine::Machine;
+use super::state::State;
+use super::{Event, Host};
+use crate::deck::{Compiled, Piece, TextId};
+use crate::expr::Eval;
+use crate::model::Variation;
+use crate::{CardId, Value};
+
+const TEXT: u64 = salt("deck", "text");
+
+impl<H: Host> Machine<'_, H> {
+    #[inline]
+    pub(super) fn show_text(&mut self, text: TextId) {
+        if H::LISTENS {
+            let card = self.state.current;
+            let words = self.state.render(
+                self.deck,
+                text,
+                card,
+                card.map_or(1, |card| self.state.plays_of(card)),
+            );
+            self.tell(Event::Text(words));
+        }
+    }
+}
+
+impl State {
+    /// The text as it reads at the `play`th play of `card`, counting from 1.
+    pub(super) fn render(
+        &self,
+        deck: &Compiled,
+        text: TextId,
+        card: Option<CardId>,
+        play: u32,
+    ) -> String {
+        let dice = self
+            .turn_dice
+            .branch(TEXT, 0)
+            .branch(card.map_or(0, |card| deck.card(card).salt), play);
+        let mut writer = Writer {
+            eval: Eval::new(deck, &self.values),
+            dice,
+            play: play.saturating_sub(1) as usize,
+            words: String::new(),
+        };
+        writer.pieces(&deck.texts[text as usize]);
+        writer.words
+    }
+}
+
+struct Writer<'a> {
+    eval: Eval<'a>,
+    dice: Dice,
+    /// Counting from 0.
+    play: usize,
+    words: String,
+}
+
+impl Writer<'_> {
+    fn pieces(&mut self, pieces: &[Piece]) {
+        for piece in pieces {
+            match piece {
+                Piece::Words(words) => self.words.push_str(words),
+                Piece::Value(node) => {
+                    // Text cannot fail a run, or a game and the simulator would disagree.
+                    let value = self.eval.value(*node).unwrap_or_else(|_| "?".into());
+                    let _ = write!(self.words, "{}", tidy(value));
+                }
+                Piece::Cases(cases, otherwise) => {
+                    let case = cases.iter().find(|(when, _)| self.eval.holds(*when) == Ok(true));
+                    self.pieces(case.map_or(otherwise, |(_, pieces)| pieces));
+                }
+                Piece::Variants(_, variants) if variants.is_empty() => {}
+                Piece::Variants(variation, variants) => {
+                    let at = match variation {
+                        Variation::Random => self.dice.below(variants.len() as u64) as usize,
+                        Variation::InOrder => self.play.min(variants.len() - 1),
+                        Variation::Cycle => self.play % variants.len(),
+                    };
+                    self.pieces(&variants[at]);
+                }
+            }
+        }
+    }
+}
+
+/// Spares the player 0.30000000000000004.
+fn tidy(value: Value) -> Value {
+    match value {
+        Value::Number(number) if number.abs() < 1e9 => Value::Number((number * 1e6).round() / 1e6),
+        other => other,
+    }
+}
