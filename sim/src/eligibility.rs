@@ -1,0 +1,110 @@
+//! Counts how often each shelved card is eligible, at a cost that follows what changes.
+//!
+//! Each shelf has two clocks: how many deals it has had, and in how many runs. A card takes the
+//! readings off its counts as it opens and adds them as it shuts, and is not touched in between,
+//! even from one run to the next.
+
+use storydeck_engine::internal::{EntryId, ShelfId};
+
+use crate::Count;
+
+/// It has flipped an odd number of times since its shelf's last deal.
+const FLIPPED: u8 = 1;
+const QUEUED: u8 = 2;
+/// It was open at its shelf's last deal.
+const OPEN: u8 = 4;
+
+pub(crate) struct Eligibility {
+    shelves: Vec<Shelf>,
+    /// By entry.
+    marks: Vec<u8>,
+    /// By entry.
+    spans: Vec<Spans>,
+    /// By entry, once it has flipped.
+    homes: Vec<ShelfId>,
+}
+
+#[derive(Clone, Default)]
+struct Shelf {
+    deals: u64,
+    runs: u32,
+    last_run: u32,
+    /// Settled only at the next deal, since a card that opens and shuts before then was never eligible.
+    queue: Vec<EntryId>,
+}
+
+/// While the entry is open, its counts lack the shelf's clocks, and may have wrapped.
+#[derive(Clone, Copy, Default)]
+struct Spans {
+    times: u64,
+    runs: u32,
+    /// The shelf's run clock when it last shut. That run has been counted.
+    counted: u32,
+}
+
+impl Eligibility {
+    pub(crate) fn new(shelves: usize, entries: usize) -> Self {
+        Self {
+            shelves: vec![Shelf::default(); shelves],
+            marks: vec![0; entries],
+            spans: vec![Spans::default(); entries],
+            homes: vec![0; entries],
+        }
+    }
+
+    #[inline]
+    pub(crate) fn flipped(&mut self, shelf: ShelfId, entry: EntryId) {
+        let mark = &mut self.marks[entry as usize];
+        if *mark & QUEUED == 0 {
+            self.shelves[shelf as usize].queue.push(entry);
+        }
+        *mark = (*mark ^ FLIPPED) | QUEUED;
+    }
+
+    /// Counts a deal of a shelf in the run marked `run`, which is not 0.
+    #[inline]
+    pub(crate) fn dealt(&mut self, id: ShelfId, run: u32) {
+        let shelf = &mut self.shelves[id as usize];
+        let runs = shelf.runs + u32::from(shelf.last_run != run);
+        for entry in shelf.queue.drain(..) {
+            let (mark, spans) = (&mut self.marks[entry as usize], &mut self.spans[entry as usize]);
+            match *mark & (FLIPPED | OPEN) {
+                FLIPPED => {
+                    spans.times = spans.times.wrapping_sub(shelf.deals);
+                    spans.runs = spans.runs.wrapping_sub(spans.counted.max(runs - 1));
+                    self.homes[entry as usize] = id;
+                    *mark = OPEN;
+                }
+                OPEN => *mark = OPEN,
+                0 => *mark = 0,
+                _ => {
+                    spans.shut(shelf.deals, shelf.runs);
+                    *mark = 0;
+                }
+            }
+        }
+        (shelf.deals, shelf.runs, shelf.last_run) = (shelf.deals + 1, runs, run);
+    }
+
+    /// The counts of every entry, in order.
+    pub(crate) fn finish(self) -> impl Iterator<Item = Count> {
+        let Self { shelves, marks, spans, homes } = self;
+        spans.into_iter().zip(marks).zip(homes).map(move |((mut spans, mark), home)| {
+            if mark & OPEN != 0 {
+                spans.shut(shelves[home as usize].deals, shelves[home as usize].runs);
+            }
+            Count { runs: spans.runs.into(), times: spans.times }
+        })
+    }
+}
+
+impl Spans {
+    #[inline]
+    fn shut(&mut self, deals: u64, runs: u32) {
+        *self = Self {
+            times: self.times.wrapping_add(deals),
+            runs: self.runs.wrapping_add(runs),
+            counted: runs,
+        };
+    }
+}

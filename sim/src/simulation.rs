@@ -1,0 +1,241 @@
+//! Spreads runs over threads, and merges what they count.
+
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use storydeck_engine::internal::{Driver, shut_branches};
+use storydeck_engine::{FailedTest, Playthrough, Setup};
+
+use crate::player::PlayerDice;
+use crate::run::{Replay, play_out};
+use crate::tally::{Cases, Tally, Totals};
+use crate::{DeadEnd, Failure, Player, Results, Stuck};
+
+/// A thread takes about this many turns of work at once: enough to make sharing cheap, and
+/// little enough to stop promptly.
+const BATCH_TURNS: u64 = 4096;
+
+/// The most shut cards or choices given as evidence for one dead end.
+const EVIDENCE: usize = 5;
+
+/// Many runs of one deck, yet to be played.
+#[derive(Clone, Debug)]
+pub struct Simulation {
+    setup: Setup,
+    runs: u64,
+    seed: u64,
+    turns: u32,
+    threads: usize,
+    player: Player,
+}
+
+/// Lets another thread watch a simulation, and stop it.
+#[derive(Debug, Default)]
+pub struct Progress {
+    done: AtomicU64,
+    stop: AtomicBool,
+}
+
+/// Why there are no results.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SimError {
+    /// The number of runs, turns or threads is outside its limits.
+    #[error("the number of {0} must be from 1 to {1}")]
+    OutOfRange(&'static str, u64),
+    /// It was stopped before any run had finished.
+    #[error("stopped before any run had finished")]
+    NoRuns,
+    /// The threads could not be started.
+    #[error("could not start the threads: {0}")]
+    Threads(String),
+}
+
+impl Progress {
+    /// How many runs have finished.
+    pub fn done(&self) -> u64 {
+        self.done.load(Relaxed)
+    }
+
+    /// Asks for the runs under way to be finished and no more begun. Says whether that was asked before.
+    pub fn stop(&self) -> bool {
+        self.stop.swap(true, Relaxed)
+    }
+}
+
+impl Simulation {
+    /// The most runs of one simulation.
+    pub const MAX_RUNS: u64 = 4_000_000_000;
+    /// The highest limit on turns.
+    pub const MAX_TURNS: u32 = 1_000_000_000;
+    /// The most threads.
+    pub const MAX_THREADS: usize = 1024;
+
+    /// 10,000 runs of at most 1,000 turns, from seed 0, by the random player, on every core.
+    ///
+    /// Each run starts from the setup's values, with a seed of its own.
+    pub fn new(setup: Setup) -> Self {
+        let threads = std::thread::available_parallelism()
+            .map_or(1, |cores| cores.get().min(Self::MAX_THREADS));
+        Self { setup, runs: 10_000, seed: 0, turns: 1000, threads, player: Player::default() }
+    }
+
+    /// Sets the number of runs.
+    #[must_use]
+    pub fn runs(self, runs: u64) -> Self {
+        Self { runs, ..self }
+    }
+
+    /// Sets the seed from which each run's dice come.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets the turn at which a run is cut off.
+    #[must_use]
+    pub fn turns(self, turns: u32) -> Self {
+        Self { turns, ..self }
+    }
+
+    /// Sets the number of threads, which never changes the results.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Sets who makes the picks.
+    #[must_use]
+    pub fn player(self, player: Player) -> Self {
+        Self { player, ..self }
+    }
+
+    /// Plays every run.
+    pub fn run(&self) -> Result<Results, SimError> {
+        self.run_with(&Progress::default())
+    }
+
+    /// Plays until done or stopped. Stopping gives the results of asking for fewer runs.
+    pub fn run_with(&self, progress: &Progress) -> Result<Results, SimError> {
+        self.run_by::<false>(progress)
+    }
+
+    /// Plays every run by the plain scan, which is the reference for the index.
+    #[doc(hidden)]
+    pub fn run_by_scan(&self) -> Result<Results, SimError> {
+        self.run_by::<true>(&Progress::default())
+    }
+
+    /// Plays one run alone, and gives it as it stood when it stopped.
+    pub fn replay(&self, run: u64) -> Playthrough {
+        let (dice, seed) = PlayerDice::for_run(self.seed, run);
+        let host = &mut Replay(dice);
+        let mut driver = Driver::new(self.setup.deck(), host);
+        driver.start(&self.setup, seed, host);
+        play_out(&mut driver, host, self.turns);
+        driver.into_game()
+    }
+
+    fn run_by<const SCANS: bool>(&self, progress: &Progress) -> Result<Results, SimError> {
+        let within = |what, given: u64, most: u64| {
+            (1..=most).contains(&given).then_some(()).ok_or(SimError::OutOfRange(what, most))
+        };
+        within("runs", self.runs, Self::MAX_RUNS)?;
+        within("turns", self.turns.into(), Self::MAX_TURNS.into())?;
+        within("threads", self.threads as u64, Self::MAX_THREADS as u64)?;
+
+        let threads = (self.threads as u64).min(self.runs) as usize;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = pool.map_err(|error| SimError::Threads(error.to_string()))?;
+        let next = AtomicU64::new(0);
+        let totals = pool
+            .broadcast(|_| self.work::<SCANS>(&next, progress))
+            .into_iter()
+            .reduce(Totals::merge);
+        totals
+            .filter(|totals| totals.lengths.runs() > 0)
+            .map(|totals| self.results(totals))
+            .ok_or(SimError::NoRuns)
+    }
+
+    /// Takes batches of runs in order and finishes each, so the runs played never have a gap.
+    fn work<const SCANS: bool>(&self, next: &AtomicU64, progress: &Progress) -> Totals {
+        let deck = self.setup.deck();
+        let mut tally = Tally::<SCANS>::new(deck);
+        let mut driver = Driver::new(deck, &mut tally);
+        let mut batch = 1;
+        while !progress.stop.load(Relaxed) {
+            let first = next.fetch_add(batch, Relaxed);
+            if first >= self.runs {
+                break;
+            }
+            let (runs, mut turns) = (batch.min(self.runs - first), 0);
+            for run in first..first + runs {
+                let (dice, seed) = PlayerDice::for_run(self.seed, run);
+                tally.begin(dice);
+                driver.start(&self.setup, seed, &mut tally);
+                let (stop, length) = play_out(&mut driver, &mut tally, self.turns);
+                tally.end(run, driver.game(), stop, length);
+                turns += u64::from(driver.game().turn()) + 1;
+            }
+            progress.done.fetch_add(runs, Relaxed);
+            batch = (BATCH_TURNS * runs / turns).clamp(1, 2 * batch);
+        }
+        tally.finish(deck)
+    }
+
+    fn results(&self, totals: Totals) -> Results {
+        let Totals { outcomes, lengths, endings, objectives, cards, choices, dead_ends, failures } =
+            totals;
+        let mut dead_ends: Vec<_> =
+            dead_ends.into_iter().map(|(stuck, cases)| self.dead_end(stuck, cases)).collect();
+        dead_ends.sort_by_key(|dead_end| Reverse(dead_end.runs));
+        let failure = |(error, Cases { runs, shortest: (turns, run) }): (Box<_>, _)| Failure {
+            error: *error,
+            runs,
+            run,
+            turns,
+        };
+        let mut failures: Vec<_> = failures.into_iter().map(failure).collect();
+        failures.sort_by_key(|failure| Reverse(failure.runs));
+        Results {
+            deck: self.setup.deck().clone(),
+            runs: lengths.runs(),
+            runs_wanted: self.runs,
+            seed: self.seed,
+            turn_limit: self.turns,
+            player: self.player,
+            outcomes,
+            lengths,
+            endings,
+            objectives,
+            cards,
+            choices,
+            dead_ends,
+            failures,
+        }
+    }
+
+    /// Replays the shortest case to see what was shut.
+    fn dead_end(&self, stuck: Stuck, Cases { runs, shortest: (turns, run) }: Cases) -> DeadEnd {
+        let game = self.replay(run);
+        let shut = match stuck {
+            Stuck::NothingOpen(_) => shut_branches(&game),
+            Stuck::Locked(card) => {
+                let locks =
+                    game.explain(card).map(|explanation| explanation.locks).unwrap_or_default();
+                let name = game.deck().card(card).map_or("", |card| card.name());
+                Vec::from_iter((!locks.is_empty()).then(|| (format!("card `{name}`"), locks)))
+            }
+            Stuck::NoCards => Vec::new(),
+        };
+        let in_words = |(what, tests): (String, Vec<FailedTest>)| {
+            format!(
+                "{what} needs {}",
+                tests.iter().map(FailedTest::to_string).collect::<Vec<_>>().join(" and ")
+            )
+        };
+        let evidence = shut.into_iter().take(EVIDENCE).map(in_words).collect();
+        DeadEnd { stuck, runs, run, turns, last_card: game.current(), evidence }
+    }
+}

@@ -1,0 +1,240 @@
+//! One thread's host: it makes the picks and counts what it sees.
+
+use std::collections::BTreeMap;
+
+use storydeck_engine::internal::{Driver, EntryId, Host, Pick, ShelfId, tables};
+use storydeck_engine::{CardId, ChoiceId, Deck, Playthrough, RunError};
+
+use crate::eligibility::Eligibility;
+use crate::player::PlayerDice;
+use crate::run::Stop;
+use crate::{CardCounts, ChoiceCounts, Count, Histogram, Moments, Outcomes, Stuck};
+
+/// With `SCANS` it deals by the plain scan, as the reference for the index.
+pub(crate) struct Tally<const SCANS: bool> {
+    dice: PlayerDice,
+    /// Marks the run at hand, counting from 1 on this thread.
+    run: u32,
+    shelved: Eligibility,
+    /// By card, for those that no shelf speaks for.
+    eligible: Vec<Seen>,
+    dealt: Vec<Seen>,
+    played: Vec<Played>,
+    /// By choice: open, locked, taken.
+    choices: Vec<[Seen; 3]>,
+    totals: Totals,
+}
+
+/// Counts that add up over threads, in any order.
+#[derive(Default)]
+pub(crate) struct Totals {
+    pub(crate) outcomes: Outcomes,
+    pub(crate) lengths: Histogram,
+    pub(crate) endings: Vec<Histogram>,
+    pub(crate) objectives: Vec<Histogram>,
+    pub(crate) cards: Vec<CardCounts>,
+    pub(crate) choices: Vec<ChoiceCounts>,
+    pub(crate) dead_ends: BTreeMap<Stuck, Cases>,
+    pub(crate) failures: BTreeMap<Box<RunError>, Cases>,
+}
+
+/// Runs that stopped for one cause.
+#[derive(Clone, Copy)]
+pub(crate) struct Cases {
+    pub(crate) runs: u64,
+    /// The length and number of the shortest. The lower number wins a tie.
+    pub(crate) shortest: (u32, u64),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    times: u64,
+    runs: u32,
+    last_run: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Played {
+    seen: Seen,
+    in_run: u32,
+    earliest: u32,
+    /// The sum over runs of the square of its plays.
+    squares: u64,
+    first_turns: u64,
+    first_turn_squares: u64,
+}
+
+impl Seen {
+    /// Says whether this is the first time in the run.
+    #[inline]
+    fn note(&mut self, run: u32) -> bool {
+        let is_first = std::mem::replace(&mut self.last_run, run) != run;
+        self.times += 1;
+        self.runs += u32::from(is_first);
+        is_first
+    }
+
+    fn count(self) -> Count {
+        Count { runs: self.runs.into(), times: self.times }
+    }
+}
+
+impl<const SCANS: bool> Tally<SCANS> {
+    pub(crate) fn new(deck: &Deck) -> Self {
+        let (compiled, cards) = (tables(deck), deck.cards().len());
+        Self {
+            dice: PlayerDice::for_run(0, 0).0,
+            run: 0,
+            shelved: Eligibility::new(compiled.index.shelf_count(), compiled.entries.len()),
+            eligible: vec![Seen::default(); cards],
+            dealt: vec![Seen::default(); cards],
+            played: vec![Played::default(); cards],
+            choices: vec![Default::default(); deck.choices().len()],
+            totals: Totals {
+                endings: vec![Histogram::default(); deck.endings().len()],
+                objectives: vec![Histogram::default(); deck.objectives().len()],
+                ..Totals::default()
+            },
+        }
+    }
+
+    pub(crate) fn begin(&mut self, dice: PlayerDice) {
+        self.dice = dice;
+        self.run += 1;
+    }
+
+    pub(crate) fn end(&mut self, run: u64, game: &Playthrough, stop: Stop, length: u32) {
+        let totals = &mut self.totals;
+        let case = Cases { runs: 1, shortest: (length, run) };
+        totals.lengths.add(length, 1);
+        match stop {
+            Stop::Ended(ending) => {
+                totals.outcomes.ended += 1;
+                totals.endings[ending.index()].add(length, 1);
+            }
+            Stop::DeadEnd(stuck) => {
+                totals.outcomes.dead_end += 1;
+                file(&mut totals.dead_ends, stuck, case);
+            }
+            Stop::Error(error) => {
+                totals.outcomes.error += 1;
+                file(&mut totals.failures, error, case);
+            }
+            Stop::TurnLimit => totals.outcomes.turn_limit += 1,
+        }
+        for (objective, turns) in game.deck().objectives().zip(&mut totals.objectives) {
+            if let Ok(Some(turn)) = game.met(objective.id()) {
+                turns.add(turn, 1);
+            }
+        }
+    }
+
+    pub(crate) fn finish(self, deck: &Deck) -> Totals {
+        let card = |((eligible, dealt), played): ((Seen, Seen), Played)| CardCounts {
+            eligible: eligible.count(),
+            dealt: dealt.count(),
+            played: played.seen.count(),
+            plays: Moments::new(self.run.into(), played.seen.times.into(), played.squares.into()),
+            first_turn: Moments::new(
+                played.seen.runs.into(),
+                played.first_turns.into(),
+                played.first_turn_squares.into(),
+            ),
+            earliest_turn: (played.seen.runs > 0).then_some(played.earliest),
+        };
+        let mut cards: Vec<_> =
+            self.eligible.into_iter().zip(self.dealt).zip(self.played).map(card).collect();
+        for (entry, count) in tables(deck).entries.iter().zip(self.shelved.finish()) {
+            entry.card.into_iter().for_each(|card| cards[card.index()].eligible += count);
+        }
+        let choice = |seen: [Seen; 3]| {
+            let [offered, locked, taken] = seen.map(Seen::count);
+            ChoiceCounts { offered, locked, taken }
+        };
+        Totals { cards, choices: self.choices.into_iter().map(choice).collect(), ..self.totals }
+    }
+}
+
+impl<const SCANS: bool> Host for Tally<SCANS> {
+    const RUNS_WORLD: bool = true;
+    const TALLIES: bool = !SCANS;
+    const SCANS: bool = SCANS;
+
+    #[inline]
+    fn pick(&mut self, _game: &Driver, among: &[Pick]) -> usize {
+        self.dice.pick(among.len())
+    }
+
+    #[inline]
+    fn flipped(&mut self, shelf: ShelfId, entry: EntryId) {
+        self.shelved.flipped(shelf, entry);
+    }
+
+    #[inline]
+    fn shelf_dealt(&mut self, shelf: ShelfId) {
+        self.shelved.dealt(shelf, self.run);
+    }
+
+    #[inline]
+    fn eligible(&mut self, card: CardId) {
+        self.eligible[card.index()].note(self.run);
+    }
+
+    #[inline]
+    fn dealt(&mut self, card: CardId) {
+        self.dealt[card.index()].note(self.run);
+    }
+
+    #[inline]
+    fn played(&mut self, card: CardId, turn: u32) {
+        let played = &mut self.played[card.index()];
+        if played.seen.note(self.run) {
+            played.in_run = 0;
+            played.earliest = if played.seen.runs == 1 { turn } else { played.earliest.min(turn) };
+            played.first_turns += u64::from(turn);
+            played.first_turn_squares =
+                played.first_turn_squares.saturating_add(u64::from(turn).pow(2));
+        }
+        // From n plays to n + 1, the square grows by 2n + 1.
+        played.squares = played.squares.saturating_add(2 * u64::from(played.in_run) + 1);
+        played.in_run = played.in_run.saturating_add(1);
+    }
+
+    #[inline]
+    fn offered(&mut self, choice: ChoiceId, open: bool) {
+        self.choices[choice.index()][usize::from(!open)].note(self.run);
+    }
+
+    #[inline]
+    fn chose(&mut self, choice: ChoiceId) {
+        self.choices[choice.index()][2].note(self.run);
+    }
+}
+
+impl Totals {
+    pub(crate) fn merge(mut self, other: Self) -> Self {
+        fn pairwise<T: std::ops::AddAssign>(ours: &mut [T], theirs: Vec<T>) {
+            ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| *ours += theirs);
+        }
+        self.outcomes += other.outcomes;
+        self.lengths += other.lengths;
+        pairwise(&mut self.endings, other.endings);
+        pairwise(&mut self.objectives, other.objectives);
+        pairwise(&mut self.cards, other.cards);
+        pairwise(&mut self.choices, other.choices);
+        other
+            .dead_ends
+            .into_iter()
+            .for_each(|(stuck, cases)| file(&mut self.dead_ends, stuck, cases));
+        other
+            .failures
+            .into_iter()
+            .for_each(|(error, cases)| file(&mut self.failures, error, cases));
+        self
+    }
+}
+
+fn file<K: Ord>(causes: &mut BTreeMap<K, Cases>, cause: K, more: Cases) {
+    let cases = causes.entry(cause).or_insert(Cases { runs: 0, ..more });
+    *cases = Cases { runs: cases.runs + more.runs, shortest: cases.shortest.min(more.shortest) };
+}
