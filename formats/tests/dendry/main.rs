@@ -1,5 +1,11 @@
 //! Dendry projects, loaded from files and played through the engine.
 
+mod choices;
 mod faults;
+mod game;
 mod limits;
+mod logic;
 mod project;
+mod scenes;
+mod syntax;
+mod whole_game;
