@@ -13,7 +13,7 @@ use crate::decode::decode;
 use crate::tree::Syntax;
 
 /// Lists the files that storydeck wrote into the folder that holds it, one a line.
-const MANIFEST: &str = ".storydeck-out";
+pub const MANIFEST: &str = ".storydeck-out";
 const NOT_READ: [&str; 7] = ["tw", "twee", "html", "csv", "tsv", "xlsx", "ods"];
 const ACCEPTED: &str = "a deck is a .yaml or .json file, a folder of them, or a Dendry project";
 
@@ -105,7 +105,7 @@ fn walk(root: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>, Loa
 }
 
 /// What the manifest in `folder` lists, if there is one.
-fn outputs(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub fn outputs(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let manifest = folder.join(MANIFEST);
     let bytes = if manifest.is_file() { read(&manifest, 1 << 24).ok() } else { None };
     let text = decode(bytes.unwrap_or_default()).text;

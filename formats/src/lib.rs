@@ -31,6 +31,7 @@ pub use sources::{Location, Sources};
 /// What storydeck's other crates share with the readers. It is no part of the promised API.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::files::{MANIFEST, outputs};
     pub use crate::printable::printable;
 }
 

@@ -39,6 +39,11 @@ impl Loaded {
         &self.warnings
     }
 
+    /// The warnings as a person reads them: up to 100, then how many more there are.
+    pub fn render_warnings(&self, colour: bool) -> String {
+        crate::render::diagnostics(&self.sources, &self.warnings, colour)
+    }
+
     /// The files that the deck's spans point into.
     pub fn sources(&self) -> &Sources {
         &self.sources

@@ -1,1 +1,77 @@
 //! Turns storydeck's counts into tables, summaries and JSON.
+//!
+//! Text for a terminal carries colour codes, which the caller strips where they are not wanted.
+//! A writer's own words never do.
+
+mod draw;
+mod figures;
+mod json;
+mod layout;
+mod out;
+mod problems;
+mod summary;
+mod tables;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use storydeck_formats::Loaded;
+use storydeck_sim::Results;
+
+pub use draw::Draw;
+pub use out::OutFolder;
+
+/// A simulation's results, with the files that they point into.
+#[derive(Clone, Copy, Debug)]
+pub struct Report<'a> {
+    results: &'a Results,
+    loaded: &'a Loaded,
+}
+
+/// Why a report could not be made or written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReportError {
+    /// A table could not be built.
+    #[error("a table could not be built: {0}")]
+    Table(String),
+    /// A file or folder could not be written.
+    #[error("`{}` could not be written: {}", .0.display(), .1)]
+    Write(PathBuf, io::Error),
+    /// The folder holds a file of the same name that storydeck did not write.
+    #[error("`{}` is in the way, and storydeck did not write it", .0.display())]
+    InTheWay(PathBuf),
+}
+
+impl From<polars::error::PolarsError> for ReportError {
+    fn from(error: polars::error::PolarsError) -> Self {
+        Self::Table(error.to_string())
+    }
+}
+
+impl<'a> Report<'a> {
+    /// The report on `results`, which came from the deck in `loaded`.
+    pub fn new(results: &'a Results, loaded: &'a Loaded) -> Self {
+        Self { results, loaded }
+    }
+
+    /// One screen for a designer: what is wrong, then endings, objectives and cards.
+    pub fn summary(&self) -> Result<String, ReportError> {
+        summary::summary(*self)
+    }
+
+    /// Each way in which runs failed, with its marked source. Empty if none did.
+    pub fn failures(&self) -> String {
+        problems::failures(*self)
+    }
+
+    /// Writes every count as one JSON document.
+    pub fn write_json(&self, to: impl Write) -> io::Result<()> {
+        json::write(to, &json::sim(*self))
+    }
+
+    /// The file and line of a span.
+    fn place(&self, span: storydeck_engine::Span) -> (Option<String>, Option<u32>) {
+        self.loaded.sources().locate(span).map(|place| (place.file, place.line as u32)).unzip()
+    }
+}

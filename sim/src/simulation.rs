@@ -222,8 +222,7 @@ impl Simulation {
         let shut = match stuck {
             Stuck::NothingOpen(_) => shut_branches(&game),
             Stuck::Locked(card) => {
-                let locks =
-                    game.explain(card).map(|explanation| explanation.locks).unwrap_or_default();
+                let locks = game.locks(card).unwrap_or_default();
                 let name = game.deck().card(card).map_or("", |card| card.name());
                 Vec::from_iter((!locks.is_empty()).then(|| (format!("card `{name}`"), locks)))
             }

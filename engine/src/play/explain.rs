@@ -113,6 +113,11 @@ impl Playthrough {
         Ok(Explanation { reasons, locks: self.failed_tests(needs), chance, rivals })
     }
 
+    /// The tests of a card's `needs` that fail. Empty if it is unlocked.
+    pub fn locks(&self, card: impl Key<CardId>) -> Result<Vec<FailedTest>, Error> {
+        Ok(self.failed_tests(self.deck.0.card(card.find_in(&self.deck)?).needs))
+    }
+
     /// The tests of a choice's `when` and `needs` that fail. Empty if it would be open.
     pub fn explain_choice(&self, choice: ChoiceId) -> Result<Vec<FailedTest>, Error> {
         let deck = &self.deck.0;

@@ -1,0 +1,136 @@
+//! The command line's arguments and help.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use storydeck_sim::Simulation;
+
+/// Deals storylets, and plays decks of them thousands of times to see what happens.
+#[derive(Debug, Parser)]
+#[command(
+    name = "storydeck",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  storydeck sim story.yaml                 play it 10,000 times and report
+  storydeck draw story.yaml --set coin=9   see what a richer player is dealt
+
+Exit status: 0 fine; 1 a run stopped on an error; 2 the deck or the call could not be used."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Play a deck many times, and report what was reached, how runs ended and how long they took
+    #[command(after_help = "\
+Examples:
+  storydeck sim story.yaml
+  storydeck sim story/ --runs 100000 --out report    also write every table as CSV and Parquet
+  storydeck sim story.yaml --set coin=0 --turns 50   start poor, and stop each run at turn 50
+  storydeck sim my-dendry-game --json
+
+Ctrl-C stops early and reports the runs that have finished.")]
+    Sim(SimArgs),
+
+    /// Deal one hand from the deck's opening state
+    #[command(after_help = "\
+Examples:
+  storydeck draw story.yaml --seed 3
+  storydeck draw story.yaml --set place=market --played intro --all
+  storydeck draw story.yaml --why smuggler   say what keeps that card out of the hand")]
+    Draw(DrawArgs),
+}
+
+/// What every command takes.
+#[derive(Debug, Args)]
+pub struct Common {
+    /// A YAML or JSON file, a folder of them, or a Dendry project
+    pub deck: PathBuf,
+
+    /// Start a quality at this value (may be repeated)
+    #[arg(long, value_name = "QUALITY=VALUE", value_parser = setting)]
+    pub set: Vec<(String, String)>,
+
+    /// The seed of all dice. The same deck, flags and seed give the same result
+    #[arg(long, value_name = "S", default_value_t = 0, value_parser = whole(0, u64::MAX), allow_negative_numbers = true)]
+    pub seed: u64,
+
+    /// Print one JSON document and nothing else
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct SimArgs {
+    #[command(flatten)]
+    pub common: Common,
+
+    /// How many runs to play
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = whole(1, Simulation::MAX_RUNS), allow_negative_numbers = true)]
+    pub runs: u64,
+
+    /// Cut a run off after this many turns
+    #[arg(long, value_name = "LIMIT", default_value_t = 1000, value_parser = whole(1, Simulation::MAX_TURNS.into()), allow_negative_numbers = true)]
+    pub turns: u64,
+
+    /// Who makes the picks
+    #[arg(long, value_enum, default_value_t = PlayerArg::Random)]
+    pub player: PlayerArg,
+
+    /// How many threads to use, which never changes the result [default: one a core]
+    #[arg(long, value_name = "K", value_parser = whole(1, Simulation::MAX_THREADS as u64), allow_negative_numbers = true)]
+    pub threads: Option<u64>,
+
+    /// Write every table into this folder, as CSV and Parquet
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct DrawArgs {
+    #[command(flatten)]
+    pub common: Common,
+
+    /// Mark a card as played without running it (may be repeated; the last is the current card)
+    #[arg(long, value_name = "CARD")]
+    pub played: Vec<String>,
+
+    /// List every eligible card, whatever the hand size, salience and urgency
+    #[arg(long)]
+    pub all: bool,
+
+    /// Say whether a card can be dealt, and if not, why (may be repeated)
+    #[arg(long, value_name = "CARD")]
+    pub why: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum PlayerArg {
+    // Not a doc comment, which would make clap print every flag's help at length.
+    Random,
+}
+
+fn setting(text: &str) -> Result<(String, String), String> {
+    let (quality, value) =
+        text.split_once('=').ok_or("write it as `quality=value`, such as `coin=5`")?;
+    Ok((quality.trim().into(), value.into()))
+}
+
+/// Reads a whole number as people write it, `10,000` and `10_000` included.
+fn whole(least: u64, most: u64) -> impl Fn(&str) -> Result<u64, String> + Clone {
+    move |text| {
+        let groups: Vec<_> = text.trim().split([',', '_']).collect();
+        let number = groups
+            .concat()
+            .parse()
+            .ok()
+            .filter(|_| groups[1..].iter().all(|group| group.len() == 3));
+        number
+            .filter(|number| (least..=most).contains(number))
+            .ok_or(format!("it must be a whole number from {least} to {most}"))
+    }
+}

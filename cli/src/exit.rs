@@ -1,0 +1,117 @@
+//! What goes to the two streams, and the exit status that follows.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anstream::AutoStream;
+use anstyle::{AnsiColor, Style};
+use storydeck_engine::{Diagnostic, Error};
+use storydeck_formats::internal::printable;
+use storydeck_formats::{LoadError, Loaded};
+use storydeck_reports::ReportError;
+use storydeck_sim::SimError;
+
+/// The exit status.
+#[derive(Clone, Copy, Debug)]
+pub enum Exit {
+    Fine = 0,
+    /// A run stopped on an error.
+    Failed = 1,
+    /// The input or the call could not be used.
+    Unusable = 2,
+    /// Stopped by Ctrl-C. It is what a shell reports for that signal.
+    Interrupted = 130,
+}
+
+/// Why a command gave no answer, ready for the terminal.
+pub struct Refusal(Exit, String);
+
+impl Refusal {
+    fn new(message: impl Display, hint: &str) -> Self {
+        let mut text = line(AnsiColor::Red, "error", &message.to_string());
+        if !hint.is_empty() {
+            text += &line(AnsiColor::Cyan, "help", hint);
+        }
+        Self(Exit::Unusable, text)
+    }
+
+    /// Points into the deck, if it is the deck that failed.
+    pub fn in_deck(error: Error, loaded: &Loaded) -> Self {
+        let Error::Run(error) = error else { return error.into() };
+        let hint = "check the values that reach this line, those from `--set` included";
+        let fault = Diagnostic::error("run-error", error.span, error.to_string(), hint);
+        Self(Exit::Failed, loaded.sources().render(&fault, true) + "\n")
+    }
+
+    pub fn report(self) -> Exit {
+        tell(&self.1);
+        self.0
+    }
+}
+
+impl From<LoadError> for Refusal {
+    fn from(error: LoadError) -> Self {
+        Self(Exit::Unusable, error.render(true) + "\n")
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        Self::new(error, "")
+    }
+}
+
+impl From<SimError> for Refusal {
+    fn from(error: SimError) -> Self {
+        match error {
+            SimError::NoRuns => Self(Exit::Interrupted, Self::new(error, "").1),
+            SimError::Threads(_) => Self::new(error, "ask for fewer, with `--threads`"),
+            _ => Self::new(error, ""),
+        }
+    }
+}
+
+impl From<ReportError> for Refusal {
+    fn from(error: ReportError) -> Self {
+        let hint = match error {
+            ReportError::InTheWay(_) => "move it, or give `--out` another folder",
+            ReportError::Write(..) => {
+                "give `--out` a folder that you may write to, on a disk with room"
+            }
+            _ => "",
+        };
+        Self::new(error, hint)
+    }
+}
+
+/// Writes to standard output, with colour only where it is wanted. A reader that has gone, as
+/// `head` does, is no failure.
+pub fn print(
+    write: impl FnOnce(&mut AutoStream<io::StdoutLock<'static>>) -> io::Result<()>,
+) -> Result<(), Refusal> {
+    let mut stdout = anstream::stdout().lock();
+    match write(&mut stdout).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Refusal::new(format!("the output could not be written: {error}"), ""))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes to standard error. If that fails there is nowhere left to say so.
+pub fn tell(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+pub fn warn(message: &str) {
+    tell(&line(AnsiColor::Yellow, "warning", message));
+}
+
+pub fn note(message: &str) {
+    tell(&line(AnsiColor::Green, "note", message));
+}
+
+fn line(colour: AnsiColor, label: &str, message: &str) -> String {
+    let style: Style = colour.on_default().bold();
+    format!("{style}{label}{style:#}: {}\n", printable(message))
+}

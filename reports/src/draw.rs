@@ -1,0 +1,146 @@
+//! One deal, for a designer to look at.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+use storydeck_engine::internal::eligible_choices;
+use storydeck_engine::{CardId, Error, FailedTest, Offered, Playthrough};
+
+use crate::json;
+use crate::layout::{BOLD, DIM, DOUBTFUL, PLAIN, Screen, shortened, width};
+
+/// What a playthrough would be dealt now.
+#[derive(Debug, Serialize)]
+pub struct Draw {
+    storydeck: &'static str,
+    version: u32,
+    hand: Vec<Held>,
+    why: Vec<Why>,
+}
+
+#[derive(Debug, Serialize)]
+struct Held {
+    id: String,
+    playable: bool,
+    /// `None` for a choice of an imported story.
+    pile: Option<String>,
+    title: String,
+    /// The probability that its `when` holds, under `--all`.
+    chance: Option<f64>,
+    /// The odds of its stat check.
+    odds: Option<f64>,
+    locks: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+struct Why {
+    id: String,
+    can_be_dealt: bool,
+    message: String,
+}
+
+impl Draw {
+    /// Deals every pile, or with `all` lists every eligible card, and explains the cards in `why`.
+    pub fn new(mut game: Playthrough, all: bool, why: &[CardId]) -> Result<Self, Error> {
+        let deck = game.deck().clone();
+        let explain = |&card: &CardId| {
+            let explanation = game.explain(card)?;
+            Ok(Why {
+                id: deck.card(card)?.name().into(),
+                can_be_dealt: explanation.can_be_dealt(),
+                message: explanation.to_string(),
+            })
+        };
+        // Before the deal, which would fill a kept hand.
+        let why = why.iter().map(explain).collect::<Result<_, Error>>()?;
+
+        let mut hand = Vec::new();
+        for pile in deck.piles() {
+            let cards: Vec<_> = match all {
+                true => game
+                    .peek(pile.id())?
+                    .iter()
+                    .map(|it| (it.card, it.playable, Some(it.chance)))
+                    .collect(),
+                false => {
+                    game.deal(pile.id())?.iter().map(|it| (it.card, it.playable, None)).collect()
+                }
+            };
+            for (card, playable, chance) in cards {
+                hand.push(Held {
+                    id: deck.card(card)?.name().into(),
+                    playable,
+                    pile: Some(pile.name().into()),
+                    title: game.title(card)?,
+                    chance,
+                    odds: game.card_odds(card).unwrap_or_default(),
+                    locks: in_words(game.locks(card)?),
+                });
+            }
+        }
+        let choices = if all { eligible_choices(&game)? } else { game.choices().to_vec() };
+        for Offered { choice, open, .. } in choices {
+            let named = deck.choice(choice)?;
+            hand.push(Held {
+                id: named.leads_to().map_or(named.name(), |card| card.name()).into(),
+                playable: open,
+                pile: None,
+                title: game.label(choice)?,
+                chance: None,
+                odds: game.choice_odds(choice).unwrap_or_default(),
+                locks: in_words(game.explain_choice(choice)?),
+            });
+        }
+        Ok(Self { storydeck: "draw", version: json::VERSION, hand, why })
+    }
+
+    /// Writes the deal as one JSON document.
+    pub fn write_json(&self, to: impl Write) -> io::Result<()> {
+        json::write(to, self)
+    }
+
+    /// The deal as a list, pile by pile.
+    pub fn text(&self) -> String {
+        let mut screen = Screen::default();
+        let ids = self.hand.iter().map(|held| width(&held.id)).max().unwrap_or(0).min(36);
+        for pile in self.hand.chunk_by(|a, b| a.pile == b.pile) {
+            screen.put(BOLD, pile[0].pile.as_deref().unwrap_or("choices")).end();
+            for held in pile {
+                screen.gap(2).left(PLAIN, &held.id, ids).gap(2);
+                if held.title != held.id {
+                    screen.put(PLAIN, &shortened(&held.title, 70)).gap(2);
+                }
+                let chance =
+                    held.chance.filter(|&chance| chance < 1.0).map(|it| ("is eligible", it));
+                for (what, odds) in
+                    chance.into_iter().chain(held.odds.map(|odds| ("passes its check", odds)))
+                {
+                    screen.put(DIM, &format!("{what} {:.0}% of the time", odds * 100.0)).gap(2);
+                }
+                screen.end();
+                if !held.playable {
+                    screen.gap(4).put(DOUBTFUL, "locked").gap(1).wrapped(
+                        PLAIN,
+                        &format!("until {}", held.locks.join(" and ")),
+                        11,
+                        4,
+                    );
+                }
+            }
+        }
+        if self.hand.is_empty() {
+            screen.put(PLAIN, "The hand is empty: nothing is eligible.").end();
+            if self.why.is_empty() {
+                screen.put(DIM, "`--why CARD` says what keeps a card out.").end();
+            }
+        }
+        for why in &self.why {
+            screen.end().wrapped(PLAIN, &format!("`{}` {}.", why.id, why.message), 0, 12);
+        }
+        screen.finish()
+    }
+}
+
+fn in_words(tests: Vec<FailedTest>) -> Vec<String> {
+    tests.iter().map(FailedTest::to_string).collect()
+}

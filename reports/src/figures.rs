@@ -1,0 +1,93 @@
+//! Writes numbers for people to read.
+
+use storydeck_sim::{Estimate, Moments};
+
+/// `1234567` as `1,234,567`.
+pub(crate) fn whole(number: impl Into<u64>) -> String {
+    let digits = number.into().to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// `1 run`, `2 runs`.
+pub(crate) fn count(number: impl Into<u64>, noun: &str) -> String {
+    let number = number.into();
+    format!("{} {noun}{}", whole(number), if number == 1 { "" } else { "s" })
+}
+
+/// A share of runs and its interval, as `41.2%` and `(40.2–42.2)`. Only none reads as 0% and only
+/// all as 100%.
+pub(crate) fn rate(hits: u64, runs: u64) -> [String; 2] {
+    let Estimate { value, low, high, .. } = Estimate::rate(hits, runs);
+    let [value, low, high] = [value, low, high].map(|share| share * 100.0);
+    if hits == 0 {
+        return ["0%".into(), format!("(below {})", bound(runs))];
+    }
+    if hits == runs {
+        return [
+            "100%".into(),
+            format!("(above {}%)", outward(low, places(100.0 - low), f64::floor)),
+        ];
+    }
+    let places = places(value.min(100.0 - value));
+    [format!("{value:.places$}%"), interval(low, high, places)]
+}
+
+/// The share below which something lies that none of `runs` runs saw.
+pub(crate) fn bound(runs: u64) -> String {
+    let high = Estimate::rate(0, runs).high * 100.0;
+    format!("{}%", outward(high, places(high), f64::ceil))
+}
+
+/// A mean and its interval. One run gives no interval.
+pub(crate) fn mean(moments: &Moments) -> [String; 2] {
+    let Some(value) = moments.mean() else { return ["–".into(), String::new()] };
+    let places = if value == 0.0 || value >= 2.0 { 1 } else { places(value / 2.0).max(2) };
+    let interval = moments
+        .estimate()
+        .filter(|it| it.low < it.high)
+        .map(|it| interval(it.low, it.high, places));
+    [format!("{value:.places$}"), interval.unwrap_or_default()]
+}
+
+/// Enough decimal places to show the first digit of `size`, and at least one.
+fn places(size: f64) -> usize {
+    (1..12).find(|&places| size * 10f64.powi(places) >= 0.999_999).unwrap_or(12) as usize
+}
+
+/// Rounded outwards, so that the interval shown is never narrower than the true one.
+fn interval(low: f64, high: f64, places: usize) -> String {
+    format!("({}–{})", outward(low, places, f64::floor), outward(high, places, f64::ceil))
+}
+
+fn outward(number: f64, places: usize, round: fn(f64) -> f64) -> String {
+    let scale = 10f64.powi(places as i32);
+    format!("{:.places$}", round(number * scale) / scale)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rate_is_rounded_and_its_interval_widened() {
+        assert_eq!(rate(50, 100), ["50.0%", "(40.3–59.7)"]);
+    }
+
+    #[test]
+    fn a_rare_thing_never_reads_as_none_nor_a_common_one_as_all() {
+        assert_eq!(rate(1, 100_000)[0], "0.001%");
+        assert_eq!(rate(99_999, 100_000)[0], "99.999%");
+    }
+
+    #[test]
+    fn none_and_all_are_bounds() {
+        assert_eq!(rate(0, 10_000), ["0%", "(below 0.04%)"]);
+        assert_eq!(rate(10_000, 10_000), ["100%", "(above 99.96%)"]);
+    }
+
+    #[test]
+    fn thousands_are_grouped() {
+        assert_eq!([count(1u32, "run"), count(1_234_567u32, "run")], ["1 run", "1,234,567 runs"]);
+    }
+}

@@ -1,0 +1,242 @@
+//! The JSON of `sim`. It holds no timing, so a deck, flags and seed always give the same bytes.
+
+use std::io::{self, BufWriter, Write};
+
+use serde::Serialize;
+use storydeck_sim::{Estimate, Histogram, Moments};
+
+use crate::Report;
+use crate::problems::{cause, describe, stuck_card};
+
+/// The version of the documents that this crate writes.
+pub(crate) const VERSION: u32 = 1;
+
+pub(crate) fn write(to: impl Write, document: &impl Serialize) -> io::Result<()> {
+    let mut to = BufWriter::new(to);
+    serde_json::to_writer(&mut to, document)?;
+    writeln!(to)?;
+    to.flush()
+}
+
+/// The two ends of a 95% interval.
+type Interval = [f64; 2];
+
+#[derive(Serialize)]
+pub(crate) struct Sim<'a> {
+    /// First, since that is how a folder deck knows to skip the file.
+    storydeck: &'static str,
+    version: u32,
+    title: Option<&'a str>,
+    player: &'static str,
+    seed: u64,
+    turn_limit: u32,
+    runs: u64,
+    interrupted: bool,
+    outcomes: Outcomes<u64>,
+    outcome_intervals: Outcomes<Interval>,
+    turns: Turns,
+    endings: Vec<Ending<'a>>,
+    objectives: Vec<Objective<'a>>,
+    dead_ends: Vec<DeadEnd<'a>>,
+    errors: Vec<Failure>,
+    warnings: Vec<Warning<'a>>,
+    cards: Vec<Card<'a>>,
+    choices: Vec<Choice<'a>>,
+}
+
+#[derive(Serialize)]
+struct Outcomes<T> {
+    ended: T,
+    dead_end: T,
+    turn_limit: T,
+    error: T,
+}
+
+#[derive(Serialize)]
+struct Turns {
+    total: u128,
+    mean: f64,
+    mean_interval: Option<Interval>,
+    min: u32,
+    max: u32,
+}
+
+#[derive(Serialize)]
+struct Timing {
+    interval: Interval,
+    mean_turn: Option<f64>,
+    mean_turn_interval: Option<Interval>,
+}
+
+#[derive(Serialize)]
+struct Ending<'a> {
+    id: &'a str,
+    runs: u64,
+    #[serde(flatten)]
+    timing: Timing,
+}
+
+#[derive(Serialize)]
+struct Objective<'a> {
+    id: &'a str,
+    met_runs: u64,
+    #[serde(flatten)]
+    timing: Timing,
+}
+
+/// Runs that stopped for one cause.
+#[derive(Serialize)]
+struct Cases {
+    message: String,
+    runs: u64,
+    interval: Interval,
+    shortest_run: u64,
+    shortest_turns: u32,
+    file: Option<String>,
+    line: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct DeadEnd<'a> {
+    cause: &'static str,
+    card: Option<&'a str>,
+    #[serde(flatten)]
+    cases: Cases,
+}
+
+type Failure = Cases;
+
+#[derive(Serialize)]
+struct Warning<'a> {
+    code: &'a str,
+    message: &'a str,
+    file: Option<String>,
+    line: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct Card<'a> {
+    id: &'a str,
+    played_runs: u64,
+    plays: u64,
+    interval: Interval,
+    dealt_runs: u64,
+    times_dealt: u64,
+    eligible_runs: u64,
+    times_eligible: u64,
+    earliest_turn: Option<u32>,
+    mean_first_turn: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct Choice<'a> {
+    card: Option<&'a str>,
+    id: &'a str,
+    taken_runs: u64,
+    times_taken: u64,
+    interval: Interval,
+    offered_runs: u64,
+    times_offered: u64,
+    locked_runs: u64,
+    times_locked: u64,
+}
+
+pub(crate) fn sim(report: Report<'_>) -> Sim<'_> {
+    let (results, deck) = (report.results, &report.results.deck);
+    let ends = |Estimate { low, high, .. }| [low, high];
+    let interval = |hits: u64| ends(Estimate::rate(hits, results.runs));
+    let spread = |moments: Moments| moments.estimate().map(ends);
+    let timing = |turns: &Histogram| Timing {
+        interval: interval(turns.runs()),
+        mean_turn: turns.moments().mean(),
+        mean_turn_interval: spread(turns.moments()),
+    };
+    let cases = |message, runs, (shortest_run, shortest_turns), span: Option<_>| {
+        let (file, line) = span.map(|span| report.place(span)).unwrap_or_default();
+        Cases { message, runs, interval: interval(runs), shortest_run, shortest_turns, file, line }
+    };
+
+    let dead_ends = results.dead_ends.iter().map(|it| {
+        let card = stuck_card(report, it);
+        let cases =
+            cases(describe(report, it), it.runs, (it.run, it.turns), card.map(|card| card.span()));
+        DeadEnd { cause: cause(it.stuck), card: card.map(|card| card.name()), cases }
+    });
+    let errors = results
+        .failures
+        .iter()
+        .map(|it| cases(it.error.to_string(), it.runs, (it.run, it.turns), Some(it.error.span)));
+    let warnings = report.loaded.warnings().iter().map(|warning| {
+        let (file, line) = report.place(warning.span);
+        Warning { code: warning.code, message: &warning.message, file, line }
+    });
+    let cards = deck.cards().zip(&results.cards).map(|(card, counts)| Card {
+        id: card.name(),
+        played_runs: counts.played.runs,
+        plays: counts.played.times,
+        interval: interval(counts.played.runs),
+        dealt_runs: counts.dealt.runs,
+        times_dealt: counts.dealt.times,
+        eligible_runs: counts.eligible.runs,
+        times_eligible: counts.eligible.times,
+        earliest_turn: counts.earliest_turn,
+        mean_first_turn: counts.first_turn.mean(),
+    });
+    let choices = deck.choices().zip(&results.choices).map(|(choice, counts)| Choice {
+        card: choice.card().map(|card| card.name()),
+        id: choice.path(),
+        taken_runs: counts.taken.runs,
+        times_taken: counts.taken.times,
+        interval: interval(counts.taken.runs),
+        offered_runs: counts.offered.runs,
+        times_offered: counts.offered.times,
+        locked_runs: counts.locked.runs,
+        times_locked: counts.locked.times,
+    });
+    let endings = deck.endings().zip(&results.endings);
+    let objectives = deck.objectives().zip(&results.objectives);
+    let (stops, lengths) = (results.outcomes, results.lengths.moments());
+    let (min, max) = results.lengths.range().unwrap_or_default();
+    Sim {
+        storydeck: "sim",
+        version: VERSION,
+        title: deck.title(),
+        player: results.player.name(),
+        seed: results.seed,
+        turn_limit: results.turn_limit,
+        runs: results.runs,
+        interrupted: results.runs < results.runs_wanted,
+        outcomes: Outcomes::of(stops, |runs| runs),
+        outcome_intervals: Outcomes::of(stops, interval),
+        turns: Turns {
+            total: lengths.total(),
+            mean: lengths.mean().unwrap_or(0.0),
+            mean_interval: spread(lengths),
+            min,
+            max,
+        },
+        endings: endings
+            .map(|(it, turns)| Ending { id: it.name(), runs: turns.runs(), timing: timing(turns) })
+            .collect(),
+        objectives: objectives
+            .map(|(it, turns)| Objective {
+                id: it.name(),
+                met_runs: turns.runs(),
+                timing: timing(turns),
+            })
+            .collect(),
+        dead_ends: dead_ends.collect(),
+        errors: errors.collect(),
+        warnings: warnings.collect(),
+        cards: cards.collect(),
+        choices: choices.collect(),
+    }
+}
+
+impl<T> Outcomes<T> {
+    fn of(runs: storydeck_sim::Outcomes, figure: impl Fn(u64) -> T) -> Self {
+        let [ended, dead_end, turn_limit, error] =
+            [runs.ended, runs.dead_end, runs.turn_limit, runs.error].map(figure);
+        Self { ended, dead_end, turn_limit, error }
+    }
+}

@@ -1,0 +1,137 @@
+//! Colours, columns and wrapping for the terminal.
+
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+use storydeck_formats::internal::printable;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// The columns that a report keeps within.
+pub(crate) const WIDTH: usize = 80;
+
+pub(crate) const PLAIN: Style = Style::new();
+pub(crate) const BOLD: Style = Style::new().bold();
+pub(crate) const DIM: Style = Style::new().dimmed();
+pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
+pub(crate) const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
+pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub(crate) const BAR: Style = AnsiColor::Cyan.on_default();
+
+/// Text on its way to a terminal. Everything that enters is made printable.
+#[derive(Default)]
+pub(crate) struct Screen {
+    text: String,
+    /// Spaces that are written only if something follows them.
+    owed: usize,
+}
+
+impl Screen {
+    pub(crate) fn put(&mut self, style: Style, text: &str) -> &mut Self {
+        if !text.is_empty() {
+            let gap = std::mem::take(&mut self.owed);
+            let _ = write!(self.text, "{:gap$}{style}{}{style:#}", "", printable(text));
+        }
+        self
+    }
+
+    pub(crate) fn gap(&mut self, columns: usize) -> &mut Self {
+        self.owed += columns;
+        self
+    }
+
+    pub(crate) fn left(&mut self, style: Style, text: &str, columns: usize) -> &mut Self {
+        self.put(style, text).gap(columns.saturating_sub(width(text)))
+    }
+
+    pub(crate) fn right(&mut self, style: Style, text: &str, columns: usize) -> &mut Self {
+        self.gap(columns.saturating_sub(width(text))).put(style, text)
+    }
+
+    pub(crate) fn end(&mut self) -> &mut Self {
+        self.owed = 0;
+        self.text.push('\n');
+        self
+    }
+
+    /// Finishes a line that stands at column `indent`, going on below in at most `most` lines.
+    /// A word too long for a line, such as a path, is kept whole so that it can be opened.
+    pub(crate) fn wrapped(
+        &mut self,
+        style: Style,
+        text: &str,
+        indent: usize,
+        most: usize,
+    ) -> &mut Self {
+        let mut lines: Vec<String> = Vec::new();
+        for word in text.split_whitespace() {
+            match lines.last_mut() {
+                Some(line) if indent + width(line) + 1 + width(word) <= WIDTH => {
+                    *line += &format!(" {word}")
+                }
+                _ => lines.push(shortened(word, 3 * WIDTH)),
+            }
+        }
+        if lines.len() > most {
+            lines.truncate(most);
+            lines[most - 1] = shortened(&format!("{} …", lines[most - 1]), WIDTH - indent);
+        }
+        for (at, line) in lines.iter().enumerate() {
+            self.gap(if at == 0 { 0 } else { indent }).put(style, line).end();
+        }
+        self
+    }
+
+    pub(crate) fn lines(&self) -> usize {
+        self.text.lines().count()
+    }
+
+    pub(crate) fn finish(self) -> String {
+        self.text
+    }
+}
+
+pub(crate) fn width(text: &str) -> usize {
+    printable(text).width()
+}
+
+/// `text` in at most `columns`. Its middle goes, since ids often share their beginnings.
+pub(crate) fn shortened(text: &str, columns: usize) -> String {
+    let text = printable(text);
+    if text.width() <= columns {
+        return text.into_owned();
+    }
+    let fitting = |chars: &mut dyn Iterator<Item = char>, mut room: usize| -> Vec<char> {
+        let fits = |c: &char| {
+            room.checked_sub(c.width().unwrap_or(0).max(1)).map(|left| room = left).is_some()
+        };
+        chars.take_while(fits).collect()
+    };
+    let head = fitting(&mut text.chars(), (columns - 1) / 2);
+    let tail = fitting(&mut text.chars().rev(), columns / 2);
+    head.into_iter().chain(['…']).chain(tail.into_iter().rev()).collect()
+}
+
+/// A bar for a share between 0 and 1. Any share above 0 shows.
+pub(crate) fn bar(share: f64, columns: usize) -> String {
+    const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+    let eighths = ((share * (8 * columns) as f64).round() as usize).max(usize::from(share > 0.0));
+    "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_name_keeps_both_ends_within_its_columns() {
+        assert_eq!(shortened("thanksgiving_party.want_clothes", 15), "thanksg…clothes");
+        assert_eq!(width(&shortened(&"渡".repeat(30), 15)), 13);
+    }
+
+    #[test]
+    fn a_writers_escape_codes_never_reach_the_screen() {
+        let mut screen = Screen::default();
+        screen.put(PLAIN, "a\u{1b}[2Jb\nc").gap(3).end();
+        assert_eq!(screen.finish(), "a\u{fffd}[2Jb c\n");
+    }
+}

@@ -1,0 +1,115 @@
+//! Writes a report's files into a folder: each whole or not at all, and over nothing of the user's.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use polars::prelude::*;
+use polars_io::SerWriter;
+use polars_io::prelude::{CsvWriter, ParquetWriter};
+use storydeck_formats::internal::{MANIFEST, outputs};
+use tempfile::NamedTempFile;
+
+use crate::tables::TABLES;
+use crate::{Report, ReportError};
+
+const JSON: &str = "sim.json";
+
+/// A folder that is ready to take a report.
+#[derive(Debug)]
+pub struct OutFolder(PathBuf);
+
+impl OutFolder {
+    /// Makes the folder and checks that it can be written, so that no long simulation is wasted.
+    pub fn open(path: impl Into<PathBuf>) -> Result<Self, ReportError> {
+        let folder = Self(path.into());
+        fs::create_dir_all(&folder.0)
+            .map_err(|error| ReportError::Write(folder.0.clone(), error))?;
+        folder.manifest()?;
+        folder.draft(MANIFEST, |_| Ok(()))?;
+        Ok(folder)
+    }
+
+    /// Writes every table as CSV and Parquet, and the JSON. None replaces an older file until all are ready.
+    pub fn write(&self, report: &Report<'_>) -> Result<(), ReportError> {
+        // The manifest goes first, so that a kill leaves no file that a later run would take for the user's.
+        let manifest = self.manifest()?;
+        let mut drafts = vec![self.draft(MANIFEST, |file| file.write_all(manifest.as_bytes()))?];
+        drafts.push(self.draft(JSON, |file| report.write_json(file))?);
+        for (name, build) in TABLES {
+            let mut table = build(*report)?;
+            let mut sheet = for_spreadsheets(&table)?;
+            drafts.push(self.draft(&format!("{name}.csv"), |file| {
+                CsvWriter::new(file).finish(&mut sheet).map_err(io::Error::other)
+            })?);
+            let parquet = |file: &mut fs::File| {
+                ParquetWriter::new(file).finish(&mut table).map(drop).map_err(io::Error::other)
+            };
+            drafts.push(self.draft(&format!("{name}.parquet"), parquet)?);
+        }
+        for (draft, path) in drafts {
+            draft.persist(&path).map_err(|error| ReportError::Write(path, error.error))?;
+        }
+        Ok(())
+    }
+
+    /// What the manifest must say once the report is written.
+    fn manifest(&self) -> Result<String, ReportError> {
+        let mut ours: BTreeSet<PathBuf> = outputs(&self.0).collect();
+        let tables = TABLES
+            .iter()
+            .flat_map(|(name, _)| ["csv", "parquet"].map(|kind| format!("{name}.{kind}")));
+        for name in tables.chain([JSON.into()]) {
+            let path = self.0.join(&name);
+            if ours.insert(name.into()) && path.symlink_metadata().is_ok() {
+                return Err(ReportError::InTheWay(path));
+            }
+        }
+        Ok(ours.iter().map(|name| format!("{}\n", name.display())).collect())
+    }
+
+    /// A hidden file that holds what `name` is to hold, and that goes if it is dropped.
+    fn draft(
+        &self,
+        name: &str,
+        fill: impl FnOnce(&mut fs::File) -> io::Result<()>,
+    ) -> Result<(NamedTempFile, PathBuf), ReportError> {
+        let written = hidden_file(&self.0).and_then(|mut draft| {
+            fill(draft.as_file_mut())?;
+            draft.as_file().sync_all()?;
+            Ok(draft)
+        });
+        let path = self.0.join(name);
+        match written {
+            Ok(draft) => Ok((draft, path)),
+            Err(error) => {
+                Err(ReportError::Write(if name == MANIFEST { self.0.clone() } else { path }, error))
+            }
+        }
+    }
+}
+
+/// Made as any other file is, since `tempfile`'s own are for their owner alone.
+fn hidden_file(folder: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new()
+        .prefix(".storydeck-")
+        .make_in(folder, |path| fs::File::create_new(path))
+}
+
+/// A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first.
+fn for_spreadsheets(table: &DataFrame) -> PolarsResult<DataFrame> {
+    let defuse = |text: &str| {
+        let is_live =
+            text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+        if is_live { format!("'{text}") } else { text.to_owned() }
+    };
+    let column = |column: &Column| match column.str() {
+        Ok(cells) => Column::new(
+            column.name().clone(),
+            cells.iter().map(|cell| cell.map(defuse)).collect::<Vec<_>>(),
+        ),
+        Err(_) => column.clone(),
+    };
+    DataFrame::new(table.height(), table.columns().iter().map(column).collect())
+}

@@ -1,0 +1,221 @@
+//! The terminal summary: one screen, which leads with what is wrong.
+
+use polars::prelude::{col, lit};
+use storydeck_sim::{Histogram, Moments};
+
+use crate::figures::{count, mean, rate, whole};
+use crate::layout::{
+    BAD, BAR, BOLD, DIM, DOUBTFUL, GOOD, PLAIN, Screen, WIDTH, bar, shortened, width,
+};
+use crate::problems::{Problem, problems};
+use crate::tables::{self, ranked};
+use crate::{Report, ReportError};
+
+/// The lines of a screen. Lists are cut short until the summary fits.
+const HEIGHT: usize = 40;
+
+/// The most rows that any list has.
+const ROWS: usize = 8;
+
+const BAR_COLUMNS: usize = 10;
+
+struct Section<'a> {
+    title: &'static str,
+    /// The headings of the rate and of the mean.
+    headings: [&'static str; 2],
+    rows: Vec<Row<'a>>,
+    /// How many rows there could be, where leaving some out needs saying.
+    total: Option<usize>,
+}
+
+struct Row<'a> {
+    name: &'a str,
+    runs: u64,
+    mean: Moments,
+}
+
+pub(crate) fn summary(report: Report<'_>) -> Result<String, ReportError> {
+    let (problems, sections) = (problems(report), sections(report)?);
+    let tries = [
+        (3, ROWS, 5),
+        (3, ROWS, 3),
+        (3, 6, 3),
+        (2, 5, 2),
+        (1, 4, 2),
+        (1, 3, 1),
+        (1, 2, 1),
+        (0, 2, 1),
+    ];
+    let mut screens = tries.into_iter().map(|(details, goals, cards)| {
+        let mut screen = Screen::default();
+        heading(&mut screen, report);
+        list_problems(&mut screen, &problems, details);
+        list_sections(&mut screen, report, &sections, [goals, cards]);
+        (details, screen)
+    });
+    Ok(screens
+        .find(|(details, screen)| screen.lines() <= HEIGHT || *details == 0)
+        .unwrap_or_default()
+        .1
+        .finish())
+}
+
+fn sections(report: Report<'_>) -> Result<Vec<Section<'_>>, ReportError> {
+    let (results, deck) = (report.results, &report.results.deck);
+    let goals = |title, verb, order: Vec<usize>, names: Vec<_>, turns: &[Histogram]| {
+        let row =
+            |at: usize| Row { name: names[at], runs: turns[at].runs(), mean: turns[at].moments() };
+        Section {
+            title,
+            headings: [verb, "on turn"],
+            rows: order.into_iter().map(row).collect(),
+            total: Some(turns.len()),
+        }
+    };
+    let endings = ranked(&tables::endings(report)?, lit(true), &["runs"], true, ROWS)?;
+    let endings = goals(
+        "Endings",
+        "reached in",
+        endings,
+        deck.endings().map(|it| it.name()).collect(),
+        &results.endings,
+    );
+    let objectives = ranked(&tables::objectives(report)?, lit(true), &["met_runs"], true, ROWS)?;
+    let names = deck.objectives().map(|it| it.name()).collect();
+    let objectives = goals("Objectives", "met in", objectives, names, &results.objectives);
+
+    // Cards that were never played stand among the problems.
+    let (table, names) =
+        (tables::cards(report)?, deck.cards().map(|card| card.name()).collect::<Vec<_>>());
+    let seen = |descending| {
+        ranked(&table, col("played_runs").gt(lit(0)), &["played_runs", "plays"], descending, ROWS)
+    };
+    let played = results.cards.iter().filter(|counts| counts.played.runs > 0).count();
+    let cards = |title, order: Vec<usize>, total| {
+        let row = |at: usize| Row {
+            name: names[at],
+            runs: results.cards[at].played.runs,
+            mean: results.cards[at].plays,
+        };
+        Section {
+            title,
+            headings: ["played in", "plays a run"],
+            rows: order.into_iter().map(row).collect(),
+            total,
+        }
+    };
+    if played <= ROWS {
+        return Ok(vec![endings, objectives, cards("Cards", seen(false)?, Some(played))]);
+    }
+    let (mut least, mut most) = (seen(false)?, seen(true)?);
+    least.truncate(played.div_ceil(2));
+    most.retain(|card| !least.contains(card));
+    Ok(vec![
+        endings,
+        objectives,
+        cards("Least seen cards", least, None),
+        cards("Most seen cards", most, None),
+    ])
+}
+
+fn heading(screen: &mut Screen, report: Report<'_>) {
+    let results = report.results;
+    let facts = format!(
+        "{}, {} by the {} player, seed {}",
+        count(results.cards.len() as u64, "card"),
+        count(results.runs, "run"),
+        results.player.name(),
+        results.seed
+    );
+    if let Some(title) = results.deck.title() {
+        screen
+            .put(BOLD, &shortened(title, WIDTH.saturating_sub(width(&facts) + 2).max(12)))
+            .put(PLAIN, ": ");
+    }
+    screen.put(PLAIN, &facts).end();
+    if results.runs < results.runs_wanted {
+        screen
+            .put(
+                DOUBTFUL,
+                &format!("Stopped early: {} were asked for.", whole(results.runs_wanted)),
+            )
+            .end();
+    }
+    screen.end();
+}
+
+fn list_problems(screen: &mut Screen, problems: &[Problem], details: usize) {
+    if problems.is_empty() {
+        screen
+            .put(GOOD, "✓")
+            .put(PLAIN, " No run met a dead end or an error, and every card was played.")
+            .end();
+    }
+    for problem in problems {
+        let (style, mark) = if problem.is_grave { (BAD, "✗") } else { (DOUBTFUL, "!") };
+        screen.put(style, mark).gap(1).wrapped(BOLD, &problem.headline, 2, 2);
+        for detail in problem.details.iter().take(details) {
+            screen.gap(2).put(DIM, "-").gap(1).wrapped(PLAIN, detail, 4, 3);
+        }
+    }
+}
+
+fn list_sections(
+    screen: &mut Screen,
+    report: Report<'_>,
+    sections: &[Section<'_>],
+    [goals, cards]: [usize; 2],
+) {
+    let results = report.results;
+    let shown = |section: &Section<'_>| {
+        section.rows.len().min(if section.total.is_some() { goals } else { cards })
+    };
+    let rows = || sections.iter().flat_map(|section| &section.rows[..shown(section)]);
+    let cells = |row: &Row<'_>| [rate(row.runs, results.runs), mean(&row.mean)].concat();
+    let mut columns = [0; 4];
+    for row in rows() {
+        columns
+            .iter_mut()
+            .zip(cells(row))
+            .for_each(|(column, cell)| *column = width(&cell).max(*column));
+    }
+    let [share, interval, average, spread] = columns;
+    let figures = share + 1 + interval + 2 + (average + 1 + spread).max("plays a run".len());
+    let longest = rows().map(|row| width(row.name)).max().unwrap_or(0).max(15);
+    let names = longest.min(WIDTH.saturating_sub(figures + 4).max(15));
+    // Bars give way to long names.
+    let bars = if 4 + names + BAR_COLUMNS + 1 + figures <= WIDTH { BAR_COLUMNS + 1 } else { 0 };
+
+    for section in sections.iter().filter(|section| !section.rows.is_empty()) {
+        screen.end().left(BOLD, section.title, 4 + names + bars);
+        screen
+            .left(DIM, section.headings[0], share + 1 + interval + 2)
+            .put(DIM, section.headings[1])
+            .end();
+        for row in &section.rows[..shown(section)] {
+            let cells = cells(row);
+            screen.gap(2).left(PLAIN, &shortened(row.name, names), names + 2);
+            if bars > 0 {
+                screen.left(BAR, &bar(row.runs as f64 / results.runs as f64, BAR_COLUMNS), bars);
+            }
+            screen.right(PLAIN, &cells[0], share).gap(1).left(DIM, &cells[1], interval + 2);
+            screen.right(PLAIN, &cells[2], average).gap(1).put(DIM, &cells[3]).end();
+        }
+        if let Some(more @ 1..) = section.total.map(|total| total - shown(section)) {
+            screen.gap(2).put(DIM, &format!("and {} more", whole(more as u64))).end();
+        }
+    }
+
+    let [average, spread] = mean(&results.lengths.moments());
+    let lengths = match results.lengths.range().unwrap_or_default() {
+        (fewest, most) if fewest == most => format!("Every run lasted {}", count(most, "turn")),
+        (fewest, most) => format!(
+            "Runs lasted {} to {} turns, {average} {spread} on average",
+            whole(fewest),
+            whole(most)
+        ),
+    };
+    let endless = if results.endings.is_empty() { "; the deck has no endings" } else { "" };
+    screen.end().wrapped(PLAIN, &format!("{lengths}{endless}."), 0, 2);
+    screen.put(DIM, "Brackets hold 95% intervals. `--out DIR` writes every table whole.").end();
+}
