@@ -29,6 +29,11 @@ impl Driver {
         self.0
     }
 
+    /// Takes over a playthrough, for a host that does not tally.
+    pub fn resume(game: Playthrough) -> Self {
+        Self(game)
+    }
+
     /// Starts a run with the setup's values and this seed. A failure shows in its status.
     pub fn start<H: Host>(&mut self, setup: &Setup, seed: u64, host: &mut H) {
         let mut machine = self.0.machine(host);

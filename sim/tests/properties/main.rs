@@ -1,0 +1,6 @@
+//! Seeded properties that hold over random decks.
+
+mod decks;
+mod index;
+mod saves;
+mod seam;
