@@ -16,7 +16,8 @@ Examples:
   storydeck sim story.yaml                 play it 10,000 times and report
   storydeck draw story.yaml --set coin=9   see what a richer player is dealt
 
-Exit status: 0 fine; 1 a run stopped on an error; 2 the deck or the call could not be used."
+Exit status: 0 fine; 1 a run stopped on an error; 2 the deck or the call could not be used;
+130 stopped by Ctrl-C."
 )]
 pub struct Cli {
     #[command(subcommand)]
@@ -40,7 +41,7 @@ Ctrl-C stops early and reports the runs that have finished.")]
     #[command(after_help = "\
 Examples:
   storydeck draw story.yaml --seed 3
-  storydeck draw story.yaml --set place=market --played intro --all
+  storydeck draw story.yaml --set place=market --played intro --all --text
   storydeck draw story.yaml --why smuggler   say what keeps that card out of the hand")]
     Draw(DrawArgs),
 }
@@ -102,6 +103,10 @@ pub struct DrawArgs {
     /// List every eligible card, whatever the hand size, salience and urgency
     #[arg(long)]
     pub all: bool,
+
+    /// Show each card's text as it would read now
+    #[arg(long)]
+    pub text: bool,
 
     /// Say whether a card can be dealt, and if not, why (may be repeated)
     #[arg(long, value_name = "CARD")]

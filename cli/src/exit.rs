@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
 use storydeck_engine::{Diagnostic, Error};
 use storydeck_formats::internal::printable;
@@ -27,7 +26,8 @@ pub enum Exit {
 pub struct Refusal(Exit, String);
 
 impl Refusal {
-    fn new(message: impl Display, hint: &str) -> Self {
+    /// A call that cannot be used. The hint may be empty.
+    pub fn new(message: impl Display, hint: &str) -> Self {
         let mut text = line(AnsiColor::Red, "error", &message.to_string());
         if !hint.is_empty() {
             text += &line(AnsiColor::Cyan, "help", hint);
@@ -84,13 +84,22 @@ impl From<ReportError> for Refusal {
     }
 }
 
-/// Writes to standard output, with colour only where it is wanted. A reader that has gone, as
-/// `head` does, is no failure.
-pub fn print(
-    write: impl FnOnce(&mut AutoStream<io::StdoutLock<'static>>) -> io::Result<()>,
-) -> Result<(), Refusal> {
+/// Writes to standard output, with colour only where it is wanted.
+pub fn print(text: &str) -> Result<(), Refusal> {
     let mut stdout = anstream::stdout().lock();
-    match write(&mut stdout).and_then(|()| stdout.flush()) {
+    delivered(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+}
+
+/// Writes to standard output byte for byte. Stripping colour would also drop a DEL from an id.
+pub fn print_data(
+    write: impl FnOnce(io::StdoutLock<'static>) -> io::Result<()>,
+) -> Result<(), Refusal> {
+    delivered(write(io::stdout().lock()))
+}
+
+/// A reader that has gone, as `head` does, is no failure.
+fn delivered(written: io::Result<()>) -> Result<(), Refusal> {
+    match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Refusal::new(format!("the output could not be written: {error}"), ""))
         }

@@ -3,19 +3,19 @@
 mod args;
 mod exit;
 mod progress;
+mod settings;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
 use storydeck_engine::internal::pose;
-use storydeck_engine::{CardId, Setup, Value};
+use storydeck_engine::{CardId, Setup};
 use storydeck_formats::Loaded;
 use storydeck_reports::{Draw, OutFolder, Report};
 use storydeck_sim::{Player, Simulation};
 
 use args::{Cli, Command, Common, DrawArgs, PlayerArg, SimArgs};
-use exit::{Exit, Refusal, print, tell, warn};
+use exit::{Exit, Refusal, print, print_data, tell};
 
 fn main() -> ExitCode {
     let done = match Cli::parse().command {
@@ -27,6 +27,7 @@ fn main() -> ExitCode {
 
 fn sim(args: &SimArgs) -> Result<Exit, Refusal> {
     let (loaded, setup) = open(&args.common)?;
+    settings::warn_of_opening(&setup, &args.common.set);
     let out = args.out.as_ref().map(OutFolder::open).transpose()?;
     let player = match args.player {
         PlayerArg::Random => Player::Random,
@@ -46,10 +47,9 @@ fn sim(args: &SimArgs) -> Result<Exit, Refusal> {
     // The files come first, so that a closed pipe does not cost them.
     let written = out.map(|out| out.write(&report)).transpose();
     if args.common.json {
-        print(|to| report.write_json(to))?;
+        print_data(|to| report.write_json(to))?;
     } else {
-        let summary = report.summary()?;
-        print(|to| to.write_all(summary.as_bytes()))?;
+        print(&report.summary()?)?;
     }
     if let (Some(()), Some(folder)) = (written?, &args.out) {
         exit::note(&format!("the tables are in `{}`", folder.display()));
@@ -69,9 +69,11 @@ fn draw(args: &DrawArgs) -> Result<Exit, Refusal> {
     let (played, why) = (cards(&args.played)?, cards(&args.why)?);
     let draw = pose(&setup, &played).and_then(|game| Draw::new(game, args.all, &why));
     let draw = draw.map_err(|error| Refusal::in_deck(error, &loaded))?;
-    print(|to| {
-        if args.common.json { draw.write_json(to) } else { to.write_all(draw.text().as_bytes()) }
-    })?;
+    if args.common.json {
+        print_data(|to| draw.write_json(to))?;
+    } else {
+        print(&draw.list(args.text))?;
+    }
     Ok(Exit::Fine)
 }
 
@@ -81,24 +83,6 @@ fn open(common: &Common) -> Result<(Loaded, Setup), Refusal> {
     if !loaded.warnings().is_empty() {
         tell(&(loaded.render_warnings(true) + "\n\n"));
     }
-    let mut setup = Setup::new(loaded.deck()).seed(common.seed);
-    let mut wanted: Vec<(&String, Value)> = Vec::new();
-    for (name, text) in &common.set {
-        let value = loaded.deck().quality(name)?.parse(text)?;
-        setup = setup.set(name, value.clone())?;
-        wanted.retain(|(earlier, _)| *earlier != name);
-        wanted.push((name, value));
-    }
-    if let Some(game) = wanted.first().and_then(|_| setup.start().ok()) {
-        for (name, value) in wanted {
-            let found = game.get(name)?;
-            // A level's name and a flag's 1 are other spellings, not other values.
-            if std::mem::discriminant(&found) == std::mem::discriminant(&value) && found != value {
-                warn(&format!(
-                    "`{name}` was set to {value}, but its bounds, rounding or the opening make it {found}"
-                ));
-            }
-        }
-    }
+    let setup = settings::apply(Setup::new(loaded.deck()).seed(common.seed), &common.set)?;
     Ok((loaded, setup))
 }

@@ -24,7 +24,11 @@ struct Held {
     playable: bool,
     /// `None` for a choice of an imported story.
     pile: Option<String>,
+    /// Whether its pile plays itself.
+    auto: bool,
     title: String,
+    /// As it would read now, before its `do` has run.
+    text: Option<String>,
     /// The probability that its `when` holds, under `--all`.
     chance: Option<f64>,
     /// The odds of its stat check.
@@ -71,7 +75,9 @@ impl Draw {
                     id: deck.card(card)?.name().into(),
                     playable,
                     pile: Some(pile.name().into()),
+                    auto: pile.is_auto(),
                     title: game.title(card)?,
+                    text: game.text(card)?,
                     chance,
                     odds: game.card_odds(card).unwrap_or_default(),
                     locks: in_words(game.locks(card)?),
@@ -85,7 +91,9 @@ impl Draw {
                 id: named.leads_to().map_or(named.name(), |card| card.name()).into(),
                 playable: open,
                 pile: None,
+                auto: false,
                 title: game.label(choice)?,
+                text: named.leads_to().map(|card| game.text(card.id())).transpose()?.flatten(),
                 chance: None,
                 odds: game.choice_odds(choice).unwrap_or_default(),
                 locks: in_words(game.explain_choice(choice)?),
@@ -99,12 +107,13 @@ impl Draw {
         json::write(to, self)
     }
 
-    /// The deal as a list, pile by pile.
-    pub fn text(&self) -> String {
+    /// The deal as a list, pile by pile, and `with_text` what each card says.
+    pub fn list(&self, with_text: bool) -> String {
         let mut screen = Screen::default();
         let ids = self.hand.iter().map(|held| width(&held.id)).max().unwrap_or(0).min(36);
         for pile in self.hand.chunk_by(|a, b| a.pile == b.pile) {
-            screen.put(BOLD, pile[0].pile.as_deref().unwrap_or("choices")).end();
+            screen.put(BOLD, pile[0].pile.as_deref().unwrap_or("choices")).gap(1);
+            screen.put(DIM, if pile[0].auto { "(auto: plays itself)" } else { "" }).end();
             for held in pile {
                 screen.gap(2).left(PLAIN, &held.id, ids).gap(2);
                 if held.title != held.id {
@@ -115,7 +124,7 @@ impl Draw {
                 for (what, odds) in
                     chance.into_iter().chain(held.odds.map(|odds| ("passes its check", odds)))
                 {
-                    screen.put(DIM, &format!("{what} {:.0}% of the time", odds * 100.0)).gap(2);
+                    screen.put(DIM, &format!("{what} {} of the time", percent(odds))).gap(2);
                 }
                 screen.end();
                 if !held.playable {
@@ -125,6 +134,9 @@ impl Draw {
                         11,
                         4,
                     );
+                }
+                if let Some(text) = held.text.as_ref().filter(|_| with_text) {
+                    screen.prose(text, 4);
                 }
             }
         }
@@ -138,6 +150,17 @@ impl Draw {
             screen.end().wrapped(PLAIN, &format!("`{}` {}.", why.id, why.message), 0, 12);
         }
         screen.finish()
+    }
+}
+
+/// Only the impossible reads as 0%, and only the certain as 100%.
+fn percent(odds: f64) -> String {
+    if odds > 0.0 && odds < 0.01 {
+        "under 1%".into()
+    } else if odds > 0.99 && odds < 1.0 {
+        "over 99%".into()
+    } else {
+        format!("{:.0}%", odds * 100.0)
     }
 }
 

@@ -42,12 +42,18 @@ pub(crate) fn bound(runs: u64) -> String {
 /// A mean and its interval. One run gives no interval.
 pub(crate) fn mean(moments: &Moments) -> [String; 2] {
     let Some(value) = moments.mean() else { return ["–".into(), String::new()] };
-    let places = if value == 0.0 || value >= 2.0 { 1 } else { places(value / 2.0).max(2) };
-    let interval = moments
-        .estimate()
-        .filter(|it| it.low < it.high)
-        .map(|it| interval(it.low, it.high, places));
-    [format!("{value:.places$}"), interval.unwrap_or_default()]
+    let ends = moments.estimate().map(|it| (it.low, it.high));
+    between(value, ends.filter(|(low, high)| low < high))
+}
+
+/// A narrow interval earns up to two more places. One that even those cannot show is left out.
+fn between(value: f64, ends: Option<(f64, f64)>) -> [String; 2] {
+    let fewest = if value == 0.0 || value >= 2.0 { 1 } else { places(value / 2.0).max(2) };
+    let Some((low, high)) = ends else { return [format!("{value:.fewest$}"), String::new()] };
+    let places = places((high - low) / 2.0).clamp(fewest, fewest + 2);
+    let rounded = |number: f64| format!("{number:.places$}");
+    let shows = rounded(low) != rounded(high);
+    [rounded(value), if shows { interval(low, high, places) } else { String::new() }]
 }
 
 /// Enough decimal places to show the first digit of `size`, and at least one.
@@ -84,6 +90,18 @@ mod tests {
     fn none_and_all_are_bounds() {
         assert_eq!(rate(0, 10_000), ["0%", "(below 0.04%)"]);
         assert_eq!(rate(10_000, 10_000), ["100%", "(above 99.96%)"]);
+    }
+
+    #[test]
+    fn a_mean_has_the_places_that_its_interval_needs() {
+        assert_eq!(between(23.66, Some((23.52, 23.80))), ["23.7", "(23.5–23.8)"]);
+        assert_eq!(between(4.002, Some((3.9985, 4.0055))), ["4.002", "(3.998–4.006)"]);
+        assert_eq!(between(0.9999, Some((0.99971, 1.00009))), ["0.9999", "(0.9997–1.0001)"]);
+    }
+
+    #[test]
+    fn an_interval_within_the_rounding_is_left_out() {
+        assert_eq!(between(3.0, Some((2.99999, 3.00001))), ["3.000", ""]);
     }
 
     #[test]

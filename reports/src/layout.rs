@@ -54,7 +54,7 @@ impl Screen {
     }
 
     /// Finishes a line that stands at column `indent`, going on below in at most `most` lines.
-    /// A word too long for a line, such as a path, is kept whole so that it can be opened.
+    /// A word too long for a line is shortened, but a path is kept whole so that it can be opened.
     pub(crate) fn wrapped(
         &mut self,
         style: Style,
@@ -62,21 +62,34 @@ impl Screen {
         indent: usize,
         most: usize,
     ) -> &mut Self {
-        let mut lines: Vec<String> = Vec::new();
-        for word in text.split_whitespace() {
-            match lines.last_mut() {
-                Some(line) if indent + width(line) + 1 + width(word) <= WIDTH => {
-                    *line += &format!(" {word}")
-                }
-                _ => lines.push(shortened(word, 3 * WIDTH)),
-            }
-        }
+        let room = WIDTH - indent;
+        let fit = |word| shortened(word, if is_place(word) { usize::MAX } else { room - 2 });
+        let mut lines = filled(text.split_whitespace().map(fit), room);
         if lines.len() > most {
             lines.truncate(most);
-            lines[most - 1] = shortened(&format!("{} …", lines[most - 1]), WIDTH - indent);
+            let last = &mut lines[most - 1];
+            if let Some(space) = last.rfind(' ').filter(|_| width(last) + 2 > room) {
+                last.truncate(space);
+            }
+            *last += " …";
         }
         for (at, line) in lines.iter().enumerate() {
             self.gap(if at == 0 { 0 } else { indent }).put(style, line).end();
+        }
+        self
+    }
+
+    /// A writer's text, whole and with its line breaks. Some scripts have no spaces to wrap at.
+    pub(crate) fn prose(&mut self, text: &str, indent: usize) -> &mut Self {
+        let room = WIDTH - indent;
+        for paragraph in text.trim().lines() {
+            let lines = filled(paragraph.split_whitespace().flat_map(|it| pieces(it, room)), room);
+            if lines.is_empty() {
+                self.end();
+            }
+            for line in lines {
+                self.gap(indent).put(PLAIN, &line).end();
+            }
         }
         self
     }
@@ -88,6 +101,40 @@ impl Screen {
     pub(crate) fn finish(self) -> String {
         self.text
     }
+}
+
+fn filled(words: impl Iterator<Item = String>, room: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in words {
+        match lines.last_mut() {
+            Some(line) if width(line) + 1 + width(&word) <= room => *line += &format!(" {word}"),
+            _ => lines.push(word),
+        }
+    }
+    lines
+}
+
+/// `word`, cut into lengths of at most `room` columns.
+fn pieces(word: &str, room: usize) -> Vec<String> {
+    let mut pieces = vec![String::new()];
+    let mut used = 0;
+    for c in printable(word).chars() {
+        let columns = c.width().unwrap_or(0);
+        if used + columns > room {
+            pieces.push(String::new());
+            used = 0;
+        }
+        used += columns;
+        pieces.last_mut().into_iter().for_each(|piece| piece.push(c));
+    }
+    pieces
+}
+
+/// Whether a word ends as `(story.yaml:12)` does.
+fn is_place(word: &str) -> bool {
+    let line =
+        word.trim_end_matches([':', ';']).strip_suffix(')').and_then(|it| it.rsplit_once(':'));
+    line.is_some_and(|(_, line)| line.parse::<u32>().is_ok())
 }
 
 pub(crate) fn width(text: &str) -> usize {

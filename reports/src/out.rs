@@ -113,3 +113,35 @@ fn for_spreadsheets(table: &DataFrame) -> PolarsResult<DataFrame> {
     };
     DataFrame::new(table.height(), table.columns().iter().map(column).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use polars_io::SerReader;
+    use polars_io::prelude::ParquetReader;
+    use storydeck_engine::Setup;
+    use storydeck_sim::Simulation;
+
+    use super::*;
+
+    #[test]
+    fn parquet_holds_each_table_exactly_with_ids_as_written() {
+        let folder = tempfile::tempdir().unwrap();
+        let deck = folder.path().join("deck.yaml");
+        fs::write(&deck, "cards: [{id: '=sum', plays: 2, choices: [{id: go}]}]").unwrap();
+        let loaded = storydeck_formats::load(&deck).unwrap();
+        let results = Simulation::new(Setup::new(loaded.deck())).runs(10).run().unwrap();
+        let report = Report::new(&results, &loaded);
+        OutFolder::open(folder.path()).unwrap().write(&report).unwrap();
+
+        let read = |name: &str| {
+            let file = fs::File::open(folder.path().join(format!("{name}.parquet"))).unwrap();
+            ParquetReader::new(file).finish().unwrap()
+        };
+        for (name, build) in TABLES {
+            assert!(read(name).equals_missing(&build(report).unwrap()), "{name}");
+        }
+        let cards = read("cards");
+        assert_eq!(cards["id"].str().unwrap().get(0), Some("=sum"));
+        assert_eq!(cards["plays"].u64().unwrap().get(0), Some(20));
+    }
+}

@@ -1,5 +1,7 @@
 //! What a simulation found wrong, worst first, in a designer's words.
 
+use std::collections::BTreeSet;
+
 use storydeck_engine::{CardRef, Diagnostic, Fault, Span};
 use storydeck_sim::{CardCounts, DeadEnd, Failure, Stuck};
 
@@ -19,7 +21,8 @@ pub(crate) struct Problem {
 }
 
 pub(crate) fn problems(report: Report<'_>) -> Vec<Problem> {
-    let all = [errors, dead_ends, cut_off, not_understood, missed_goals, unseen_cards];
+    let all =
+        [errors, dead_ends, cut_off, not_understood, missed_goals, unseen_cards, unseen_choices];
     all.into_iter().filter_map(|find: fn(Report<'_>) -> Option<Problem>| find(report)).collect()
 }
 
@@ -80,7 +83,7 @@ pub(crate) fn failures(report: Report<'_>) -> String {
         };
         let (runs, run) = (count(failure.runs, "run"), failure.run);
         let message = format!(
-            "{}; it stopped {runs}, run {run} after {}",
+            "{}; it stopped {runs}, and the shortest was run {run}, after {}",
             failure.error,
             count(failure.turns, "turn")
         );
@@ -170,7 +173,7 @@ fn unseen_cards(report: Report<'_>) -> Option<Problem> {
         .zip(&results.cards)
         .filter(|(_, counts)| counts.played.runs == 0)
         .collect();
-    let offered: std::collections::BTreeSet<_> =
+    let offered: BTreeSet<_> =
         results.deck.choices().filter_map(|it| Some(it.leads_to()?.id())).collect();
     let stage =
         |card: CardRef<'_>, counts: &CardCounts| match (counts.dealt.runs, counts.eligible.runs) {
@@ -188,6 +191,38 @@ fn unseen_cards(report: Report<'_>) -> Option<Problem> {
     cards
         .first()
         .map(|_| unseen(report, format!("{} not played", were(cards.len(), "card")), details))
+}
+
+/// Choices that stayed shut although their card was played.
+fn unseen_choices(report: Report<'_>) -> Option<Problem> {
+    let (results, deck) = (report.results, &report.results.deck);
+    // An imported story has no piles. Its choices are cards, and are reported as such.
+    deck.piles().next()?;
+    let choices = || {
+        let all = deck.choices().zip(&results.choices);
+        all.filter_map(|(choice, counts)| Some((choice.card()?, choice, counts)))
+    };
+    let untaken: BTreeSet<_> = choices()
+        .filter(|(.., counts)| counts.taken.runs == 0)
+        .map(|(card, choice, _)| (card.id(), choice.path()))
+        .collect();
+    let details: Vec<_> = choices()
+        .filter(|(card, choice, counts)| {
+            // A choice within one that was never taken had no chance, and is not the cause.
+            let outer =
+                choice.path().strip_suffix(choice.name()).and_then(|it| it.strip_suffix('/'));
+            counts.offered.runs == 0
+                && results.cards[card.id().index()].played.runs > 0
+                && !outer.is_some_and(|outer| untaken.contains(&(card.id(), outer)))
+        })
+        .map(|(card, choice, counts)| {
+            let how = if counts.locked.runs > 0 { "shown, but locked" } else { "shown in no run" };
+            let (name, card) = (quoted(choice.path()), quoted(card.name()));
+            format!("{name} on {card} was {how}{}", at(report, choice.span()))
+        })
+        .collect();
+    let what = format!("{} not offered", were(details.len(), "choice"));
+    (!details.is_empty()).then(|| unseen(report, what, details.into_iter()))
 }
 
 /// Not seeing something puts a bound on it, and proves nothing.

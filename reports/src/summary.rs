@@ -17,6 +17,12 @@ const HEIGHT: usize = 40;
 /// The most rows that any list has.
 const ROWS: usize = 8;
 
+/// The most rows of the least and of the most seen cards.
+const CARD_ROWS: usize = 5;
+
+/// The fewest columns that names are given.
+const NAME_COLUMNS: usize = 15;
+
 const BAR_COLUMNS: usize = 10;
 
 struct Section<'a> {
@@ -36,28 +42,24 @@ struct Row<'a> {
 
 pub(crate) fn summary(report: Report<'_>) -> Result<String, ReportError> {
     let (problems, sections) = (problems(report), sections(report)?);
-    let tries = [
-        (3, ROWS, 5),
-        (3, ROWS, 3),
-        (3, 6, 3),
-        (2, 5, 2),
-        (1, 4, 2),
-        (1, 3, 1),
-        (1, 2, 1),
-        (0, 2, 1),
-    ];
-    let mut screens = tries.into_iter().map(|(details, goals, cards)| {
-        let mut screen = Screen::default();
+    // Details of each problem, rows of goals, and rows of cards.
+    let sizes =
+        [(3, ROWS, CARD_ROWS), (3, ROWS, 3), (3, 6, 3), (2, 5, 2), (1, 4, 2), (1, 3, 1), (1, 2, 1)];
+    // If that is not enough, the mildest problems lose their last detail, one by one.
+    let all = problems.len();
+    let tries = sizes.map(|size| (all, size)).into_iter();
+    let tries = tries.chain((0..all).rev().map(|detailed| (detailed, (1, 2, 1))));
+    let mut screen = Screen::default();
+    for (detailed, (details, goals, cards)) in tries {
+        screen = Screen::default();
         heading(&mut screen, report);
-        list_problems(&mut screen, &problems, details);
+        list_problems(&mut screen, &problems, detailed, details);
         list_sections(&mut screen, report, &sections, [goals, cards]);
-        (details, screen)
-    });
-    Ok(screens
-        .find(|(details, screen)| screen.lines() <= HEIGHT || *details == 0)
-        .unwrap_or_default()
-        .1
-        .finish())
+        if screen.lines() <= HEIGHT {
+            break;
+        }
+    }
+    Ok(screen.finish())
 }
 
 fn sections(report: Report<'_>) -> Result<Vec<Section<'_>>, ReportError> {
@@ -87,8 +89,8 @@ fn sections(report: Report<'_>) -> Result<Vec<Section<'_>>, ReportError> {
     // Cards that were never played stand among the problems.
     let (table, names) =
         (tables::cards(report)?, deck.cards().map(|card| card.name()).collect::<Vec<_>>());
-    let seen = |descending| {
-        ranked(&table, col("played_runs").gt(lit(0)), &["played_runs", "plays"], descending, ROWS)
+    let seen = |by: &[&str], descending, most| {
+        ranked(&table, col("played_runs").gt(lit(0)), by, descending, most)
     };
     let played = results.cards.iter().filter(|counts| counts.played.runs > 0).count();
     let cards = |title, order: Vec<usize>, total| {
@@ -104,12 +106,13 @@ fn sections(report: Report<'_>) -> Result<Vec<Section<'_>>, ReportError> {
             total,
         }
     };
+    let mut least = seen(&["played_runs", "plays"], false, 2 * CARD_ROWS)?;
     if played <= ROWS {
-        return Ok(vec![endings, objectives, cards("Cards", seen(false)?, Some(played))]);
+        return Ok(vec![endings, objectives, cards("Cards", least, Some(played))]);
     }
-    let (mut least, mut most) = (seen(false)?, seen(true)?);
-    least.truncate(played.div_ceil(2));
-    most.retain(|card| !least.contains(card));
+    // By plays, since every opener is seen in all runs and no player tires of it.
+    let most = seen(&["plays", "played_runs"], true, CARD_ROWS.min(played / 2))?;
+    least.retain(|card| !most.contains(card));
     Ok(vec![
         endings,
         objectives,
@@ -128,11 +131,14 @@ fn heading(screen: &mut Screen, report: Report<'_>) {
         results.seed
     );
     if let Some(title) = results.deck.title() {
-        screen
-            .put(BOLD, &shortened(title, WIDTH.saturating_sub(width(&facts) + 2).max(12)))
-            .put(PLAIN, ": ");
+        let room = WIDTH.saturating_sub(width(&facts) + 2);
+        if room >= width(title).min(NAME_COLUMNS) {
+            screen.put(BOLD, &shortened(title, room)).put(PLAIN, ": ");
+        } else {
+            screen.put(BOLD, &shortened(title, WIDTH)).end();
+        }
     }
-    screen.put(PLAIN, &facts).end();
+    screen.wrapped(PLAIN, &facts, 0, 2);
     if results.runs < results.runs_wanted {
         screen
             .put(
@@ -144,17 +150,17 @@ fn heading(screen: &mut Screen, report: Report<'_>) {
     screen.end();
 }
 
-fn list_problems(screen: &mut Screen, problems: &[Problem], details: usize) {
+fn list_problems(screen: &mut Screen, problems: &[Problem], detailed: usize, details: usize) {
     if problems.is_empty() {
         screen
             .put(GOOD, "✓")
             .put(PLAIN, " No run met a dead end or an error, and every card was played.")
             .end();
     }
-    for problem in problems {
+    for (nth, problem) in problems.iter().enumerate() {
         let (style, mark) = if problem.is_grave { (BAD, "✗") } else { (DOUBTFUL, "!") };
         screen.put(style, mark).gap(1).wrapped(BOLD, &problem.headline, 2, 2);
-        for detail in problem.details.iter().take(details) {
+        for detail in problem.details.iter().take(if nth < detailed { details } else { 0 }) {
             screen.gap(2).put(DIM, "-").gap(1).wrapped(PLAIN, detail, 4, 3);
         }
     }
@@ -180,9 +186,12 @@ fn list_sections(
             .for_each(|(column, cell)| *column = width(&cell).max(*column));
     }
     let [share, interval, average, spread] = columns;
-    let figures = share + 1 + interval + 2 + (average + 1 + spread).max("plays a run".len());
-    let longest = rows().map(|row| width(row.name)).max().unwrap_or(0).max(15);
-    let names = longest.min(WIDTH.saturating_sub(figures + 4).max(15));
+    let figures = |mean: usize| share + 1 + interval + 2 + mean.max("plays a run".len());
+    // Over many millions of runs, rare things take so many digits that something has to go.
+    let has_spread = 4 + NAME_COLUMNS + figures(average + 1 + spread) <= WIDTH;
+    let figures = figures(if has_spread { average + 1 + spread } else { average });
+    let longest = rows().map(|row| width(row.name)).max().unwrap_or(0);
+    let names = longest.min(WIDTH.saturating_sub(figures + 4)).max(NAME_COLUMNS);
     // Bars give way to long names.
     let bars = if 4 + names + BAR_COLUMNS + 1 + figures <= WIDTH { BAR_COLUMNS + 1 } else { 0 };
 
@@ -199,7 +208,8 @@ fn list_sections(
                 screen.left(BAR, &bar(row.runs as f64 / results.runs as f64, BAR_COLUMNS), bars);
             }
             screen.right(PLAIN, &cells[0], share).gap(1).left(DIM, &cells[1], interval + 2);
-            screen.right(PLAIN, &cells[2], average).gap(1).put(DIM, &cells[3]).end();
+            screen.right(PLAIN, &cells[2], average).gap(1);
+            screen.put(DIM, if has_spread { &cells[3] } else { "" }).end();
         }
         if let Some(more @ 1..) = section.total.map(|total| total - shown(section)) {
             screen.gap(2).put(DIM, &format!("and {} more", whole(more as u64))).end();

@@ -12,7 +12,7 @@ pub(crate) type Table = fn(Report<'_>) -> PolarsResult<DataFrame>;
 
 /// Each table, by the name of its files.
 pub(crate) const TABLES: [(&str, Table); 8] = [
-    ("outcomes", outcomes),
+    ("stops", stops),
     ("endings", endings),
     ("objectives", objectives),
     ("cards", cards),
@@ -84,7 +84,7 @@ impl<'a, T> Columns<'a, T> {
     }
 }
 
-fn outcomes(report: Report<'_>) -> PolarsResult<DataFrame> {
+fn stops(report: Report<'_>) -> PolarsResult<DataFrame> {
     let it = report.results.outcomes;
     let rows = [
         ("ended", it.ended),
@@ -92,7 +92,7 @@ fn outcomes(report: Report<'_>) -> PolarsResult<DataFrame> {
         ("turn_limit", it.turn_limit),
         ("error", it.error),
     ];
-    Columns::new(report, rows).column("outcome", |row| row.0).rate("", |row| row.1).finish()
+    Columns::new(report, rows).column("stop", |row| row.0).rate("", |row| row.1).finish()
 }
 
 pub(crate) fn endings(report: Report<'_>) -> PolarsResult<DataFrame> {
