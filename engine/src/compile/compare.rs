@@ -2,14 +2,21 @@
 
 use super::Compiler;
 use super::expr::{Type, Typed, WRONG};
+use crate::deck::Holds;
 use crate::expr::{Node, NodeId, Num, Slot};
 use crate::model::{Arith, Compare, Expr, ExprKind, Loose, Name};
+use crate::syntax::is_word_char;
+use crate::{Diagnostic, Span};
 
 impl Compiler<'_> {
     pub(super) fn compare(&mut self, op: Compare, a: &Expr, b: &Expr) -> Typed {
         // In `harbour == place` it is the right side that gives the word its meaning.
-        let (op, a, b) =
-            if self.is_bare(a) && !self.is_bare(b) { (op.mirrored(), b, a) } else { (op, a, b) };
+        let is_value = |expr| word(expr).is_some_and(|word| self.value_owners.contains_key(&*word));
+        let is_word = |expr| self.is_bare(expr) || is_value(expr);
+        // In `harbour == plce` too, so that the blame falls on the misspelt side.
+        let is_mirrored =
+            is_word(a) && (!is_word(b) || matches!(b.kind, ExprKind::Name(_)) && is_value(a));
+        let (op, a, b) = if is_mirrored { (op.mirrored(), b, a) } else { (op, a, b) };
         let left = self.expr(a);
         self.against(op, left, a, b)
     }
@@ -86,7 +93,7 @@ impl Compiler<'_> {
                 let message =
                     format!("this is {}, where one of a list of names belongs", ty.noun());
                 let hint = self.values_hint(list);
-                let error = crate::Diagnostic::error("wrong-kind", expr.span, message, hint);
+                let error = Diagnostic::error("wrong-kind", expr.span, message, hint);
                 self.diagnostics.push(error.see(written.span, "this holds a name"));
                 NodeId::ZERO
             }
@@ -104,9 +111,16 @@ impl Compiler<'_> {
             {
                 self.listed(list, &word).map_or(WRONG, |place| (self.number(place), other.1))
             }
-            (Type::Text, ExprKind::Quoted(text), _) => (self.constant((**text).into()), Type::Text),
+            (Type::Text, ExprKind::Quoted(text), _) => {
+                if let Node::Level(slot) = self.deck.arena.node(other.0) {
+                    return self.level_as_text(slot, &Name::new(&**text, expr.span));
+                }
+                self.warn_of_quoted_quality(text, expr.span);
+                (self.constant((**text).into()), Type::Text)
+            }
             // A word beside a misspelt quality may well be one of its values.
             (Type::Wrong, ..) if self.is_bare(expr) => WRONG,
+            (Type::Wrong, _, Some(word)) if self.value_owners.contains_key(&*word.text) => WRONG,
             (Type::Text, ExprKind::Name(name), _) if self.is_bare(expr) => {
                 if let Node::Level(slot) = self.deck.arena.node(other.0) {
                     return self.level_as_text(slot, &Name::new(&**name, expr.span));
@@ -133,6 +147,18 @@ impl Compiler<'_> {
                 }
             }
             _ => self.expr(expr),
+        }
+    }
+
+    /// A name that needs quotes elsewhere is plain text beside text, which would pass unnoticed.
+    fn warn_of_quoted_quality(&mut self, text: &str, span: Span) {
+        let holds = self.quality(text).map(|slot| self.deck.holds(slot));
+        if matches!(holds, Some(Holds::Text(_) | Holds::Listed(_)))
+            && !text.chars().all(is_word_char)
+        {
+            let message = format!("\"{text}\" is plain text here, not the quality of that name");
+            let hint = format!("for the quality, put its name in backticks: `{text}`");
+            self.diagnostics.push(Diagnostic::warning("quoted-quality", span, message, hint));
         }
     }
 

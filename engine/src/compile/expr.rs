@@ -3,8 +3,8 @@
 use super::Compiler;
 use crate::deck::Holds;
 use crate::expr::{Node, NodeId, Slot, Stretch};
-use crate::model::{Arith, Expr, ExprKind, Function, Loose};
-use crate::{Span, Value};
+use crate::model::{Arith, Compare, Expr, ExprKind, Function, Loose};
+use crate::{Diagnostic, Span, Value};
 
 /// Explaining a card tries every way that its `chance` calls can fall.
 const MAX_CHANCES: u8 = 10;
@@ -93,7 +93,10 @@ impl Compiler<'_> {
             ExprKind::Not(a) => (Node::Not(self.truth(a)), Type::Flag),
             ExprKind::Negate(a) => (Node::Negate(self.numeric(a)), Type::Number),
             ExprKind::All(parts) => (Node::All(self.each(parts, Self::truth)), Type::Flag),
-            ExprKind::Any(parts) => (Node::Any(self.each(parts, Self::truth)), Type::Flag),
+            ExprKind::Any(parts) => {
+                self.warn_of_lone_numbers(parts);
+                (Node::Any(self.each(parts, Self::truth)), Type::Flag)
+            }
             ExprKind::Arith(op, sides) => {
                 let (a, b) = (self.numeric(&sides[0]), self.numeric(&sides[1]));
                 return (self.arith(*op, a, b), Type::Number);
@@ -133,6 +136,9 @@ impl Compiler<'_> {
     }
 
     pub(super) fn read(&mut self, slot: Slot) -> Typed {
+        if self.kindless.contains(&slot) {
+            return WRONG;
+        }
         let ty = Type::from(self.deck.holds(slot));
         let node = if matches!(ty, Type::Text | Type::Any) {
             Node::ReadAny(slot)
@@ -182,6 +188,20 @@ impl Compiler<'_> {
             _ => {}
         }
         node
+    }
+
+    /// `die == 1 or 2` reads well, and always holds.
+    fn warn_of_lone_numbers(&mut self, alternatives: &[Expr]) {
+        for pair in alternatives.windows(2) {
+            if let (ExprKind::Compare(Compare::Equal, _), ExprKind::Number(number)) =
+                (&pair[0].kind, &pair[1].kind)
+            {
+                let message = format!("`or {number}` compares nothing: it is {}", *number != 0.0);
+                let hint = "to test for one of several values, write `die in [1, 2]`";
+                let warning = Diagnostic::warning("lone-number", pair[1].span, message, hint);
+                self.diagnostics.push(warning);
+            }
+        }
     }
 
     pub(super) fn numeric(&mut self, expr: &Expr) -> NodeId {
@@ -284,7 +304,7 @@ impl Compiler<'_> {
             let verdict = if odds_given > 1.0 { "always" } else { "never" };
             let message = format!("`chance({odds_given})` is {verdict} true");
             let hint = "odds run from 0 to 1: for 25%, write `chance(0.25)`";
-            self.diagnostics.push(crate::Diagnostic::warning(
+            self.diagnostics.push(Diagnostic::warning(
                 "odds-out-of-range",
                 odds.span,
                 message,

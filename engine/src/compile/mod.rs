@@ -12,7 +12,7 @@ mod text;
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::deck::{self, Compiled, Meaning};
 use crate::expr::{Facts, Node, NodeId, Num, Slot};
@@ -54,6 +54,8 @@ struct Compiler<'m> {
     interned: FxHashMap<Node, NodeId>,
     /// The quality that lists each value or level.
     value_owners: FxHashMap<&'m str, Slot>,
+    /// Derived qualities whose faults leave their kind unknown.
+    kindless: FxHashSet<Slot>,
     routines: FxHashMap<Arc<str>, u32>,
     history: history::History<'m>,
     /// What the expression at hand may roll.
@@ -72,6 +74,7 @@ impl<'m> Compiler<'m> {
             diagnostics: Vec::new(),
             interned: FxHashMap::default(),
             value_owners: FxHashMap::default(),
+            kindless: FxHashSet::default(),
             routines: FxHashMap::default(),
             history: history::History::new(model),
             dice: Dice::None,

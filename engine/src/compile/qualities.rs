@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Compiler;
-use super::expr::{Dice, Type};
+use super::expr::{Dice, Type, WRONG};
 use crate::deck::{self, Compiled, Holds, List, Meaning, Rule};
 use crate::expr::{Slot, Stretch};
-use crate::model::{Expr, ExprKind, Kind, Name, Quality};
+use crate::model::{Expr, ExprKind, Function, Kind, Name, Quality};
 use crate::{Diagnostic, Value};
 
 impl<'m> Compiler<'m> {
@@ -130,7 +130,7 @@ impl<'m> Compiler<'m> {
         for (slot, is) in
             (0..qualities.len() as Slot).filter_map(|slot| Some((slot, formula(slot)?)))
         {
-            each_name(is, &mut |name| {
+            each_name(is, &|expr| self.gives_text(expr), &mut |name| {
                 if let Some(input) = self.quality(name).filter(|&input| formula(input).is_some()) {
                     inputs[slot as usize].push(input);
                     readers[input as usize].push(slot);
@@ -151,19 +151,41 @@ impl<'m> Compiler<'m> {
             }
         }
         self.report_cycles(&inputs, &waiting);
+        // What a cycle holds up may have other faults too.
+        let stuck = || (0..).zip(&waiting).filter(|(_, left)| **left > 0).map(|(slot, _)| slot);
+        self.kindless.extend(stuck());
+        for is in stuck().filter_map(formula) {
+            self.typed(is, Dice::None);
+        }
+    }
+
+    /// Whether a quotation to the right of this is text, even if a quality has that name.
+    fn gives_text(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Name(name) | ExprKind::Quoted(name) => self
+                .quality(name)
+                .is_some_and(|slot| matches!(self.deck.holds(slot), Holds::Text(_))),
+            kind => matches!(kind, ExprKind::Call(Function::Level, _)),
+        }
     }
 
     fn formula(&mut self, slot: Slot, is: &Expr) {
-        let (node, ty) = self.typed(is, Dice::None);
+        let (node, ty) = match is.kind {
+            // What a reader leaves in place of a formula whose fault it has reported.
+            ExprKind::Unset => WRONG,
+            _ => self.typed(is, Dice::None),
+        };
         let quality = &mut self.deck.qualities[slot as usize];
         quality.formula = Some(node);
         match ty {
-            Type::Number | Type::Wrong => {}
+            Type::Number => {}
+            Type::Wrong => drop(self.kindless.insert(slot)),
             Type::Flag => quality.holds = Holds::Flag,
             Type::Listed(list) => quality.holds = Holds::Listed(list),
             Type::Text | Type::Any => {
                 let hint = "`is` gives a number, a flag or a listed value";
                 self.error("wrong-kind", is.span, "a derived quality cannot be text", hint);
+                self.kindless.insert(slot);
             }
         }
         self.deck.derived.push((slot, node));
@@ -192,18 +214,21 @@ impl<'m> Compiler<'m> {
     }
 }
 
-fn each_name(expr: &Expr, visit: &mut impl FnMut(&str)) {
+fn each_name(expr: &Expr, gives_text: &impl Fn(&Expr) -> bool, visit: &mut impl FnMut(&str)) {
     use ExprKind::*;
+    let mut within = |part: &Expr| each_name(part, gives_text, visit);
+    let mut tested = |left: &Expr, others: &[Expr]| {
+        within(left);
+        let is_text = |other: &Expr| matches!(other.kind, Quoted(_)) && gives_text(left);
+        others.iter().filter(|other| !is_text(other)).for_each(&mut within);
+    };
     match &expr.kind {
         Name(name) | Quoted(name) => visit(name),
-        Not(a) | Negate(a) | Unknown(a) => each_name(a, visit),
-        All(parts) | Any(parts) | Call(_, parts) => {
-            parts.iter().for_each(|part| each_name(part, visit))
-        }
-        Arith(_, sides) | Compare(_, sides) | Loose(_, sides) => {
-            sides.iter().for_each(|side| each_name(side, visit))
-        }
-        In(a, items) => [&**a].into_iter().chain(items).for_each(|part| each_name(part, visit)),
+        Not(a) | Negate(a) | Unknown(a) => within(a),
+        All(parts) | Any(parts) | Call(_, parts) => parts.iter().for_each(within),
+        Arith(_, sides) | Loose(_, sides) => sides.iter().for_each(within),
+        Compare(_, sides) => tested(&sides[0], &sides[1..]),
+        In(a, items) => tested(a, items),
         Number(_) | Flag(_) | Text(_) | Unset | Played(_) | Since(_) | Chose(_) => {}
     }
 }

@@ -52,6 +52,12 @@ pub(super) fn token_at<'a>(
             let (wrong, right) = (&rest[..2], &rest[1..2]);
             return fail(2, format!("`{wrong}` is back to front"), &format!("write `{right}=`"));
         }
+        // `coin =+ 1` would otherwise set it to 1. Only `coin=-1` is surely meant as written.
+        '=' if rest.starts_with("=+") || rest.starts_with("=- ") => {
+            let (wrong, sign) = (&rest[..2], &rest[1..2]);
+            let hint = format!("write `{sign}=` to change it, or put a space after `=` to set it");
+            return fail(2, format!("`{wrong}` is back to front"), &hint);
+        }
         '=' => (Token::Assign(None), 1),
         '!' if equals => (Token::Compare(Compare::Unequal), 2),
         '<' if equals => (Token::Compare(Compare::AtMost), 2),

@@ -1,7 +1,7 @@
 //! Reads `qualities`.
 
 use rustc_hash::FxHashMap;
-use storydeck_engine::internal::model::{Expr, Kind, Name, Quality};
+use storydeck_engine::internal::model::{Expr, ExprKind, Kind, Name, Quality};
 use storydeck_engine::{Diagnostic, Value};
 
 use super::fields::Fields;
@@ -64,7 +64,8 @@ impl Reader<'_> {
                 self.apart(&fields, "is", key, &hint);
             }
             let expr = fields.get("is").and_then(|node| self.expr(node, "is"));
-            quality.kind = Kind::Derived(expr.unwrap_or(Expr::number(0.0, quality.name.span)));
+            let unread = Expr::new(ExprKind::Unset, quality.name.span);
+            quality.kind = Kind::Derived(expr.unwrap_or(unread));
             self.levels(&fields, quality);
             return;
         }
