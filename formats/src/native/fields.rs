@@ -8,7 +8,7 @@ use super::Reader;
 use super::keys::{self, Keys};
 use super::values::number;
 use crate::printable::shortened;
-use crate::tree::{Entry, Node, Shape, in_quotes};
+use crate::tree::{Entry, Node, Shape, quoting_hint};
 
 /// The known keys of one map.
 pub(super) struct Fields<'n> {
@@ -148,7 +148,7 @@ impl Reader<'_> {
                 whole.replace(',', "")
             )
         } else {
-            format!("put the whole of it in quotes: {}", in_quotes(whole))
+            quoting_hint(whole)
         };
         self.error("syntax", span, "inside `{ }` or `[ ]`, a comma cuts this in two", hint);
     }

@@ -7,7 +7,7 @@ use storydeck_engine::internal::{Place, parse_expr, parse_text};
 use super::Reader;
 use super::fields::Fields;
 use crate::printable::shortened;
-use crate::tree::{Node, Places, Shape, Style, in_quotes};
+use crate::tree::{Node, Places, Shape, Style, quoting_hint};
 
 /// The number that `text` spells, which may not be finite.
 pub(super) fn number(text: &str) -> Option<f64> {
@@ -44,7 +44,7 @@ impl Reader<'_> {
         let (message, hint) = match written.chars().next() {
             Some(bracket @ ('{' | '[')) if is_text && !written.contains('"') => (
                 format!("YAML gives `{bracket}` a meaning of its own at the start of a value"),
-                format!("put the whole of it in quotes: {}", in_quotes(written)),
+                quoting_hint(written),
             ),
             _ if is_text => (
                 format!("`{key}` takes one piece of text"),

@@ -16,7 +16,7 @@ use storydeck_engine::{Diagnostic, Span};
 use crate::Source;
 pub(crate) use place::Places;
 pub(crate) use yaml::Allowance;
-pub(crate) use yaml_faults::in_quotes;
+pub(crate) use yaml_faults::{in_quotes, quoting_hint};
 
 /// A step inside a step takes a list and a map. Cloning, lowering and dropping all recurse.
 const MAX_DEPTH: usize = 2 * Step::MAX_DEPTH + 20;

@@ -77,6 +77,18 @@ pub(crate) fn in_quotes(text: &str) -> String {
     }
 }
 
+/// Says to put `text` in quotes. What it shows can be pasted, so a long text gets an example.
+pub(crate) fn quoting_hint(text: &str) -> String {
+    if shortened(text, 80) == text {
+        format!("put the whole of it in quotes: {}", in_quotes(text))
+    } else if text.contains(['"', '\\']) {
+        "put the whole of it in single quotes and double any inside, as in 'A sign: it''s shut'"
+            .into()
+    } else {
+        "put the whole of it in quotes, as in \"A sign: keep out\"".into()
+    }
+}
+
 /// The complaints that name their own cause.
 fn named(text: &str, at: usize, info: &str) -> Option<Cause> {
     let here = at..text.ceil_char_boundary(at + 1);
@@ -260,7 +272,7 @@ impl<'a> Line<'a> {
             }
             _ => return None,
         };
-        let hint = format!("put the whole of it in quotes: {}", in_quotes(value.text));
+        let hint = quoting_hint(value.text);
         Some(Cause::new(value.bytes(), message, hint))
     }
 
@@ -286,7 +298,7 @@ impl<'a> Line<'a> {
         Some(Cause::new(
             bytes,
             format!("inside `{{ }}` or `[ ]`, YAML takes the `{bracket}` in this for its own"),
-            format!("put the whole of it in quotes: {}", in_quotes(value)),
+            quoting_hint(value),
         ))
     }
 
