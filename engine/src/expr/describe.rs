@@ -22,7 +22,12 @@ impl Compiled {
     /// The expression, or its opposite if `wanted` is false.
     pub fn describe(&self, id: NodeId, wanted: bool) -> String {
         match self.arena.node(id) {
+            // `when: false`, or a test beyond the last level.
+            Node::Number(Num(number)) => ((number != 0.0) == wanted).to_string(),
             _ if wanted => self.form(id).0,
+            Node::Loose(Loose::Same, a, b) => {
+                format!("{} != {}", self.operand(a, Binding::Sum), self.operand(b, Binding::Sum))
+            }
             Node::Test(slot, op, Num(number)) => self.test(slot, op.opposite(), number),
             _ => format!("not {}", self.operand(id, Binding::Atom)),
         }
@@ -44,7 +49,9 @@ impl Compiled {
             (format!("{name}({})", self.joined(parts, ", ", Binding::Or)), Binding::Atom)
         };
         let infix = |a: NodeId, sign: &str, b: NodeId, binding: Binding, tighter: Binding| {
-            (format!("{} {sign} {}", self.operand(a, binding), self.operand(b, tighter)), binding)
+            // Comparisons do not chain, so one on the left needs brackets too.
+            let left = if binding == Binding::Compare { tighter } else { binding };
+            (format!("{} {sign} {}", self.operand(a, left), self.operand(b, tighter)), binding)
         };
         let list = |list: Stretch| self.arena.list(list);
         match self.arena.node(id) {

@@ -16,6 +16,9 @@ use crate::{CardId, ChoiceId, Deck, Error, QualityId, RunError, Value};
 
 const VERSION: u32 = 1;
 
+/// More plays than any run can make, and few enough that counting on cannot overflow.
+const MAX_STAMP: u64 = u64::MAX / 2;
+
 /// Something in a save that no longer fits the deck.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -197,8 +200,10 @@ fn parse(text: &str) -> Result<Save, String> {
         return Err("it is another of storydeck's files".into());
     }
     let newer = || Err("it was made by a newer release of storydeck".into());
-    if header.version != VERSION {
-        return newer();
+    match header.version {
+        VERSION => {}
+        0 => return Err("it is damaged: there has never been a version 0".into()),
+        _ => return newer(),
     }
     let save: Save = serde_json::from_str(text).map_err(damaged)?;
     if save.dealing != DEALING {
@@ -207,7 +212,7 @@ fn parse(text: &str) -> Result<Save, String> {
     match save
         .cards
         .iter()
-        .find(|(_, card)| card.turn > save.turn || card.plays == 0 || card.stamp == u64::MAX)
+        .find(|(_, card)| card.turn > save.turn || card.plays == 0 || card.stamp > MAX_STAMP)
     {
         Some((name, _)) => {
             Err(format!("it is damaged: the history of `{name}` cannot have happened"))

@@ -38,9 +38,10 @@ impl State {
         card: Option<CardId>,
         play: u32,
     ) -> String {
+        let pieces = &deck.texts[text as usize];
         let dice = self
             .turn_dice
-            .branch(TEXT, 0)
+            .branch(wording(pieces), 0)
             .branch(card.map_or(0, |card| deck.card(card).salt), play);
         let mut writer = Writer {
             eval: Eval::new(deck, &self.values),
@@ -48,9 +49,25 @@ impl State {
             play: play.saturating_sub(1) as usize,
             words: String::new(),
         };
-        writer.pieces(&deck.texts[text as usize]);
+        writer.pieces(pieces);
         writer.words
     }
+}
+
+/// Keys a text's dice by its words, so that two texts of one card do not always vary in step.
+fn wording(pieces: &[Piece]) -> u64 {
+    let mix = |key: u64, part: u64| key.rotate_left(7).wrapping_add(part);
+    pieces.iter().fold(TEXT, |key, piece| match piece {
+        Piece::Words(words) => mix(key, salt("words", words)),
+        Piece::Value(_) => key,
+        Piece::Cases(cases, otherwise) => cases
+            .iter()
+            .map(|(_, text)| text)
+            .chain([otherwise])
+            .map(|it| wording(it))
+            .fold(key, mix),
+        Piece::Variants(_, variants) => variants.iter().map(|it| wording(it)).fold(key, mix),
+    })
 }
 
 struct Writer<'a> {
