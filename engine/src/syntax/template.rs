@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::token::quoted;
+use super::token::{closer, quoted};
 use super::{Parsed, Place, parse_expr, syntax};
 use crate::Diagnostic;
 use crate::model::{Expr, Part, Step, Text, Variation};
@@ -106,7 +106,7 @@ impl Template<'_> {
     /// Moves past the first `:`, `|` or `}` outside quotes, and gives what stood before it.
     fn head(&mut self) -> Option<(Range<usize>, u8)> {
         let start = self.text.len() - self.text[self.at..].trim_start().len();
-        let mut end = start;
+        let (mut end, mut quotes_close) = (start, true);
         loop {
             let rest = &self.text[end..];
             let c = rest.chars().next()?;
@@ -114,7 +114,10 @@ impl Template<'_> {
                 self.at = end + 1;
                 return Some((start..start + self.text[start..end].trim_end().len(), c as u8));
             }
-            end += quoted(rest).map_or(c.len_utf8(), |(_, length)| length);
+            // One open quotation is already a fault, and searching past each would be quadratic.
+            let quotation = if quotes_close { quoted(rest) } else { None };
+            quotes_close &= quotation.is_some() || closer(c).is_none();
+            end += quotation.map_or(c.len_utf8(), |(_, length)| length);
         }
     }
 

@@ -131,7 +131,7 @@ pub(super) fn quoted(text: &str) -> Option<(&str, usize)> {
     Some((&inside[..length], open.len_utf8() + length + close.len_utf8()))
 }
 
-fn closer(open: char) -> Option<char> {
+pub(super) fn closer(open: char) -> Option<char> {
     match open {
         '"' | '\'' | '`' => Some(open),
         '“' => Some('”'),

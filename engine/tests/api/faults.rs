@@ -228,3 +228,9 @@ fn a_long_chain_of_derived_qualities_needs_no_stack() {
     game.set("q0", 1).unwrap();
     assert_eq!(game.dealt(), ["a"]);
 }
+
+#[test]
+fn a_flood_of_open_quotations_is_refused_without_a_hang() {
+    let faults = errors(&card_with("text", &format!("{{{}}}", "“".repeat(500_000))));
+    assert_eq!(faults[0].message, "this quotation is never closed");
+}
