@@ -2,6 +2,22 @@
 //!
 //! This is the crate for a game. Load a [`Deck`] with `storydeck-formats`, start a [`Playthrough`]
 //! from a seed, and drive its turns. The engine knows nothing of files, threads or clocks.
+//!
+//! ```
+//! use storydeck_engine::Playthrough;
+//!
+//! let yaml = "{qualities: {coin: 3}, cards: [{id: ferry, when: coin >= 6, do: coin -= 6}]}";
+//! let deck = storydeck_formats::from_yaml("ferry.yaml", yaml)?.into_deck();
+//! let mut game = Playthrough::new(&deck, 7)?;
+//! assert!(game.deal("main")?.is_empty());
+//!
+//! game.set("coin", 10)?;
+//! let card = game.deal("main")?[0].card;
+//! game.play(card)?;
+//! game.end_turn()?;
+//! assert_eq!(game.get("coin")?, 4.into());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod compile;
 mod deck;
@@ -28,12 +44,17 @@ pub use play::{
 };
 pub use value::Value;
 
+/// Runs the manual's example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/embedding.md")]
+struct Manual;
+
 /// What storydeck's other crates share with the engine. It is no part of the promised API.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::compile::compile;
     pub use crate::deck::{Compiled, EntryId};
-    pub use crate::index::ShelfId;
+    pub use crate::index::{Index, ShelfId};
     pub use crate::play::{
         Candidate, Driver, Host, Pick, Turn, eligible_choices, pose, shut_branches,
     };

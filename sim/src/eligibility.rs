@@ -4,7 +4,9 @@
 //! readings off its counts as it opens and adds them as it shuts, and is not touched in between,
 //! even from one run to the next.
 
-use storydeck_engine::internal::{EntryId, ShelfId};
+use std::hint::select_unpredictable;
+
+use storydeck_engine::internal::{EntryId, Index, ShelfId};
 
 use crate::Count;
 
@@ -20,8 +22,6 @@ pub(crate) struct Eligibility {
     marks: Vec<u8>,
     /// By entry.
     spans: Vec<Spans>,
-    /// By entry, once it has flipped.
-    homes: Vec<ShelfId>,
 }
 
 #[derive(Clone, Default)]
@@ -48,7 +48,6 @@ impl Eligibility {
             shelves: vec![Shelf::default(); shelves],
             marks: vec![0; entries],
             spans: vec![Spans::default(); entries],
-            homes: vec![0; entries],
         }
     }
 
@@ -68,30 +67,24 @@ impl Eligibility {
         let runs = shelf.runs + u32::from(shelf.last_run != run);
         for entry in shelf.queue.drain(..) {
             let (mark, spans) = (&mut self.marks[entry as usize], &mut self.spans[entry as usize]);
-            match *mark & (FLIPPED | OPEN) {
-                FLIPPED => {
-                    spans.times = spans.times.wrapping_sub(shelf.deals);
-                    spans.runs = spans.runs.wrapping_sub(spans.counted.max(runs - 1));
-                    self.homes[entry as usize] = id;
-                    *mark = OPEN;
-                }
-                OPEN => *mark = OPEN,
-                0 => *mark = 0,
-                _ => {
-                    spans.shut(shelf.deals, shelf.runs);
-                    *mark = 0;
-                }
-            }
+            let (was_open, flipped) = (*mark & OPEN != 0, *mark & FLIPPED != 0);
+            let mut next = *spans;
+            next.shut(shelf.deals, shelf.runs);
+            // Which way a card went cannot be predicted, so both are worked out.
+            next = select_unpredictable(was_open, next, spans.opened(shelf.deals, runs));
+            *spans = select_unpredictable(flipped, next, *spans);
+            *mark = OPEN * u8::from(was_open != flipped);
         }
         (shelf.deals, shelf.runs, shelf.last_run) = (shelf.deals + 1, runs, run);
     }
 
     /// The counts of every entry, in order.
-    pub(crate) fn finish(self) -> impl Iterator<Item = Count> {
-        let Self { shelves, marks, spans, homes } = self;
-        spans.into_iter().zip(marks).zip(homes).map(move |((mut spans, mark), home)| {
+    pub(crate) fn finish(self, index: &Index) -> impl Iterator<Item = Count> {
+        let Self { shelves, marks, spans } = self;
+        spans.into_iter().zip(marks).zip(0..).map(move |((mut spans, mark), entry)| {
             if mark & OPEN != 0 {
-                spans.shut(shelves[home as usize].deals, shelves[home as usize].runs);
+                let shelf = &shelves[index.shelf_of(entry) as usize];
+                spans.shut(shelf.deals, shelf.runs);
             }
             Count { runs: spans.runs.into(), times: spans.times }
         })
@@ -99,6 +92,13 @@ impl Eligibility {
 }
 
 impl Spans {
+    /// `runs` counts the run at hand.
+    #[inline]
+    fn opened(self, deals: u64, runs: u32) -> Self {
+        let runs = self.runs.wrapping_sub(self.counted.max(runs - 1));
+        Self { times: self.times.wrapping_sub(deals), runs, ..self }
+    }
+
     #[inline]
     fn shut(&mut self, deals: u64, runs: u32) {
         *self = Self {

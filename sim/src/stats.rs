@@ -40,11 +40,17 @@ pub struct Moments {
     count: u64,
     sum: u128,
     squares: u128,
+    /// How many of them are known to be 0.
+    zeros: u64,
 }
 
 impl Moments {
     pub(crate) fn new(count: u64, sum: u128, squares: u128) -> Self {
-        Self { count, sum, squares }
+        Self { count, sum, squares, zeros: 0 }
+    }
+
+    pub(crate) fn with_zeros(self, zeros: u64) -> Self {
+        Self { zeros, ..self }
     }
 
     /// Their sum.
@@ -63,7 +69,10 @@ impl Moments {
         let n = self.count as f64;
         let variance = (self.squares as f64 - value * self.sum as f64).max(0.0) / (n - 1.0);
         let half = student(self.count - 1) * (variance / n).sqrt();
-        Some(Estimate { value, low: (value - half).max(0.0), high: value + half })
+        // Where nearly all are 0, how often they are not is the greater doubt, and Student's misses it.
+        let share = Estimate::rate(self.count - self.zeros, self.count);
+        let high = (value + half).max(value * share.high / share.value);
+        Some(Estimate { value, low: (value - half).max(0.0), high })
     }
 }
 
@@ -79,7 +88,8 @@ fn student(degrees: u64) -> f64 {
 impl AddAssign for Moments {
     fn add_assign(&mut self, other: Self) {
         *self =
-            Self::new(self.count + other.count, self.sum + other.sum, self.squares + other.squares);
+            Self::new(self.count + other.count, self.sum + other.sum, self.squares + other.squares)
+                .with_zeros(self.zeros + other.zeros);
     }
 }
 
@@ -138,6 +148,12 @@ mod tests {
         assert_eq!(none.low, 0.0);
         assert!((none.high - 3.84e-4).abs() < 1e-6);
         assert_eq!(Estimate::rate(10_000, 10_000).high, 1.0);
+    }
+
+    #[test]
+    fn the_mean_of_something_rare_is_as_unsure_as_its_rate() {
+        let once = Moments::new(300, 1, 1).with_zeros(299).estimate().unwrap();
+        assert!((once.high - Estimate::rate(1, 300).high).abs() < 1e-12);
     }
 
     #[test]

@@ -134,7 +134,8 @@ impl<const SCANS: bool> Tally<SCANS> {
             eligible: eligible.count(),
             dealt: dealt.count(),
             played: played.seen.count(),
-            plays: Moments::new(self.run.into(), played.seen.times.into(), played.squares.into()),
+            plays: Moments::new(self.run.into(), played.seen.times.into(), played.squares.into())
+                .with_zeros((self.run - played.seen.runs).into()),
             first_turn: Moments::new(
                 played.seen.runs.into(),
                 played.first_turns.into(),
@@ -144,7 +145,9 @@ impl<const SCANS: bool> Tally<SCANS> {
         };
         let mut cards: Vec<_> =
             self.eligible.into_iter().zip(self.dealt).zip(self.played).map(card).collect();
-        for (entry, count) in tables(deck).entries.iter().zip(self.shelved.finish()) {
+        for (entry, count) in
+            tables(deck).entries.iter().zip(self.shelved.finish(&tables(deck).index))
+        {
             entry.card.into_iter().for_each(|card| cards[card.index()].eligible += count);
         }
         let choice = |seen: [Seen; 3]| {

@@ -98,15 +98,20 @@ impl<'a> Eval<'a> {
 
     /// The probability that the condition holds, over every result of its `chance` calls.
     pub fn odds(&self, id: NodeId) -> Result<f64, Fault> {
-        let (mut script, mut total) = (Script::default(), 0.0);
+        let (mut script, mut total, mut always) = (Script::default(), 0.0, true);
         loop {
             (script.used, script.odds) = (0, 1.0);
             if Eval::rolling(self.deck, self.values, &mut script).holds(id)? {
                 total += script.odds;
+            } else {
+                always = false;
             }
             // The last roll that passed fails next time, and those after it start afresh.
             let passed = !script.failed & ((1 << script.used) - 1);
-            let Some(last) = passed.checked_ilog2() else { return Ok(total) };
+            let Some(last) = passed.checked_ilog2() else {
+                // Rounding must not blur certainty, either way.
+                return Ok(if always { 1.0 } else { f64::min(total, 1f64.next_down()) });
+            };
             script.failed = (script.failed | 1 << last) & ((2 << last) - 1);
         }
     }

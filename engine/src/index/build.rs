@@ -12,7 +12,7 @@ use crate::expr::{Facts, NodeId, Slot, Stretch};
 const MIN_INDEXED: usize = 16;
 
 /// Catching up has a cost for each watch, which only a section of about this many entries repays.
-const SECTION: usize = 2048;
+const SECTION: usize = 8192;
 
 /// Reorders the deck's entries, and gives it its index.
 pub(crate) fn build(deck: &mut Compiled, facts: &[Facts]) {

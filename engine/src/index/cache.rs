@@ -10,6 +10,9 @@ use crate::play::{Host, Quiet, Values};
 /// The most writes that are remembered. A section further behind looks at all its watches.
 const JOURNAL: usize = 1024;
 
+/// How many edges are counted before their flips are settled.
+const BATCH: usize = 32;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cache {
     /// By entry.
@@ -162,9 +165,11 @@ impl Cache {
         let edges = &index.edges[low.edges as usize..high.edges as usize];
         // In the order passed, so that no count goes below zero on the way.
         if rising {
-            edges.iter().for_each(|&edge| self.count(deck, edge >> 1, edge & 1 == 1, host));
+            edges.chunks(BATCH).for_each(|edges| self.cross(deck, edges.iter().copied(), host));
         } else {
-            edges.iter().rev().for_each(|&edge| self.count(deck, edge >> 1, edge & 1 == 0, host));
+            edges
+                .rchunks(BATCH)
+                .for_each(|edges| self.cross(deck, edges.iter().rev().map(|edge| edge ^ 1), host));
         }
         if !index.formulas.is_empty() {
             let rechecks = &index.rechecks[low.rechecks as usize..high.rechecks as usize];
@@ -174,6 +179,20 @@ impl Cache {
                 self.recheck(deck, values, formula, host);
             }
         }
+    }
+
+    /// Counts a batch of edges. Which of them flip cannot be predicted, so those are listed without
+    /// a branch and settled afterwards.
+    #[inline]
+    fn cross<H: Host>(&mut self, deck: &Compiled, edges: impl Iterator<Item = u32>, host: &mut H) {
+        let (mut flips, mut count) = ([0; BATCH], 0);
+        for edge in edges {
+            let (unmet, more) = (&mut self.unmet[edge as usize >> 1], edge as u8 & 1);
+            flips[count % BATCH] = edge;
+            count += usize::from(*unmet == 1 - more);
+            *unmet = *unmet + 2 * more - 1;
+        }
+        flips[..count].iter().for_each(|&edge| self.flip(deck, edge >> 1, edge & 1 == 0, host));
     }
 
     fn recheck<H: Host>(&mut self, deck: &Compiled, values: &Values, formula: u32, host: &mut H) {

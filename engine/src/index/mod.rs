@@ -60,6 +60,11 @@ pub struct Index {
 }
 
 impl Index {
+    /// The shelf of an entry that has one.
+    pub fn shelf_of(&self, entry: EntryId) -> ShelfId {
+        self.shelf_of[entry as usize]
+    }
+
     /// How many shelves there are.
     pub fn shelf_count(&self) -> usize {
         self.shelves.len()

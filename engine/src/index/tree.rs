@@ -64,14 +64,13 @@ impl Tree {
     pub(super) fn find(&self, leaves: Leaves<'_>, mut point: u64) -> EntryId {
         let mut node = 0;
         for &level in self.levels().iter().rev().skip(1) {
-            let sums = &leaves.sums[level as usize + node * WIDTH..][..WIDTH];
+            let sums = block(leaves.sums, level as usize + node * WIDTH);
             node = node * WIDTH + pass(&mut point, |child| sums[child]);
         }
         let first = self.entries.start as usize + node * WIDTH;
-        let (unmet, units) = (&leaves.unmet[first..][..WIDTH], &leaves.units[first..][..WIDTH]);
-        (first
-            + pass(&mut point, |at| std::hint::select_unpredictable(unmet[at] == 0, units[at], 0)))
-            as EntryId
+        let (unmet, units) = (block(leaves.unmet, first), block(leaves.units, first));
+        let weight = |at: usize| units[at] & u64::from(unmet[at] == 0).wrapping_neg();
+        (first + pass(&mut point, weight)) as EntryId
     }
 
     /// The open weight of the entries before `end`.
@@ -114,17 +113,25 @@ impl Tree {
 
 /// How many children lie wholly below `point`, which is lessened by their weight.
 ///
-/// Where the point falls cannot be predicted, so this has no branch. Children past the node's own
-/// belong to something else, but the point is passed before them.
-#[inline]
+/// Where the point falls cannot be predicted, so this has no branch: it picks one of four quarters,
+/// and then one of four children. Those past the node's own belong to something else, but the
+/// point is passed before them.
+#[inline(always)]
 fn pass(point: &mut u64, weight: impl Fn(usize) -> u64) -> usize {
-    let (mut sum, mut passed, mut below) = (0, 0, 0);
-    for child in 0..WIDTH - 1 {
-        sum += weight(child);
-        let is_below = sum <= *point;
-        passed += usize::from(is_below);
-        below = std::hint::select_unpredictable(is_below, sum, below);
-    }
-    *point -= below;
+    let quarter = |at: usize| (weight(at) + weight(at + 1)) + (weight(at + 2) + weight(at + 3));
+    let first = 4 * pass_four(point, [quarter(0), quarter(4), quarter(8)]);
+    first + pass_four(point, [weight(first), weight(first + 1), weight(first + 2)])
+}
+
+#[inline(always)]
+fn pass_four(point: &mut u64, [a, b, c]: [u64; 3]) -> usize {
+    let edges = [0, a, a + b, a + b + c];
+    let passed = edges[1..].iter().map(|&edge| usize::from(edge <= *point)).sum::<usize>();
+    *point -= edges[passed];
     passed
+}
+
+#[inline(always)]
+fn block<T>(items: &[T], first: usize) -> &[T; WIDTH] {
+    items[first..].first_chunk().expect("the array is padded")
 }

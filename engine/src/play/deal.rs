@@ -97,6 +97,18 @@ impl<H: Host> Machine<'_, H> {
         Ok(any_open)
     }
 
+    /// Tests the choices on offer again, after the game has written a quality.
+    pub(super) fn retest_offer(&mut self) -> Ran {
+        for at in 0..self.state.offer.len() {
+            let id = self.deck.choices[self.state.offer[at].choice.index()].entry;
+            let entry = &self.deck.entries[id as usize];
+            let odds =
+                self.eval().odds(entry.when).map_err(|fault| self.deck.blame(entry, fault))?;
+            self.state.offer[at].open = odds > 0.0 && self.state.is_unlocked(self.deck, id)?;
+        }
+        Ok(())
+    }
+
     #[inline]
     fn show(&mut self, id: EntryId) -> Ran<bool> {
         let entry = &self.deck.entries[id as usize];

@@ -106,7 +106,9 @@ impl Driver {
             scratch
                 .picks
                 .extend(state.offer.iter().filter(|it| it.open).map(|it| Pick::Choice(it.choice)));
-            if let Pick::Choice(choice) = self.pick(host) {
+            if scratch.picks.is_empty() {
+                state.status = Status::DeadEnd;
+            } else if let Pick::Choice(choice) = self.pick(host) {
                 self.0.machine(host).choose(choice)?;
             }
         }

@@ -26,8 +26,10 @@ pub struct Explanation {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Reason {
-    /// It is in no pile, and not among the choices at hand.
+    /// It is in no pile.
     NoPile,
+    /// In a story whose choices are scenes, the current one has no option for it.
+    NotOffered,
     /// Its pile's `when` fails, on these tests.
     PileShut(Vec<FailedTest>),
     /// It has had all its plays: this many.
@@ -85,6 +87,7 @@ impl Playthrough {
             Some((pile, _)) if !self.state.is_open(deck, pile)? => {
                 reasons.push(Reason::PileShut(self.failed_tests(deck.piles[pile.index()].when)));
             }
+            None if home.is_none() && deck.piles.is_empty() => reasons.push(Reason::NotOffered),
             None if home.is_none() => reasons.push(Reason::NoPile),
             _ => {}
         }
@@ -255,6 +258,7 @@ impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NoPile => f.write_str("it is in no pile, so only another card can lead to it"),
+            Self::NotOffered => f.write_str("the current scene has no option that leads to it"),
             Self::PileShut(failed) => write!(f, "its pile waits for {}", tests(failed)),
             Self::Spent(1) => f.write_str("it has been played, and is not sticky"),
             Self::Spent(plays) => write!(f, "it has had all {plays} of its plays"),

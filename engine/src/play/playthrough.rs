@@ -134,7 +134,8 @@ impl Playthrough {
     }
 
     /// Writes a quality as an effect would, with its rounding and bounds. A number with levels also
-    /// takes the name of one. Hands and endings follow at the next deal and the turn's end.
+    /// takes the name of one. Choices on offer lock and unlock at once. Hands follow at the
+    /// next deal, and endings at the turn's end.
     pub fn set(
         &mut self,
         quality: impl Key<QualityId>,
@@ -143,6 +144,9 @@ impl Playthrough {
         let quality = quality.find_in(&self.deck)?;
         let stored = self.deck.0.stored(quality, &value.into())?;
         self.machine(&mut Quiet).set(quality.0, stored);
+        if self.state.is_waiting() {
+            self.machine(&mut Quiet).guard(|machine| machine.retest_offer())?;
+        }
         Ok(())
     }
 
@@ -209,12 +213,10 @@ impl Playthrough {
     pub fn play(&mut self, card: impl Key<CardId>) -> Result<&[Event], Error> {
         let card = card.find_in(&self.deck)?;
         let pile = self.holder(card)?;
+        let standing = self.machine(&mut Quiet).guard(|Machine { deck, state, .. }| {
+            if state.is_open(deck, pile)? { state.standing(deck, card) } else { Ok(None) }
+        })?;
         let name = || self.deck.0.card(card).name.to_string();
-        let standing = if self.state.is_open(&self.deck.0, pile)? {
-            self.state.standing(&self.deck.0, card)?
-        } else {
-            None
-        };
         match standing {
             None => return Err(Error::NotInHand(name())),
             Some(false) => return Err(Error::Locked(name())),
@@ -226,7 +228,8 @@ impl Playthrough {
     /// Throws a card of a kept hand back into its pile. The next deal fills its place.
     pub fn discard(&mut self, card: impl Key<CardId>) -> Result<(), Error> {
         let card = card.find_in(&self.deck)?;
-        if !self.may_discard(self.holder(card)?) {
+        let pile = self.holder(card)?;
+        if !self.may_discard(pile) || self.state.is_open(&self.deck.0, pile) != Ok(true) {
             return Err(Error::NoDiscard(self.deck.0.card(card).name.to_string()));
         }
         self.machine(&mut Quiet).discard(card);

@@ -370,7 +370,10 @@ impl Loader<'_> {
         chosen.into_iter().for_each(|choice| self.machine.remember(choice));
         latest.into_iter().for_each(|choice| self.machine.remember_as_latest(choice));
         let was_waiting = matches!(save.status, SavedStatus::Playing) && !save.offer.is_empty();
-        if !was_waiting || offer.iter().any(|offered| offered.open) {
+        if !was_waiting
+            || offer.len() == save.offer.len()
+            || offer.iter().any(|offered| offered.open)
+        {
             self.machine.state.offer = offer;
         } else if let Some(pool) =
             self.machine.state.current.and_then(|card| deck.card(card).shown.offer)

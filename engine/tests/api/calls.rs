@@ -70,3 +70,24 @@ fn data_is_handed_over_untouched() {
     assert_eq!(deck.choice("pay").unwrap().data(), Some(&json!(7)));
     assert_eq!(deck.card("vault").unwrap().data(), None);
 }
+
+#[test]
+fn choices_on_offer_lock_and_unlock_as_the_game_writes() {
+    let mut game = crate::start(
+        "{qualities: {n: 6}, cards: [{id: a, choices: [{id: pay, needs: n >= 6}, {id: beg, needs: n < 6}]}]}",
+    );
+    game.deal("main").unwrap();
+    game.play("a").unwrap();
+    game.set("n", 0).unwrap();
+    assert_eq!(game.choose("pay"), Err(storydeck_engine::Error::Locked("pay".into())));
+    assert_eq!(game.choose("beg"), Ok(&[][..]));
+}
+
+#[test]
+fn a_lock_that_fails_as_the_card_is_played_stops_the_run() {
+    let mut game = crate::start("{qualities: {n: 1}, cards: [{id: a, needs: 1 / n}]}");
+    game.deal("main").unwrap();
+    game.set("n", 0).unwrap();
+    assert!(matches!(game.play("a"), Err(storydeck_engine::Error::Run(_))));
+    assert!(matches!(game.status(), storydeck_engine::Status::Failed(_)));
+}
