@@ -52,7 +52,7 @@ struct Manual;
 /// What storydeck's other crates share with the engine. It is no part of the promised API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::compile::compile;
+    pub use crate::compile::{compile, compile_as_it_is};
     pub use crate::deck::{Compiled, EntryId};
     pub use crate::index::{Index, ShelfId};
     pub use crate::play::{
@@ -64,6 +64,15 @@ pub mod internal {
     /// The deck model: what every reader yields and the compiler takes.
     pub mod model {
         pub use crate::model::*;
+    }
+
+    /// A compiled deck's insides, for the tools that reason about it.
+    pub mod compiled {
+        pub use crate::deck::{
+            Address, Branch, Card, Entry, Holds, Meaning, Op, Piece, Pool, PoolId, Rank, URGENT,
+        };
+        pub use crate::expr::{Eval, Facts, Node, NodeId, Num, Slot, loose_arith, loose_compare};
+        pub use crate::play::{Record, State};
     }
 
     /// The tables behind a deck.

@@ -29,7 +29,11 @@ impl Compiler<'_> {
         for item in items {
             nodes.push(match left.1 {
                 _ if by_name => self.against(Compare::Equal, left, a, item).0,
-                Type::Wrong => NodeId::ZERO,
+                Type::Wrong => self.number(if let ExprKind::Number(number) = item.kind {
+                    number
+                } else {
+                    -1.0
+                }),
                 _ => self.converted(left, item, a),
             });
         }
@@ -43,7 +47,15 @@ impl Compiler<'_> {
         }
         let right = self.beside(left, b);
         let node = match (left.1, right.1) {
-            (Type::Wrong, _) | (_, Type::Wrong) => return WRONG,
+            // A wrong name is 0 beside a number, and equal to nothing else.
+            (Type::Wrong, Type::Number | Type::Flag) => Node::Compare(op, left.0, right.0),
+            (Type::Number | Type::Flag, Type::Wrong) if right != WRONG => {
+                Node::Compare(op, left.0, right.0)
+            }
+            (Type::Wrong, _) | (_, Type::Wrong) => match Node::Missing(a.span.to(b.span)) {
+                missing if op == Compare::Unequal => Node::Not(self.node(missing)),
+                missing => missing,
+            },
             (x, y)
                 if x.is_numeric() && y.is_numeric() || x == y && matches!(x, Type::Listed(_)) =>
             {
@@ -84,7 +96,12 @@ impl Compiler<'_> {
     pub(super) fn converted(&mut self, target: Typed, expr: &Expr, written: &Expr) -> NodeId {
         let given = self.beside(target, expr);
         match (target.1, given.1) {
-            (Type::Listed(_), ty) if ty == target.1 || ty == Type::Wrong => given.0,
+            (Type::Listed(_), ty) if ty == target.1 => given.0,
+            // One below the first value, which nothing equals.
+            (Type::Listed(_), Type::Wrong) => {
+                let missing = self.node(Node::Missing(expr.span));
+                self.arith(Arith::Subtract, missing, NodeId::ONE)
+            }
             (Type::Listed(list), Type::Listed(_) | Type::Text | Type::Any) => {
                 let name = self.as_value(given);
                 self.node(Node::Position(list, name))
@@ -119,7 +136,9 @@ impl Compiler<'_> {
                 (self.constant((**text).into()), Type::Text)
             }
             // A word beside a misspelt quality may well be one of its values.
-            (Type::Wrong, ..) if self.is_bare(expr) => WRONG,
+            (Type::Wrong, ExprKind::Name(_) | ExprKind::Quoted(_), _) if self.is_bare(expr) => {
+                WRONG
+            }
             (Type::Wrong, _, Some(word)) if self.value_owners.contains_key(&*word.text) => WRONG,
             (Type::Text, ExprKind::Name(name), _) if self.is_bare(expr) => {
                 if let Node::Level(slot) = self.deck.arena.node(other.0) {

@@ -80,6 +80,13 @@ impl Compiler<'_> {
     }
 
     pub(super) fn expr(&mut self, expr: &Expr) -> Typed {
+        match self.form(expr) {
+            WRONG => (self.node(Node::Missing(expr.span)), Type::Wrong),
+            typed => typed,
+        }
+    }
+
+    fn form(&mut self, expr: &Expr) -> Typed {
         let (node, ty) = match &expr.kind {
             ExprKind::Number(number) => return (self.number(*number), Type::Number),
             ExprKind::Flag(flag) => return (self.number(f64::from(*flag)), Type::Flag),

@@ -23,6 +23,19 @@ use expr::Dice;
 
 /// Compiles a deck, and lists its faults. There is no deck if any of them is an error.
 pub fn compile(model: DeckModel) -> (Option<Deck>, Vec<Diagnostic>) {
+    compile_unless(model, |_| true)
+}
+
+/// The same, but wrong names do not cost the deck, so that the rest of it can be checked. Such a
+/// name reads as a quality that nothing writes, and a write or a `next` to one does nothing.
+pub fn compile_as_it_is(model: DeckModel) -> (Option<Deck>, Vec<Diagnostic>) {
+    compile_unless(model, |error| error.code != "unknown-name")
+}
+
+fn compile_unless(
+    model: DeckModel,
+    is_fatal: fn(&Diagnostic) -> bool,
+) -> (Option<Deck>, Vec<Diagnostic>) {
     let mut compiler = Compiler::new(&model);
     compiler.declare();
     compiler.qualities();
@@ -31,7 +44,7 @@ pub fn compile(model: DeckModel) -> (Option<Deck>, Vec<Diagnostic>) {
     compiler.frame();
     compiler.link_history();
     let Compiler { mut deck, diagnostics, .. } = compiler;
-    if diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
+    if diagnostics.iter().any(|fault| fault.severity == Severity::Error && is_fatal(fault)) {
         return (None, diagnostics);
     }
     let patience = model.patience;

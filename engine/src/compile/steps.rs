@@ -251,7 +251,11 @@ impl Compiler<'_> {
                 Op::SetAny(slot, self.as_value(given))
             }
             (ty, None) => {
+                let faults = self.diagnostics.len();
                 let node = self.converted(target, value, &written);
+                if matches!(ty, Type::Listed(_)) && self.diagnostics.len() > faults {
+                    return;
+                }
                 self.warn_of_rounding(slot, node, assign);
                 Op::Set(slot, if ty == Type::Flag { self.as_flag(node) } else { node })
             }

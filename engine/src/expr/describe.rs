@@ -87,6 +87,7 @@ impl Compiled {
             Node::Max(parts) => call("max", list(parts)),
             Node::Chance(odds) => call("chance", &[odds]),
             Node::Random(low, high) => call("random", &[low, high]),
+            Node::Missing(_) => ("(a wrong name)".into(), Binding::Atom),
             Node::Unknown(_) => ("(script that was not understood)".into(), Binding::Atom),
             // An importer's zero default, which the writer never typed.
             Node::Loose(Loose::Or, a, NodeId::ZERO) => self.form(a),

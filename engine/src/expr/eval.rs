@@ -168,6 +168,7 @@ impl<'a> Eval<'a> {
             }
             Node::Random(low, high) => self.random(low, high)?,
             Node::Unknown(a) => self.number(a)?,
+            Node::Missing(_) => 0.0,
             Node::Position(list, name) => {
                 let name = self.value(name)?;
                 let list = &self.deck.lists[list as usize];

@@ -7,7 +7,8 @@ use crate::model::{Arith, Compare};
 /// Text that doubles every turn would otherwise take all memory.
 const MAX_TEXT: usize = 1 << 20;
 
-pub(super) fn arith(op: Arith, a: &Value, b: &Value) -> Result<Value, Fault> {
+/// Arithmetic, where `+` joins text.
+pub fn arith(op: Arith, a: &Value, b: &Value) -> Result<Value, Fault> {
     if op == Arith::Add && (a.as_text().is_some() || b.as_text().is_some()) {
         let joined = text(a) + &text(b);
         return if joined.len() > MAX_TEXT { Err(Fault::TextTooLong) } else { Ok(joined.into()) };
@@ -15,7 +16,8 @@ pub(super) fn arith(op: Arith, a: &Value, b: &Value) -> Result<Value, Fault> {
     Ok(Value::Number(op.apply(number(a), number(b))))
 }
 
-pub(super) fn compare(op: Compare, a: &Value, b: &Value) -> bool {
+/// A comparison, with conversions.
+pub fn compare(op: Compare, a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Unset, Value::Unset) => op == Compare::Equal,
         (Value::Text(a), Value::Text(b)) => {

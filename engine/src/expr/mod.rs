@@ -9,6 +9,7 @@ use std::hash::{Hash, Hasher};
 
 pub use eval::{Eval, Fault, Rolls};
 pub use facts::{Facts, ORDINARY};
+pub use loose::{arith as loose_arith, compare as loose_compare};
 
 use crate::model::{Arith, Compare, Loose};
 
@@ -68,6 +69,7 @@ impl Stretch {
 
 /// One operation. Flags are 0 or 1, and a listed value is its place in its list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "the rest mirror the model's expressions")]
 pub enum Node {
     Number(Num),
     Read(Slot),
@@ -87,6 +89,8 @@ pub enum Node {
     Chance(NodeId),
     Random(NodeId, NodeId),
     Unknown(NodeId),
+    /// Stands for the wrong name written here, in a deck that is only to be checked. It is 0.
+    Missing(crate::Span),
     /// The place in the numbered list of a name given as text.
     Position(u32, NodeId),
     /// The numbered constant. This and the nodes below are off the numeric fast path.
@@ -134,7 +138,7 @@ impl Arena {
     pub fn each_operand(&self, id: NodeId, visit: &mut impl FnMut(NodeId)) {
         use Node::*;
         match self.node(id) {
-            Number(_) | Read(_) | Test(..) | Constant(_) | ReadAny(_) | Level(_) => {}
+            Number(_) | Read(_) | Test(..) | Constant(_) | ReadAny(_) | Level(_) | Missing(_) => {}
             Not(a) | Negate(a) | Abs(a) | Floor(a) | Chance(a) | Unknown(a) | AsFlag(a) => visit(a),
             Position(_, a) | NameIn(_, a) => visit(a),
             Compare(_, a, b) | Arith(_, a, b) | Random(a, b) | Loose(_, a, b) => {

@@ -73,6 +73,9 @@ impl<H: Host> Machine<'_, H> {
     pub(super) fn offer(&mut self, pool: PoolId) -> Ran<bool> {
         let (deck, pool) = (self.deck, &self.deck.pools[pool as usize]);
         let dice = Dice(self.state.dice.roll());
+        if H::STEERS {
+            self.plan_offer(pool)?;
+        }
         self.select(Request { pool, room: pool.hand as usize, urgent_only: false, dice })?;
         if pool.reorders {
             let order = |&entry: &EntryId| match deck.entries[entry as usize].branch {

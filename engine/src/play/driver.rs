@@ -34,6 +34,25 @@ impl Driver {
         Self(game)
     }
 
+    /// All that the run remembers. A clone of it can be [loaded](Self::load) later.
+    pub fn state(&self) -> &super::State {
+        &self.0.state
+    }
+
+    /// Takes on a state of the same deck, for a host that does not tally.
+    pub fn load(&mut self, state: &super::State) {
+        self.0.machine(&mut super::Quiet).load(state);
+    }
+
+    /// Writes a quality as the game would, for a host that does not tally.
+    pub fn set(
+        &mut self,
+        quality: crate::QualityId,
+        value: crate::Value,
+    ) -> Result<(), crate::Error> {
+        self.0.set(quality, value)
+    }
+
     /// Starts a run with the setup's values and this seed. A failure shows in its status.
     pub fn start<H: Host>(&mut self, setup: &Setup, seed: u64, host: &mut H) {
         let mut machine = self.0.machine(host);
@@ -123,8 +142,14 @@ impl Driver {
     /// Deals every pile and lists what can be played. A player with nothing throws back what they may.
     #[inline]
     fn deal_all<H: Host>(&mut self, host: &mut H) -> Ran {
-        self.0.scratch.picks.clear();
         let piles = (0..self.0.deck.0.piles.len() as u32).map(PileId);
+        if H::STEERS {
+            self.0.machine(host).deal_as_planned()?;
+            self.0.scratch.picks.clear();
+            piles.for_each(|pile| self.list_picks(pile));
+            return Ok(());
+        }
+        self.0.scratch.picks.clear();
         for pile in piles.clone() {
             if !self.0.deck.0.piles[pile.index()].auto {
                 self.deal(pile, host)?;
@@ -145,10 +170,17 @@ impl Driver {
     #[inline]
     fn deal<H: Host>(&mut self, pile: PileId, host: &mut H) -> Ran {
         self.0.machine(host).deal(pile)?;
-        let playable =
-            self.0.state.hands[pile.index()].shown().iter().filter(|dealt| dealt.playable);
-        self.0.scratch.picks.extend(playable.map(|dealt| Pick::Card(dealt.card)));
+        self.list_picks(pile);
         Ok(())
+    }
+
+    #[inline]
+    fn list_picks(&mut self, pile: PileId) {
+        if !self.0.deck.0.piles[pile.index()].auto {
+            let playable =
+                self.0.state.hands[pile.index()].shown().iter().filter(|dealt| dealt.playable);
+            self.0.scratch.picks.extend(playable.map(|dealt| Pick::Card(dealt.card)));
+        }
     }
 
     fn has_cards_to_pick(&self) -> bool {

@@ -17,8 +17,24 @@ pub trait Host {
     const TALLIES: bool = false;
     /// Deals by a plain scan and not through the index. Only then is every draw put to the host.
     const SCANS: bool = false;
+    /// Says how each deal is to fall, through [`plan`](Self::plan) and [`luck`](Self::luck).
+    const STEERS: bool = false;
 
-    /// The result of a `chance` or a check.
+    /// For a host that steers: which of the picks that could be dealt it wants. `None`, which is
+    /// only to be had if `may_pass`, asks for a deal with nothing unlocked.
+    fn plan(&mut self, options: &[Pick], may_pass: bool) -> Option<Pick> {
+        options.first().copied()
+    }
+
+    /// For a host that steers: whether a `when` with these odds holds, in a kept or `auto` pile.
+    fn luck(&mut self, card: CardId, odds: f64) -> bool {
+        false
+    }
+
+    /// This card is thrown back from a kept hand.
+    fn discarded(&mut self, card: CardId) {}
+
+    /// The result of a `chance` or a check. Only a host that scans is asked of those in a `when`.
     fn chance(&mut self, odds: f64, rolled: bool) -> bool {
         rolled
     }
@@ -67,6 +83,8 @@ pub enum Pick {
     Card(CardId),
     /// An open choice.
     Choice(ChoiceId),
+    /// Throwing a held card back. It is only ever put to [`Host::plan`].
+    Discard(CardId),
 }
 
 /// An eligible entry, with its rank and weight as they now stand.
@@ -80,6 +98,8 @@ pub struct Candidate {
     pub entry: EntryId,
     /// Its place within its rank.
     pub(super) place: u32,
+    /// In a survey: it is eligible only if a roll goes its way.
+    pub(super) is_lucky: bool,
 }
 
 /// A host that wants nothing.

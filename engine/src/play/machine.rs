@@ -35,6 +35,7 @@ pub(super) struct Scratch {
     pub(super) lifted: Vec<EntryId>,
     pub(super) picks: Vec<Pick>,
     pub(super) events: Vec<Event>,
+    pub(super) wish: super::steer::Wish,
     /// Derived qualities to work out again, by their place in the deck's order.
     stale: BinaryHeap<Reverse<u32>>,
 }
@@ -261,19 +262,33 @@ impl<H: Host> Machine<'_, H> {
         }
     }
 
+    /// Takes on another state of the same deck.
+    pub(super) fn load(&mut self, other: &State) {
+        for (word, wanted) in other.resting.iter().enumerate() {
+            while let differing @ 1.. = self.state.resting[word] ^ wanted {
+                let bit = differing.trailing_zeros();
+                self.rest(CardId(word as u32 * 64 + bit), wanted >> bit & 1 == 1);
+            }
+        }
+        self.take_numbers(&other.values.numbers);
+        self.state.clone_from(other);
+    }
+
+    fn take_numbers(&mut self, numbers: &[f64]) {
+        for (slot, (now, wanted)) in self.state.values.numbers.iter_mut().zip(numbers).enumerate() {
+            if std::mem::replace(now, *wanted) != *wanted && self.deck.rules[slot].watched {
+                self.cache.wrote(slot as Slot);
+            }
+        }
+    }
+
     /// Goes back to before the opening. The index is not reset: to it these are only more writes.
     pub(super) fn rewind(&mut self, seed: u64) {
         let mut history = std::mem::take(&mut self.state.history);
         history.drain().for_each(|(card, _)| self.rest(card, false));
+        self.take_numbers(&self.deck.start.numbers);
         let (deck, state) = (self.deck, &mut *self.state);
         state.history = history;
-        for (slot, (now, start)) in
-            state.values.numbers.iter_mut().zip(&deck.start.numbers).enumerate()
-        {
-            if std::mem::replace(now, *start) != *start && deck.rules[slot].watched {
-                self.cache.wrote(slot as Slot);
-            }
-        }
         state.values.anys.clone_from(&deck.start.anys);
         state.values.faults.clone_from(&deck.start.faults);
         state.values.huge = deck.start.huge;

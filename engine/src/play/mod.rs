@@ -13,7 +13,9 @@ mod playthrough;
 mod preview;
 mod save;
 mod select;
+#[expect(missing_docs, reason = "internal fields, commented where a name is not enough")]
 mod state;
+mod steer;
 mod text;
 mod turn;
 mod values;
@@ -27,6 +29,6 @@ pub use host::{Candidate, Host, Pick};
 pub use inspect::{eligible_choices, pose, shut_branches};
 pub use playthrough::{Eligible, Playthrough, Setup};
 pub use save::Notice;
-pub use state::{Dealt, Offered, Status};
+pub use state::{Dealt, Offered, Record, State, Status};
 pub use turn::Turn;
 pub use values::Values;

@@ -5,12 +5,13 @@ use std::cmp::Reverse;
 use super::dice::{Dice, Roller};
 use super::machine::Machine;
 use super::state::State;
-use super::{Candidate, Host};
+use super::steer::Wish;
+use super::{Candidate, Host, Quiet};
 use crate::RunError;
 use crate::deck::{Branch, Compiled, Entry, EntryId, Pool, Rank, URGENT, rank};
 use crate::error::Ran;
-use crate::expr::{Eval, Fault};
-use crate::index::{Front, Rack};
+use crate::expr::{Eval, Fault, Rolls};
+use crate::index::{Front, Rack, ShelfId};
 use crate::model::Draw;
 
 /// Heavier weights are held to this, so that their sum stays finite.
@@ -48,11 +49,16 @@ impl<'a, H: Host> Machine<'a, H> {
             self.cache.put_back(self.deck, entry);
         }
         self.scratch.aside.clear();
+        self.scratch.wish = Wish::Ask;
         gathered.map(drop)
     }
 
     /// Lists the eligible entries that no tree speaks for, and gives the rack that has the rest.
-    fn gather(&mut self, pool: &'a Pool, dice: Dice) -> Ran<Option<(&'a Rack, Option<usize>)>> {
+    pub(super) fn gather(
+        &mut self,
+        pool: &'a Pool,
+        dice: Dice,
+    ) -> Ran<Option<(&'a Rack, Option<usize>)>> {
         let Some(rack) = pool.rack.as_ref().filter(|_| !H::SCANS) else {
             for entry in pool.entries.start..pool.entries.end {
                 self.consider(pool, entry, true, dice)?;
@@ -71,13 +77,11 @@ impl<'a, H: Host> Machine<'a, H> {
             }
         }
         for shelf in rack.shelves(rack.tiers, bucket) {
-            self.cache.catch_up(deck, &self.state.values, shelf, self.host);
-            self.scratch.open.clear();
-            self.cache.open(&deck.index, shelf, &mut self.scratch.open);
-            for at in 0..self.scratch.open.len() {
-                let entry = self.scratch.open[at];
-                self.consider(pool, entry, deck.index.partial[entry as usize], dice)?;
-            }
+            self.list_shelf(pool, shelf, dice)?;
+        }
+        if H::STEERS {
+            self.list_shelves(pool, rack, bucket)?;
+            return Ok(None);
         }
         // All that this deal can reach has caught up, so no flip is lost while these are aside.
         for &entry in &self.scratch.aside {
@@ -85,6 +89,30 @@ impl<'a, H: Host> Machine<'a, H> {
             self.scratch.lifted.push(entry);
         }
         Ok(Some((rack, bucket)))
+    }
+
+    #[inline]
+    fn list_shelf(&mut self, pool: &Pool, shelf: ShelfId, dice: Dice) -> Ran {
+        self.cache.catch_up(self.deck, &self.state.values, shelf, self.host);
+        self.scratch.open.clear();
+        self.cache.open(&self.deck.index, shelf, &mut self.scratch.open);
+        for at in 0..self.scratch.open.len() {
+            let entry = self.scratch.open[at];
+            self.consider(pool, entry, self.deck.index.partial[entry as usize], dice)?;
+        }
+        Ok(())
+    }
+
+    /// Lists steady entries too, tier by tier until they would fill the hand.
+    fn list_shelves(&mut self, pool: &Pool, rack: &Rack, bucket: Option<usize>) -> Ran {
+        let loose = self.scratch.candidates.len();
+        for tier in 0..rack.tiers {
+            if self.scratch.candidates.len() - loose < pool.hand as usize {
+                rack.shelves(tier, bucket)
+                    .try_for_each(|shelf| self.list_shelf(pool, shelf, Dice::default()))?;
+            }
+        }
+        Ok(())
     }
 
     /// With huge values any arithmetic can overflow, and the index would only see an unmet test.
@@ -102,27 +130,37 @@ impl<'a, H: Host> Machine<'a, H> {
 
     #[inline]
     fn consider(&mut self, pool: &Pool, id: EntryId, test: bool, dice: Dice) -> Ran {
-        let (deck, state) = (self.deck, &*self.state);
-        let entry = &deck.entries[id as usize];
-        if entry.card.is_some_and(|card| state.is_resting(card)) {
+        let (deck, entry) = (self.deck, &self.deck.entries[id as usize]);
+        if entry.card.is_some_and(|card| self.state.is_resting(card)) {
             return Ok(());
         }
+        let mut is_lucky = false;
         let holds = match entry.card {
             _ if !test => Ok(true),
+            _ if H::STEERS && entry.rolls => {
+                let odds =
+                    self.eval().odds(entry.when).map_err(|fault| deck.blame(entry, fault))?;
+                is_lucky = 0.0 < odds && odds < 1.0;
+                Ok(if is_lucky { self.steer_luck(id, odds)? } else { odds > 0.0 })
+            }
             // The card's own stream makes its roll the same in whatever order cards are tested.
             Some(card) if entry.rolls => {
                 let dice = &mut dice.branch(deck.card(card).salt, 0);
-                Eval::rolling(deck, &state.values, &mut Roller { dice, host: self.host })
-                    .holds(entry.when)
+                let rolls: &mut dyn Rolls = match H::SCANS {
+                    true => &mut Roller { dice, host: self.host },
+                    false => &mut Roller { dice, host: &mut Quiet },
+                };
+                Eval::rolling(deck, &self.state.values, rolls).holds(entry.when)
             }
-            _ => Eval::new(deck, &state.values).holds(entry.when),
+            _ => self.eval().holds(entry.when),
         };
+        let state = &*self.state;
         let candidate =
             holds.and_then(|holds| if holds { state.candidate(deck, pool, id) } else { Ok(None) });
         if let Some(candidate) = candidate.map_err(|fault| deck.blame(entry, fault))? {
             entry.card.into_iter().for_each(|card| self.host.eligible(card));
             if !self.scratch.aside.contains(&id) {
-                self.scratch.candidates.push(candidate);
+                self.scratch.candidates.push(Candidate { is_lucky, ..candidate });
             }
         }
         Ok(())
@@ -233,7 +271,11 @@ impl<'a, H: Host> Machine<'a, H> {
 
     /// Takes one of the list, and gives the others in their order.
     fn take<'l>(&mut self, listed: &'l mut [Candidate], rolled: usize) -> &'l mut [Candidate] {
-        let at = if H::SCANS { self.host.draw(listed, rolled) } else { rolled };
+        let at = if H::STEERS {
+            self.steer_draw(listed, rolled)
+        } else {
+            self.host.draw(listed, rolled)
+        };
         self.scratch.taken.push(listed[at].entry);
         listed.copy_within(..at, 1);
         &mut listed[1..]
@@ -269,6 +311,7 @@ impl State {
             weight: if weight > HEAVIEST { HEAVIEST } else { weight },
             entry: id,
             place,
+            is_lucky: false,
         }))
     }
 }

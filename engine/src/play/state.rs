@@ -48,17 +48,17 @@ pub struct Offered {
 
 /// What is known of a card that has been played.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Record {
-    pub(super) plays: u32,
+pub struct Record {
+    pub plays: u32,
     /// `turn` at its last play.
-    pub(super) turn: u32,
+    pub turn: u32,
     /// How many plays of any card came before its last.
-    pub(super) stamp: u64,
+    pub stamp: u64,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Hand {
-    pub(super) cards: Vec<Dealt>,
+pub struct Hand {
+    pub cards: Vec<Dealt>,
     /// The pile's `when` failed at its last deal, so what it keeps is not shown.
     pub(super) shut: bool,
     /// This turn's discards.
@@ -86,25 +86,25 @@ impl Hand {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct State {
+pub struct State {
     pub(super) seed: u64,
-    pub(super) turn: u32,
-    pub(super) status: Status,
-    pub(super) values: Values,
+    pub turn: u32,
+    pub status: Status,
+    pub values: Values,
     /// Sparse, so that a playthrough of a huge deck stays small.
-    pub(super) history: FxHashMap<CardId, Record>,
+    pub history: FxHashMap<CardId, Record>,
     /// Plays of any card.
-    pub(super) plays: u64,
-    pub(super) current: Option<CardId>,
+    pub plays: u64,
+    pub current: Option<CardId>,
     /// By pile.
-    pub(super) hands: Vec<Hand>,
+    pub hands: Vec<Hand>,
     /// Not empty while a choice is awaited, and after a dead end among locked choices.
-    pub(super) offer: Vec<Offered>,
+    pub offer: Vec<Offered>,
     /// The choice last taken at each spot.
     pub(super) chosen: FxHashMap<u32, ChoiceId>,
     pub(super) latest: Option<ChoiceId>,
     /// By objective: the turn on which it was met.
-    pub(super) met: Vec<Option<u32>>,
+    pub met: Vec<Option<u32>>,
     /// Something has been played or chosen in this turn.
     pub(super) picked: bool,
     /// The stream of the body that is running or waiting.
@@ -138,12 +138,12 @@ impl State {
     }
 
     #[inline]
-    pub(super) fn is_resting(&self, card: CardId) -> bool {
+    pub fn is_resting(&self, card: CardId) -> bool {
         self.resting[card.index() / 64] >> (card.index() % 64) & 1 == 1
     }
 
     #[inline]
-    pub(super) fn is_playing(&self) -> bool {
+    pub fn is_playing(&self) -> bool {
         matches!(self.status, Status::Playing)
     }
 
@@ -152,14 +152,14 @@ impl State {
         self.is_playing() && !self.offer.is_empty()
     }
 
-    pub(super) fn plays_of(&self, card: CardId) -> u32 {
+    pub fn plays_of(&self, card: CardId) -> u32 {
         self.history.get(&card).map_or(0, |record| record.plays)
     }
 }
 
 impl Record {
     /// The first turn on which a card with this cooldown can be dealt again.
-    pub(super) fn wakes(&self, cooldown: u32) -> u32 {
+    pub fn wakes(&self, cooldown: u32) -> u32 {
         if cooldown == 0 { self.turn } else { self.turn.saturating_add(cooldown).saturating_add(1) }
     }
 }

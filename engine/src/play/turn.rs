@@ -48,6 +48,7 @@ impl<H: Host> Machine<'_, H> {
     /// Throws a held card back.
     pub(super) fn discard(&mut self, card: CardId) {
         if let Some((pile, entry)) = self.deck.card(card).pile {
+            self.host.discarded(card);
             self.take_from_hand(pile, card);
             self.state.hands[pile.index()].thrown.push(entry);
         }

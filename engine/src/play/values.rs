@@ -61,7 +61,7 @@ impl Values {
         })
     }
 
-    pub(crate) fn any(&self, deck: &Compiled, slot: Slot) -> &Value {
+    pub fn any(&self, deck: &Compiled, slot: Slot) -> &Value {
         match deck.holds(slot) {
             Holds::Text(at) | Holds::Any(at) => &self.anys[at as usize],
             _ => &Value::Unset,
