@@ -3,15 +3,21 @@
 //! The simulator is only a host of the engine that a game ships with. Its results are plain counts,
 //! and the same for a deck and a seed at any number of threads.
 
+mod check;
 mod eligibility;
+mod expect;
 mod player;
 mod results;
+mod route;
 mod run;
 mod simulation;
 mod stats;
 mod tally;
 
+pub use check::{Check, Checked, Finding, Level, Target, Verdict};
+pub use expect::{Expectation, Standing};
 pub use player::Player;
 pub use results::{CardCounts, ChoiceCounts, Count, DeadEnd, Failure, Outcomes, Results, Stuck};
+pub use route::{Move, Route};
 pub use simulation::{Progress, SimError, Simulation};
 pub use stats::{Estimate, Histogram, Moments};

@@ -21,12 +21,12 @@ const EVIDENCE: usize = 5;
 /// Many runs of one deck, yet to be played.
 #[derive(Clone, Debug)]
 pub struct Simulation {
-    setup: Setup,
-    runs: u64,
-    seed: u64,
-    turns: u32,
-    threads: usize,
-    player: Player,
+    pub(crate) setup: Setup,
+    pub(crate) runs: u64,
+    pub(crate) seed: u64,
+    pub(crate) turns: u32,
+    pub(crate) threads: usize,
+    pub(crate) player: Player,
 }
 
 /// Lets another thread watch a simulation, and stop it.
@@ -46,6 +46,9 @@ pub enum SimError {
     /// It was stopped before any run had finished.
     #[error("stopped before any run had finished")]
     NoRuns,
+    /// A check was stopped, and half a check is no verdict.
+    #[error("stopped before the check had finished")]
+    Stopped,
     /// The threads could not be started.
     #[error("could not start the threads: {0}")]
     Threads(String),
@@ -55,6 +58,11 @@ impl Progress {
     /// How many runs have finished.
     pub fn done(&self) -> u64 {
         self.done.load(Relaxed)
+    }
+
+    /// Whether a stop has been asked for.
+    pub fn is_stopped(&self) -> bool {
+        self.stop.load(Relaxed)
     }
 
     /// Asks for the runs under way to be finished and no more begun. Says whether that was asked before.

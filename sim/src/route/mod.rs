@@ -1,0 +1,46 @@
+//! Routes: a run as a list of picks and rolls, which needs no seed to be played again.
+
+mod follow;
+mod log;
+
+pub(crate) use follow::follow;
+pub(crate) use log::Logged;
+
+use storydeck_engine::{CardId, ChoiceId, OutcomeId, QualityId, Value};
+
+/// One thing that the player, the game or the dice did.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Move {
+    /// The game wrote an `external` quality, before the turn began.
+    Set(QualityId, Value),
+    /// This card came up in a kept hand, or in a pile that plays itself.
+    Drawn(CardId),
+    /// The player threw a held card back.
+    Discard(CardId),
+    /// The player played this card, which was therefore dealt.
+    Play(CardId),
+    /// The player took this choice.
+    Choose(ChoiceId),
+    /// This outcome was drawn, of several that were open.
+    Outcome(OutcomeId),
+    /// A `chance` or a check fell this way.
+    Chance(bool),
+    /// A `random` gave this.
+    Random(f64),
+}
+
+/// A way through a deck.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Route {
+    /// The moves of the opening, and then of each turn. A turn with no pick passed idle.
+    pub turns: Vec<Vec<Move>>,
+}
+
+impl Route {
+    /// How many turns it plays.
+    pub fn length(&self) -> usize {
+        self.turns.len().saturating_sub(1)
+    }
+}
