@@ -65,6 +65,26 @@ fn dendry(root: &Path) -> Result<Found, LoadError> {
     walk(root, |file| extension(file) == "dry").map(Found::Dendry)
 }
 
+/// A file that is to be read along with a deck.
+pub(crate) fn extra(path: &Path) -> Result<PathBuf, LoadError> {
+    match find(path) {
+        Ok(Found::File(file)) => Ok(file),
+        Err(error) if !path.is_dir() => Err(error),
+        _ => Err(LoadError::unplaced(
+            format!("`{}` cannot be added to a deck", path.display()),
+            "name one .yaml or .json file",
+        )),
+    }
+}
+
+/// `paths` and then `extra`, unless it is among them already.
+pub(crate) fn joined(mut paths: Vec<PathBuf>, extra: Option<PathBuf>) -> Vec<PathBuf> {
+    let real = |path: &PathBuf| fs::canonicalize(path).unwrap_or_else(|_| path.clone());
+    let new = extra.filter(|extra| !paths.iter().map(real).any(|path| path == real(extra)));
+    paths.extend(new);
+    paths
+}
+
 /// The ordinary files under `root` that are `wanted`, each once, in name order.
 fn walk(root: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>, LoadError> {
     let name = |entry: &DirEntry| entry.file_name().to_string_lossy().into_owned();

@@ -25,7 +25,7 @@ mod sources;
 mod tree;
 
 pub use error::LoadError;
-pub use load::{Loaded, from_json, from_yaml, load};
+pub use load::{Load, Loaded, from_json, from_yaml, from_yaml_as_it_is, load, load_as_it_is};
 pub use sources::{Location, Sources};
 
 /// What storydeck's other crates share with the readers. It is no part of the promised API.

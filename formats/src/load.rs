@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use storydeck_engine::internal::compile;
 use storydeck_engine::internal::model::DeckModel;
+use storydeck_engine::internal::{compile, compile_as_it_is};
 use storydeck_engine::{Deck, Diagnostic, Severity, Span};
 
 use crate::decode::{Decoded, decode, with_plain_layout};
@@ -34,7 +34,8 @@ impl Loaded {
         self.deck
     }
 
-    /// What may not play as its writer meant, in file order.
+    /// What may not play as its writer meant, in file order. For a deck that was loaded
+    /// [as it is](load_as_it_is), its wrong names are here too, each with the severity of an error.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
@@ -56,10 +57,68 @@ impl Loaded {
 ///
 /// When the path cannot be read, or the deck has errors. They are all reported at once.
 pub fn load(path: impl AsRef<Path>) -> Result<Loaded, LoadError> {
-    match files::find(path.as_ref())? {
-        Found::File(path) => Loader::read(vec![path], Some(files::syntax))?.lone(),
-        Found::Folder(paths) => Loader::read(paths, Some(files::syntax))?.native(),
-        Found::Dendry(paths) => Loader::read(paths, None)?.dendry(),
+    Load::new(path).run()
+}
+
+/// Like [`load`], but an error with the code `unknown-name` does not refuse the deck, so that the
+/// rest of it can be checked. Such errors come back among [`Loaded::warnings`], still as errors.
+///
+/// A wrong name reads as a quality that nothing writes, and a write, a `next` or a link to one
+/// does nothing. Do not ship a deck that was loaded this way.
+///
+/// # Errors
+///
+/// When the path cannot be read, or the deck has any other error.
+pub fn load_as_it_is(path: impl AsRef<Path>) -> Result<Loaded, LoadError> {
+    Load::new(path).as_it_is().run()
+}
+
+/// A [`load`] with settings, yet to be made.
+#[derive(Clone, Debug)]
+pub struct Load {
+    path: PathBuf,
+    extra: Option<PathBuf>,
+    as_it_is: bool,
+}
+
+impl Load {
+    /// Loads what [`load`] would.
+    pub fn new(path: impl AsRef<Path>) -> Self {
+        Self { path: path.as_ref().to_owned(), extra: None, as_it_is: false }
+    }
+
+    /// Reads a YAML or JSON file as well. For a Dendry project it takes the place of the
+    /// `storydeck.yaml` beside the story. For any other deck it is one more of its files.
+    #[must_use]
+    pub fn with(self, file: impl AsRef<Path>) -> Self {
+        Self { extra: Some(file.as_ref().to_owned()), ..self }
+    }
+
+    /// Keeps a deck whose only errors are wrong names, as [`load_as_it_is`] does.
+    #[must_use]
+    pub fn as_it_is(self) -> Self {
+        Self { as_it_is: true, ..self }
+    }
+
+    /// Loads the deck.
+    ///
+    /// # Errors
+    ///
+    /// When a path cannot be read, or the deck has errors. They are all reported at once.
+    pub fn run(&self) -> Result<Loaded, LoadError> {
+        let read = |paths, stories| {
+            Loader::read(paths, stories).map(|loader| Loader { as_it_is: self.as_it_is, ..loader })
+        };
+        let extra = self.extra.as_deref().map(files::extra).transpose()?;
+        match files::find(&self.path)? {
+            Found::File(path) => read(files::joined(vec![path], extra), 0)?.lone(),
+            Found::Folder(paths) => read(files::joined(paths, extra), 0)?.native(),
+            Found::Dendry(mut paths) => {
+                let stories = paths.len();
+                paths.extend(extra);
+                read(paths, stories)?.dendry()
+            }
+        }
     }
 }
 
@@ -70,6 +129,12 @@ pub fn load(path: impl AsRef<Path>) -> Result<Loaded, LoadError> {
 /// When the deck has errors. They are all reported at once.
 pub fn from_yaml(name: &str, text: &str) -> Result<Loaded, LoadError> {
     Loader::of_text(name, text, Syntax::Yaml)?.lone()
+}
+
+/// [`from_yaml`], with the leniency of [`load_as_it_is`].
+#[doc(hidden)]
+pub fn from_yaml_as_it_is(name: &str, text: &str) -> Result<Loaded, LoadError> {
+    Loader { as_it_is: true, ..Loader::of_text(name, text, Syntax::Yaml)? }.lone()
 }
 
 /// Loads a deck from JSON, which may have comments and trailing commas. Messages call it `name`.
@@ -84,13 +149,15 @@ pub fn from_json(name: &str, text: &str) -> Result<Loaded, LoadError> {
 #[derive(Default)]
 struct Loader {
     sources: Sources,
-    /// One for each source, unless they are Dendry's.
+    /// One for each source but Dendry's, which come first.
     syntaxes: Vec<Syntax>,
     diagnostics: Vec<Diagnostic>,
+    as_it_is: bool,
 }
 
 impl Loader {
-    fn read(paths: Vec<PathBuf>, syntax: Option<fn(&Path) -> Syntax>) -> Result<Self, LoadError> {
+    /// Reads `paths`, of which the first `stories` are Dendry's.
+    fn read(paths: Vec<PathBuf>, stories: usize) -> Result<Self, LoadError> {
         let mut total = 0_u64;
         for path in &paths {
             total = total.saturating_add(fs::metadata(path).map_or(0, |file| file.len()));
@@ -101,11 +168,11 @@ impl Loader {
         let mut loader = Self::default();
         // A pipe does not tell its size beforehand.
         let mut room = MAX_BYTES;
-        for path in paths {
+        for (at, path) in paths.into_iter().enumerate() {
             let bytes =
                 files::read(&path, room + 1).map_err(|error| files::unreadable(&path, &error))?;
             room = room.checked_sub(bytes.len() as u64).ok_or_else(|| too_large(&path))?;
-            let syntax = syntax.map(|of| of(&path));
+            let syntax = (at >= stories).then(|| files::syntax(&path));
             loader.add(path, bytes, syntax)?;
         }
         Ok(loader)
@@ -172,14 +239,18 @@ impl Loader {
 
     /// Compiles even a faulty model, so that all its errors are found in one go.
     fn finish(self, model: Option<DeckModel>) -> Result<Loaded, LoadError> {
-        let Self { sources, mut diagnostics, .. } = self;
+        let Self { sources, mut diagnostics, as_it_is, .. } = self;
+        let compile = if as_it_is { compile_as_it_is } else { compile };
         let (deck, found) = model.map(compile).unwrap_or_default();
         diagnostics.extend(found);
         // An alias repeats its anchor's faults.
         diagnostics.sort_by(|a, b| order(a).cmp(&order(b)));
         diagnostics.dedup_by(|a, b| order(a) == order(b));
+        let refuses = |fault: &Diagnostic| {
+            fault.severity == Severity::Error && !(as_it_is && fault.code == "unknown-name")
+        };
         match deck {
-            Some(deck) if diagnostics.iter().all(|fault| fault.severity != Severity::Error) => {
+            Some(deck) if !diagnostics.iter().any(refuses) => {
                 Ok(Loaded { deck, warnings: diagnostics, sources })
             }
             _ => Err(LoadError::new(diagnostics, sources)),
