@@ -3,6 +3,7 @@
 //! The simulator is only a host of the engine that a game ships with. Its results are plain counts,
 //! and the same for a deck and a seed at any number of threads.
 
+mod bodies;
 mod check;
 mod eligibility;
 mod expect;

@@ -1,7 +1,9 @@
 //! Routes: a run as a list of picks and rolls, which needs no seed to be played again.
 
+mod file;
 mod follow;
 mod log;
+mod words;
 
 pub(crate) use follow::follow;
 pub(crate) use log::Logged;

@@ -1,0 +1,68 @@
+//! A route as a JSON document. It goes by names, so that it outlives edits to the deck.
+
+use serde_json::{Value as Json, json};
+use storydeck_engine::internal::tables;
+use storydeck_engine::{CardId, Deck, OutcomeId, Value};
+
+use super::{Move, Route};
+use crate::bodies::choice_at;
+
+pub(super) const VERSION: u64 = 1;
+
+impl Route {
+    /// The document that `storydeck replay --route` plays.
+    pub fn to_json(&self, deck: &Deck) -> Json {
+        let turn = |moves: &Vec<Move>| moves.iter().map(|made| written(made, deck)).collect();
+        let turns: Vec<Json> = self.turns.iter().map(turn).collect();
+        json!({"storydeck": "route", "version": VERSION, "turns": turns})
+    }
+}
+
+fn written(made: &Move, deck: &Deck) -> Json {
+    let all = tables(deck);
+    let name = |card: CardId| &*all.card(card).name;
+    match *made {
+        Move::Set(quality, ref value) => {
+            let value = match value {
+                Value::Flag(flag) => json!(flag),
+                Value::Number(it) => number(*it),
+                other => json!(other.as_text()),
+            };
+            json!({"set": &*all.qualities[quality.index()].name, "to": value})
+        }
+        Move::Drawn(card) => json!({"drawn": name(card)}),
+        Move::Discard(card) => json!({"discard": name(card)}),
+        Move::Play(card) => json!({"play": name(card)}),
+        Move::Choose(choice) => {
+            let choice = &all.choices[choice.index()];
+            json!({"choose": &*choice.path, "card": choice.owner.map(name)})
+        }
+        Move::Outcome(id) => {
+            let card = all.outcomes[id.index()].owner.map(name);
+            json!({"outcome": outcome_path(deck, id), "card": card})
+        }
+        Move::Chance(passed) => json!({"chance": passed}),
+        Move::Random(it) => json!({"random": number(it)}),
+    }
+}
+
+/// `3`, and not `3.0`.
+fn number(number: f64) -> Json {
+    if number as i64 as f64 == number { json!(number as i64) } else { json!(number) }
+}
+
+/// What tells an outcome from the others of its card: its id, after the choice that it stands in.
+pub(super) fn outcome_path(deck: &Deck, id: OutcomeId) -> String {
+    let all = tables(deck);
+    let own = &all.outcomes[id.index()];
+    let within = choice_at(deck, own.owner, own.body);
+    let earlier = all.outcomes[..id.index()].iter().rev().take_while(|it| it.owner == own.owner);
+    let twins = earlier
+        .filter(|it| it.name == own.name && choice_at(deck, it.owner, it.body) == within)
+        .count();
+    let choice = within.map_or(String::new(), |it| format!("{}/", all.choices[it.index()].path));
+    match twins {
+        0 => format!("{choice}{}", own.name),
+        _ => format!("{choice}{}~{}", own.name, twins + 1),
+    }
+}
