@@ -14,10 +14,11 @@ use storydeck_sim::Simulation;
     after_help = "\
 Examples:
   storydeck sim story.yaml                 play it 10,000 times and report
+  storydeck check story.yaml               find what is out of reach, and where players get stuck
   storydeck draw story.yaml --set coin=9   see what a richer player is dealt
 
-Exit status: 0 fine; 1 a run stopped on an error; 2 the deck or the call could not be used;
-130 stopped by Ctrl-C."
+Exit status: 0 fine; 1 the deck fails a check, or a run stopped on an error; 2 the deck or the call
+could not be used; 130 stopped by Ctrl-C."
 )]
 pub struct Cli {
     #[command(subcommand)]
@@ -36,6 +37,9 @@ Examples:
 
 Ctrl-C stops early and reports the runs that have finished.")]
     Sim(SimArgs),
+
+    /// Prove what cannot be reached, find what is rare, and show how players get stuck
+    Check(crate::check::CheckArgs),
 
     /// Deal one hand from the deck's opening state
     #[command(after_help = "\
@@ -126,7 +130,7 @@ fn setting(text: &str) -> Result<(String, String), String> {
 }
 
 /// Reads a whole number as people write it, `10,000` and `10_000` included.
-fn whole(least: u64, most: u64) -> impl Fn(&str) -> Result<u64, String> + Clone {
+pub fn whole(least: u64, most: u64) -> impl Fn(&str) -> Result<u64, String> + Clone {
     move |text| {
         let groups: Vec<_> = text.trim().split([',', '_']).collect();
         let number = groups

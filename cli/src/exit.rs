@@ -14,7 +14,7 @@ use storydeck_sim::SimError;
 #[derive(Clone, Copy, Debug)]
 pub enum Exit {
     Fine = 0,
-    /// A run stopped on an error.
+    /// The deck fails a check, or a run stopped on an error.
     Failed = 1,
     /// The input or the call could not be used.
     Unusable = 2,
@@ -64,7 +64,7 @@ impl From<Error> for Refusal {
 impl From<SimError> for Refusal {
     fn from(error: SimError) -> Self {
         match error {
-            SimError::NoRuns => Self(Exit::Interrupted, Self::new(error, "").1),
+            SimError::NoRuns | SimError::Stopped => Self(Exit::Interrupted, Self::new(error, "").1),
             SimError::Threads(_) => Self::new(error, "ask for fewer, with `--threads`"),
             _ => Self::new(error, ""),
         }

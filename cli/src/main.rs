@@ -1,6 +1,7 @@
 //! The `storydeck` command: arguments, wiring and exit status.
 
 mod args;
+mod check;
 mod exit;
 mod progress;
 mod settings;
@@ -20,6 +21,7 @@ use exit::{Exit, Refusal, print, print_data, tell};
 fn main() -> ExitCode {
     let done = match Cli::parse().command {
         Command::Sim(args) => sim(&args),
+        Command::Check(args) => check::run(&args),
         Command::Draw(args) => draw(&args),
     };
     ExitCode::from(done.unwrap_or_else(Refusal::report) as u8)

@@ -1,10 +1,11 @@
-//! Runs a simulation with a progress bar, and lets Ctrl-C stop it.
+//! Shows that long work is under way, and lets Ctrl-C stop it.
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use storydeck_sim::{Progress, Results, SimError, Simulation};
+use storydeck_sim::{Check, Checked, Progress, Results, SimError, Simulation};
 
 use crate::exit::Exit;
 
@@ -12,8 +13,10 @@ use crate::exit::Exit;
 const DELAY: Duration = Duration::from_millis(400);
 const REDRAW: Duration = Duration::from_millis(100);
 
+/// Runs a simulation with a progress bar.
 pub fn run(simulation: &Simulation, runs: u64) -> Result<Results, SimError> {
-    let progress = std::sync::Arc::new(Progress::default());
+    let template = "{wide_bar} {human_pos}/{human_len} runs, {eta} left (Ctrl-C to stop)";
+    let progress = Arc::new(Progress::default());
     let asked = progress.clone();
     // Without a handler Ctrl-C still stops the program, only with no report.
     let _ = ctrlc::set_handler(move || {
@@ -21,27 +24,35 @@ pub fn run(simulation: &Simulation, runs: u64) -> Result<Results, SimError> {
             std::process::exit(Exit::Interrupted as i32);
         }
     });
+    shown(template, runs, &progress, || simulation.run_with(&progress))
+}
 
+/// Makes a check with a spinner. Half a check is no verdict, so Ctrl-C is left to end the program.
+pub fn check(check: &Check) -> Result<Checked, SimError> {
+    let progress = Progress::default();
+    let template = "{spinner} checking, {elapsed} so far (Ctrl-C to stop)";
+    shown(template, 0, &progress, || check.run_with(&progress))
+}
+
+fn shown<T>(template: &str, length: u64, progress: &Progress, work: impl FnOnce() -> T) -> T {
     let (running, finished) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
-        let progress = &*progress;
         scope.spawn(move || {
             if finished.recv_timeout(DELAY) != Err(RecvTimeoutError::Timeout) {
                 return;
             }
             // It draws on standard error, and only if that is a terminal.
-            let style = ProgressStyle::with_template(
-                "{wide_bar} {human_pos}/{human_len} runs, {eta} left (Ctrl-C to stop)",
-            );
-            let bar = ProgressBar::new(runs)
+            let style = ProgressStyle::with_template(template);
+            let bar = ProgressBar::new(length)
                 .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
             while finished.recv_timeout(REDRAW) == Err(RecvTimeoutError::Timeout) {
                 bar.set_position(progress.done());
+                bar.tick();
             }
             bar.finish_and_clear();
         });
-        let results = simulation.run_with(progress);
+        let done = work();
         drop(running);
-        results
+        done
     })
 }

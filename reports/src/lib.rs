@@ -3,6 +3,7 @@
 //! Text for a terminal carries colour codes, which the caller strips where they are not wanted.
 //! A writer's own words never do.
 
+mod check;
 mod draw;
 mod figures;
 mod json;
@@ -18,6 +19,7 @@ use std::path::PathBuf;
 use storydeck_formats::Loaded;
 use storydeck_sim::Results;
 
+pub use check::{Baseline, CheckCall, CheckError, CheckReport, Denied};
 pub use draw::Draw;
 pub use out::OutFolder;
 

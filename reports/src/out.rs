@@ -75,19 +75,45 @@ impl OutFolder {
         name: &str,
         fill: impl FnOnce(&mut fs::File) -> io::Result<()>,
     ) -> Result<(NamedTempFile, PathBuf), ReportError> {
-        let written = hidden_file(&self.0).and_then(|mut draft| {
-            fill(draft.as_file_mut())?;
-            draft.as_file().sync_all()?;
-            Ok(draft)
-        });
         let path = self.0.join(name);
-        match written {
+        match filled(&self.0, fill) {
             Ok(draft) => Ok((draft, path)),
             Err(error) => {
                 Err(ReportError::Write(if name == MANIFEST { self.0.clone() } else { path }, error))
             }
         }
     }
+}
+
+/// Checks that a file can be made beside `path`.
+pub(crate) fn probe(path: &Path) -> Result<(), ReportError> {
+    hidden_file(folder_of(path)).map(drop).map_err(|error| ReportError::Write(path.into(), error))
+}
+
+/// Writes one file, whole or not at all.
+pub(crate) fn replace(
+    path: &Path,
+    fill: impl FnOnce(&mut fs::File) -> io::Result<()>,
+) -> Result<(), ReportError> {
+    // A link stays a link, and the file that it names is the one replaced.
+    let real = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    filled(folder_of(&real), fill)
+        .and_then(|draft| draft.persist(&real).map(drop).map_err(|error| error.error))
+        .map_err(|error| ReportError::Write(path.into(), error))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn filled(
+    folder: &Path,
+    fill: impl FnOnce(&mut fs::File) -> io::Result<()>,
+) -> io::Result<NamedTempFile> {
+    let mut draft = hidden_file(folder)?;
+    fill(draft.as_file_mut())?;
+    draft.as_file().sync_all()?;
+    Ok(draft)
 }
 
 /// Made as any other file is, since `tempfile`'s own are for their owner alone.

@@ -1,0 +1,131 @@
+//! The `check` command.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use storydeck_engine::Setup;
+use storydeck_reports::{Baseline, CheckCall, CheckError, CheckReport, Denied, ReportError};
+use storydeck_sim::{Check, Simulation};
+
+use crate::args::{Common, whole};
+use crate::exit::{Exit, Refusal, note, print, print_data};
+use crate::{progress, settings};
+
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  storydeck check story.yaml
+  storydeck check story.yaml --route pardon          show a way to that card, or why there is none
+  storydeck check story/ --deny=warnings             fail on warnings too
+  storydeck check story/ --format sarif > out.sarif
+  storydeck check story/ --write-baseline old.json   accept today's findings ...
+  storydeck check story/ --baseline old.json         ... and fail only on new ones
+
+Exit status: 0 it passes; 1 it fails; 2 the deck or the call could not be used; 130 stopped by Ctrl-C.")]
+pub struct CheckArgs {
+    #[command(flatten)]
+    common: Common,
+
+    /// Search this many times as hard for what is rare
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = whole(1, Check::MAX_EFFORT), allow_negative_numbers = true)]
+    effort: u64,
+
+    /// Cut a random run off after this many turns [default: 1000]
+    #[arg(long, value_name = "LIMIT", value_parser = whole(1, Simulation::MAX_TURNS.into()), allow_negative_numbers = true)]
+    turns: Option<u64>,
+
+    /// How many threads to use, which never changes the result [default: one a core]
+    #[arg(long, value_name = "K", value_parser = whole(1, Simulation::MAX_THREADS as u64), allow_negative_numbers = true)]
+    threads: Option<u64>,
+
+    /// Fail on any finding, or with =NAME on those of a code, a cause, or `warnings`. Errors always fail
+    #[arg(long, value_name = "NAME", num_args = 0..=1, require_equals = true, default_missing_value = "all", value_delimiter = ',')]
+    deny: Vec<String>,
+
+    /// Accept the findings in this file, and fail only on new ones
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+
+    /// Write today's findings to this file, as a baseline
+    #[arg(long, value_name = "FILE")]
+    write_baseline: Option<PathBuf>,
+
+    /// Show every finding, list and route in full
+    #[arg(long)]
+    verbose: bool,
+}
+
+pub fn run(args: &CheckArgs) -> Result<Exit, Refusal> {
+    let common = &args.common;
+    let mut call = CheckCall {
+        deck: common.deck.display().to_string(),
+        replay_flags: args.replay_flags(),
+        denied: Denied::new(&args.deny)?,
+        baseline: args.baseline.as_deref().map(Baseline::read).transpose()?,
+        asked: Vec::new(),
+        is_verbose: args.verbose,
+    };
+    let loaded = storydeck_formats::load(&common.deck)?;
+    let setup = settings::apply(Setup::new(loaded.deck()).seed(common.seed), &common.set)?;
+    settings::warn_of_opening(&setup, &common.set);
+    let for_baseline = |error| unwritten(error, "--write-baseline");
+    args.write_baseline.as_deref().map(Baseline::make_way).transpose().map_err(for_baseline)?;
+
+    let checked = progress::check(&args.check(setup).faults(loaded.warnings()))?;
+
+    // The files come first, so that a closed pipe does not cost them.
+    if let Some(path) = &args.write_baseline {
+        let baseline = Baseline::of(&checked);
+        baseline.write(path).map_err(for_baseline)?;
+        note(&format!("the baseline is in `{}`", path.display()));
+        // A job that names both must not be let off by the one that it has just written.
+        call.baseline.get_or_insert(baseline);
+    }
+    let report = CheckReport::new(&checked, &loaded, &call);
+    if common.json {
+        print_data(|to| report.write_json(to))?;
+    } else {
+        print(&report.text())?;
+    }
+    Ok(if report.passes() { Exit::Fine } else { Exit::Failed })
+}
+
+impl CheckArgs {
+    fn check(&self, setup: Setup) -> Check {
+        let mut check = Check::new(setup).seed(self.common.seed).effort(self.effort);
+        if let Some(turns) = self.turns {
+            check = check.turns(turns as u32);
+        }
+        if let Some(threads) = self.threads {
+            check = check.threads(threads as usize);
+        }
+        check
+    }
+
+    fn replay_flags(&self) -> Vec<String> {
+        let turns = self.turns.map(|turns| ("--turns", turns.to_string()));
+        let set = self.common.set.iter().map(|(name, value)| ("--set", format!("{name}={value}")));
+        turns.into_iter().chain(set).flat_map(|(flag, value)| [flag.into(), value]).collect()
+    }
+}
+
+fn unwritten(error: ReportError, flag: &str) -> Refusal {
+    let hint = match error {
+        ReportError::InTheWay(_) => format!("move it, or give `{flag}` another path"),
+        _ => format!("give `{flag}` a path that you may write to, on a disk with room"),
+    };
+    Refusal::new(error, &hint)
+}
+
+impl From<CheckError> for Refusal {
+    fn from(error: CheckError) -> Self {
+        let hint = match &error {
+            CheckError::Name(_, Some(near)) => format!("did you mean `{near}`?"),
+            CheckError::Name(..) => {
+                "give `--deny` a name from docs/findings.md, or `warnings`".into()
+            }
+            _ => "`--write-baseline FILE` writes one".into(),
+        };
+        Self::new(error, &hint)
+    }
+}

@@ -1,0 +1,69 @@
+//! The stable names of findings, and where the manual explains each.
+
+/// The page of the manual that has a section for each name.
+pub(super) const MANUAL: &str = "docs/findings.md";
+
+/// Each `code` or `code/cause`, with what it means.
+pub(super) const NAMES: &[(&str, &str)] = &[
+    ("unreachable", "No run can reach a card, choice, ending or objective."),
+    ("unreachable/unknown-name", "A name that is not declared puts content out of reach."),
+    ("unreachable/contradiction", "Content waits for a condition that can never hold."),
+    ("unreachable/never-written", "Content waits for a quality that nothing writes."),
+    ("unreachable/out-of-reach", "A threshold is beyond what can be earned."),
+    ("unreachable/never-together", "Tests that can each hold never hold at once."),
+    ("unreachable/outranked", "A card is outranked whenever it could be dealt."),
+    ("unreachable/undealt-tag", "Content has only tags that nothing deals."),
+    ("unreachable/orphan", "Nothing leads to a card."),
+    ("unreachable/circular", "Cards wait for each other."),
+    ("unreachable/no-way", "A search of every way to some content found none."),
+    ("dead-end", "A run stops before any ending, with nothing to pick."),
+    ("dead-end/nothing-open", "A card is played, and none of its choices is open."),
+    ("dead-end/locked-hand", "The hand holds only locked cards."),
+    ("dead-end/no-cards", "There is no card to deal."),
+    ("soft-lock", "Play goes on, but no ending can be reached any more."),
+    ("run-error", "A run stops on an error, such as a division by zero."),
+    ("unknown-name", "A name is used that is not declared."),
+    ("expectation-failed", "An expectation does not hold."),
+    ("unknown", "Content was neither reached nor proved to be out of reach."),
+    ("drought", "A run stops after an unlucky wait, although a card could still have come."),
+    ("never-written", "A quality is read, but nothing writes it."),
+    ("never-read", "A quality is written, but nothing reads it."),
+    ("always-true", "A condition always holds."),
+    ("contradiction", "A condition can never hold."),
+    ("undealt-tag", "Nothing deals a tag."),
+    ("expectation-undecided", "The most runs allowed could not tell whether an expectation holds."),
+    ("lost-objective", "A run can come to where an objective can no longer be met."),
+    ("runs-out", "A deck with no endings runs out of cards."),
+    ("endless", "A deck with no endings plays on for ever."),
+    ("unused-allowance", "The deck allows a finding that does not occur."),
+    ("comment", "A `#` began a comment where it may have been meant as text."),
+    ("encoding", "A file is not in UTF-8."),
+    ("flag-as-number", "A flag is written as if it were a number."),
+    ("fraction-lost", "A fraction is written to a whole number."),
+    ("hyphen", "A hyphen in an imported story may not be read as it was meant."),
+    ("lone-number", "A number stands alone after `or`."),
+    ("no-effect", "Something in an imported story does nothing."),
+    ("not-understood", "A script in an imported story was not understood."),
+    ("odds-out-of-range", "A `chance` is not between 0 and 1."),
+    ("quoted-quality", "A quality's name in quotes is compared as text."),
+];
+
+/// `code`, or `code/cause`.
+pub(super) fn full(code: &str, cause: Option<&str>) -> String {
+    cause.map_or(code.into(), |cause| format!("{code}/{cause}"))
+}
+
+/// The row for a name, or else the row for its code.
+fn row(name: &str) -> Option<&'static (&'static str, &'static str)> {
+    let find = |name: &str| NAMES.iter().find(|row| row.0 == name);
+    find(name).or_else(|| find(name.split_once('/')?.0))
+}
+
+pub(super) fn meaning(name: &str) -> Option<&'static str> {
+    row(name).map(|row| row.1)
+}
+
+/// The manual's section on a name.
+pub(super) fn page(name: &str) -> Option<String> {
+    row(name).map(|row| format!("{MANUAL}#{}", row.0.replace('/', "-")))
+}
