@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use storydeck_formats::Load;
 use storydeck_sim::Simulation;
 
 /// Deals storylets, and plays decks of them thousands of times to see what happens.
@@ -56,6 +57,10 @@ pub struct Common {
     /// A YAML or JSON file, a folder of them, or a Dendry project
     pub deck: PathBuf,
 
+    /// Read this YAML or JSON file too, such as the expectations of an imported story
+    #[arg(long, value_name = "FILE")]
+    pub with: Option<PathBuf>,
+
     /// Start a quality at this value (may be repeated)
     #[arg(long, value_name = "QUALITY=VALUE", value_parser = setting)]
     pub set: Vec<(String, String)>,
@@ -67,6 +72,13 @@ pub struct Common {
     /// Print one JSON document and nothing else
     #[arg(long)]
     pub json: bool,
+}
+
+impl Common {
+    /// The files to read.
+    pub fn load(&self) -> Load {
+        self.with.iter().fold(Load::new(&self.deck), Load::with)
+    }
 }
 
 #[derive(Debug, Args)]

@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use storydeck_engine::Setup;
-use storydeck_reports::{Baseline, CheckCall, CheckError, CheckReport, Denied, ReportError};
+use storydeck_reports::{
+    Baseline, CheckCall, CheckError, CheckReport, Denied, Format, ReportError, RouteFolder,
+};
 use storydeck_sim::{Check, Simulation};
 
 use crate::args::{Common, whole};
@@ -25,6 +27,10 @@ Exit status: 0 it passes; 1 it fails; 2 the deck or the call could not be used; 
 pub struct CheckArgs {
     #[command(flatten)]
     common: Common,
+
+    /// Print the findings in a form that a CI service reads
+    #[arg(long, value_enum, conflicts_with = "json")]
+    format: Option<FormatArg>,
 
     /// Search this many times as hard for what is rare
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = whole(1, Check::MAX_EFFORT), allow_negative_numbers = true)]
@@ -50,9 +56,25 @@ pub struct CheckArgs {
     #[arg(long, value_name = "FILE")]
     write_baseline: Option<PathBuf>,
 
+    /// Show the route to a card, `card/choice`, ending or objective, or why there is none (may be repeated)
+    #[arg(long, value_name = "ID")]
+    route: Vec<String>,
+
+    /// Save the route of each finding, ending, objective and --route into this folder
+    #[arg(long, value_name = "DIR")]
+    routes: Option<PathBuf>,
+
     /// Show every finding, list and route in full
     #[arg(long)]
     verbose: bool,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum FormatArg {
+    Junit,
+    Sarif,
+    Github,
+    Markdown,
 }
 
 pub fn run(args: &CheckArgs) -> Result<Exit, Refusal> {
@@ -65,11 +87,19 @@ pub fn run(args: &CheckArgs) -> Result<Exit, Refusal> {
         asked: Vec::new(),
         is_verbose: args.verbose,
     };
-    let loaded = storydeck_formats::load(&common.deck)?;
+    let format = args.format.map(Format::from);
+    let loaded = common.load().as_it_is().run();
+    if let (Err(error), Some(format)) = (&loaded, format) {
+        print_data(|to| format.write_refusal(error, &call.deck, to))?;
+    }
+    let loaded = loaded?;
+    args.route.iter().try_for_each(|id| call.ask(id, loaded.deck()))?;
     let setup = settings::apply(Setup::new(loaded.deck()).seed(common.seed), &common.set)?;
     settings::warn_of_opening(&setup, &common.set);
     let for_baseline = |error| unwritten(error, "--write-baseline");
     args.write_baseline.as_deref().map(Baseline::make_way).transpose().map_err(for_baseline)?;
+    let for_routes = |error| unwritten(error, "--routes");
+    let routes = args.routes.as_ref().map(RouteFolder::open).transpose().map_err(for_routes)?;
 
     let checked = progress::check(&args.check(setup).faults(loaded.warnings()))?;
 
@@ -82,10 +112,15 @@ pub fn run(args: &CheckArgs) -> Result<Exit, Refusal> {
         call.baseline.get_or_insert(baseline);
     }
     let report = CheckReport::new(&checked, &loaded, &call);
-    if common.json {
-        print_data(|to| report.write_json(to))?;
-    } else {
-        print(&report.text())?;
+    let saved = routes.map(|folder| report.save_routes(&folder)).transpose();
+    match format {
+        Some(format) => print_data(|to| report.write_as(format, to))?,
+        None if common.json => print_data(|to| report.write_json(to))?,
+        None => print(&report.text())?,
+    }
+    if let (Some(saved), Some(folder)) = (saved.map_err(for_routes)?, &args.routes) {
+        let routes = if saved == 1 { "1 route is".into() } else { format!("{saved} routes are") };
+        note(&format!("{routes} in `{}`, for `storydeck replay --route`", folder.display()));
     }
     Ok(if report.passes() { Exit::Fine } else { Exit::Failed })
 }
@@ -105,7 +140,27 @@ impl CheckArgs {
     fn replay_flags(&self) -> Vec<String> {
         let turns = self.turns.map(|turns| ("--turns", turns.to_string()));
         let set = self.common.set.iter().map(|(name, value)| ("--set", format!("{name}={value}")));
-        turns.into_iter().chain(set).flat_map(|(flag, value)| [flag.into(), value]).collect()
+        let with = self.common.with.iter().map(|file| ("--with", file.display().to_string()));
+        let words = |(flag, value): (&str, String)| {
+            // Alone, a value with a leading dash would be read as a flag.
+            if value.starts_with('-') {
+                vec![format!("{flag}={value}")]
+            } else {
+                vec![flag.into(), value]
+            }
+        };
+        turns.into_iter().chain(set).chain(with).flat_map(words).collect()
+    }
+}
+
+impl From<FormatArg> for Format {
+    fn from(format: FormatArg) -> Self {
+        match format {
+            FormatArg::Junit => Self::Junit,
+            FormatArg::Sarif => Self::Sarif,
+            FormatArg::Github => Self::Github,
+            FormatArg::Markdown => Self::Markdown,
+        }
     }
 }
 
@@ -124,6 +179,8 @@ impl From<CheckError> for Refusal {
             CheckError::Name(..) => {
                 "give `--deny` a name from docs/findings.md, or `warnings`".into()
             }
+            CheckError::Id(_, Some(near)) => format!("did you mean `{near}`?"),
+            CheckError::Id(..) => "`--json` lists every id; a choice's is `card/choice`".into(),
             _ => "`--write-baseline FILE` writes one".into(),
         };
         Self::new(error, &hint)

@@ -81,7 +81,7 @@ fn draw(args: &DrawArgs) -> Result<Exit, Refusal> {
 
 /// Loads the deck, shows its warnings, and applies `--seed` and `--set`.
 fn open(common: &Common) -> Result<(Loaded, Setup), Refusal> {
-    let loaded = storydeck_formats::load(&common.deck)?;
+    let loaded = common.load().run()?;
     if !loaded.warnings().is_empty() {
         tell(&(loaded.render_warnings(true) + "\n\n"));
     }

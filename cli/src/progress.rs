@@ -7,7 +7,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use storydeck_sim::{Check, Checked, Progress, Results, SimError, Simulation};
 
-use crate::exit::Exit;
+use crate::exit::{Exit, Refusal};
 
 /// Work that is over sooner than this shows no bar.
 const DELAY: Duration = Duration::from_millis(400);
@@ -27,8 +27,12 @@ pub fn run(simulation: &Simulation, runs: u64) -> Result<Results, SimError> {
     shown(template, runs, &progress, || simulation.run_with(&progress))
 }
 
-/// Makes a check with a spinner. Half a check is no verdict, so Ctrl-C is left to end the program.
+/// Makes a check with a spinner. Half a check is no verdict, so Ctrl-C ends the program at once.
 pub fn check(check: &Check) -> Result<Checked, SimError> {
+    let _ = ctrlc::set_handler(|| {
+        crate::exit::tell("\n");
+        std::process::exit(Refusal::from(SimError::Stopped).report() as i32)
+    });
     let progress = Progress::default();
     let template = "{spinner} checking, {elapsed} so far (Ctrl-C to stop)";
     shown(template, 0, &progress, || check.run_with(&progress))

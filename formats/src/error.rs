@@ -24,6 +24,11 @@ impl LoadError {
         &self.diagnostics
     }
 
+    /// The message and hint of a fault that has no place in a file.
+    pub fn without_place(&self) -> Option<(&str, &str)> {
+        self.unplaced.as_ref().map(|(message, hint)| (message.as_str(), hint.as_str()))
+    }
+
     /// The files that the diagnostics point into.
     pub fn sources(&self) -> &Sources {
         &self.sources

@@ -19,9 +19,9 @@ use std::path::PathBuf;
 use storydeck_formats::Loaded;
 use storydeck_sim::Results;
 
-pub use check::{Baseline, CheckCall, CheckError, CheckReport, Denied};
+pub use check::{Baseline, CheckCall, CheckError, CheckReport, Denied, Format};
 pub use draw::Draw;
-pub use out::OutFolder;
+pub use out::{OutFolder, RouteFolder};
 
 /// A simulation's results, with the files that they point into.
 #[derive(Clone, Copy, Debug)]

@@ -9,7 +9,7 @@ use polars::prelude::*;
 use polars_io::SerWriter;
 use polars_io::prelude::{CsvWriter, ParquetWriter};
 use storydeck_formats::internal::{MANIFEST, outputs};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::tables::TABLES;
 use crate::{Report, ReportError};
@@ -18,71 +18,109 @@ const JSON: &str = "sim.json";
 
 /// A folder that is ready to take a report.
 #[derive(Debug)]
-pub struct OutFolder(PathBuf);
+pub struct OutFolder(Folder);
+
+/// A folder that is ready to take routes.
+#[derive(Debug)]
+pub struct RouteFolder(Folder);
+
+/// A folder whose manifest lists the files that storydeck wrote there.
+#[derive(Debug)]
+struct Folder(PathBuf);
+
+/// A hidden file that goes if it is dropped, and the path that it is to take.
+type Draft = (TempPath, PathBuf);
 
 impl OutFolder {
     /// Makes the folder and checks that it can be written, so that no long simulation is wasted.
     pub fn open(path: impl Into<PathBuf>) -> Result<Self, ReportError> {
-        let folder = Self(path.into());
-        fs::create_dir_all(&folder.0)
-            .map_err(|error| ReportError::Write(folder.0.clone(), error))?;
-        folder.manifest()?;
-        folder.draft(MANIFEST, |_| Ok(()))?;
-        Ok(folder)
+        Folder::open(path.into(), report_files()).map(Self)
     }
 
     /// Writes every table as CSV and Parquet, and the JSON. None replaces an older file until all are ready.
     pub fn write(&self, report: &Report<'_>) -> Result<(), ReportError> {
-        // The manifest goes first, so that a kill leaves no file that a later run would take for the user's.
-        let manifest = self.manifest()?;
-        let mut drafts = vec![self.draft(MANIFEST, |file| file.write_all(manifest.as_bytes()))?];
-        drafts.push(self.draft(JSON, |file| report.write_json(file))?);
+        let folder = &self.0;
+        let mut drafts = vec![folder.manifest(report_files())?];
+        drafts.push(folder.draft(JSON, |file| report.write_json(file))?);
         for (name, build) in TABLES {
             let mut table = build(*report)?;
             let mut sheet = for_spreadsheets(&table)?;
-            drafts.push(self.draft(&format!("{name}.csv"), |file| {
+            drafts.push(folder.draft(&format!("{name}.csv"), |file| {
                 CsvWriter::new(file).finish(&mut sheet).map_err(io::Error::other)
             })?);
             let parquet = |file: &mut fs::File| {
                 ParquetWriter::new(file).finish(&mut table).map(drop).map_err(io::Error::other)
             };
-            drafts.push(self.draft(&format!("{name}.parquet"), parquet)?);
+            drafts.push(folder.draft(&format!("{name}.parquet"), parquet)?);
         }
-        for (draft, path) in drafts {
-            draft.persist(&path).map_err(|error| ReportError::Write(path, error.error))?;
-        }
-        Ok(())
+        publish(drafts)
+    }
+}
+
+fn report_files() -> impl Iterator<Item = String> {
+    let tables =
+        TABLES.iter().flat_map(|(name, _)| ["csv", "parquet"].map(|kind| format!("{name}.{kind}")));
+    tables.chain([JSON.into()])
+}
+
+impl RouteFolder {
+    /// Makes the folder and checks that it can be written, so that no long check is wasted.
+    pub fn open(path: impl Into<PathBuf>) -> Result<Self, ReportError> {
+        Folder::open(path.into(), std::iter::empty()).map(Self)
     }
 
-    /// What the manifest must say once the report is written.
-    fn manifest(&self) -> Result<String, ReportError> {
+    /// Routes of other names stay, since an old one shows where an edit has broken it.
+    pub(crate) fn write(&self, files: &[(String, serde_json::Value)]) -> Result<(), ReportError> {
+        let mut drafts = vec![self.0.manifest(files.iter().map(|file| file.0.clone()))?];
+        for (name, route) in files {
+            drafts.push(self.0.draft(name, |file| crate::json::write(file, route))?);
+        }
+        publish(drafts)
+    }
+}
+
+impl Folder {
+    fn open(path: PathBuf, names: impl Iterator<Item = String>) -> Result<Self, ReportError> {
+        fs::create_dir_all(&path).map_err(|error| ReportError::Write(path.clone(), error))?;
+        let folder = Self(path);
+        folder.manifest(names)?;
+        Ok(folder)
+    }
+
+    /// What the manifest must say once these files are written. It is published before them, so
+    /// that a kill leaves no file that a later run would take for the user's.
+    fn manifest(&self, names: impl Iterator<Item = String>) -> Result<Draft, ReportError> {
         let mut ours: BTreeSet<PathBuf> = outputs(&self.0).collect();
-        let tables = TABLES
-            .iter()
-            .flat_map(|(name, _)| ["csv", "parquet"].map(|kind| format!("{name}.{kind}")));
-        for name in tables.chain([JSON.into()]) {
+        for name in names {
             let path = self.0.join(&name);
             if ours.insert(name.into()) && path.symlink_metadata().is_ok() {
                 return Err(ReportError::InTheWay(path));
             }
         }
-        Ok(ours.iter().map(|name| format!("{}\n", name.display())).collect())
+        let text: String = ours.iter().map(|name| format!("{}\n", name.display())).collect();
+        self.draft(MANIFEST, |file| file.write_all(text.as_bytes()))
     }
 
-    /// A hidden file that holds what `name` is to hold, and that goes if it is dropped.
     fn draft(
         &self,
         name: &str,
         fill: impl FnOnce(&mut fs::File) -> io::Result<()>,
-    ) -> Result<(NamedTempFile, PathBuf), ReportError> {
+    ) -> Result<Draft, ReportError> {
         let path = self.0.join(name);
         match filled(&self.0, fill) {
-            Ok(draft) => Ok((draft, path)),
+            // Closed at once, since there may be more drafts than files can be open.
+            Ok(draft) => Ok((draft.into_temp_path(), path)),
             Err(error) => {
                 Err(ReportError::Write(if name == MANIFEST { self.0.clone() } else { path }, error))
             }
         }
     }
+}
+
+fn publish(drafts: Vec<Draft>) -> Result<(), ReportError> {
+    drafts.into_iter().try_for_each(|(draft, path)| {
+        draft.persist(&path).map_err(|error| ReportError::Write(path, error.error))
+    })
 }
 
 /// Checks that a file can be made beside `path`.

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 use storydeck_sim::{Estimate, Target, Verdict};
 
-use super::{Accepted, CheckReport, Judged, Place, names, routes, words};
+use super::{Accepted, CheckReport, Judged, Place, names, words};
 use crate::json::VERSION;
 
 /// Each route costs milliseconds, so only this many cards and choices carry one unasked.
@@ -150,7 +150,7 @@ fn finding<'a>(report: &CheckReport<'a>, judged: &Judged<'a>) -> Finding<'a> {
         rate: finding.rate.map(|(runs, of)| Rate { runs, of, interval: interval(runs, of) }),
         run: finding.run,
         replay: finding.run.map(|run| report.replay(run)),
-        route: finding.route.as_ref().map(|route| routes::json(route, deck)),
+        route: finding.route.as_ref().map(|route| route.to_json(deck)),
         next_step: &finding.next_step,
         manual: names::page(&judged.name),
     }
@@ -165,12 +165,11 @@ fn settled<'a>(
     let (checked, deck) = (report.checked, report.deck());
     let evidence = match verdict {
         &Verdict::Reached { run, turn, .. } => {
-            let is_wanted = matches!(target, Target::Ending(_) | Target::Objective(_))
-                || report.call.asked.contains(&target);
+            let is_wanted = report.wants_route(target);
             let is_spared = !is_wanted && run.is_none() && *routes_left > 0;
             *routes_left -= usize::from(is_spared);
             let route = (is_wanted || is_spared).then(|| checked.route(target)).flatten();
-            Evidence::Reached { run, turn, route: route.map(|it| routes::json(&it, deck)) }
+            Evidence::Reached { run, turn, route: route.map(|it| it.to_json(deck)) }
         }
         Verdict::Unreachable { proof, .. } => Evidence::Unreachable { proof },
         _ => Evidence::Unknown { rate_below: interval(0, checked.runs)[1], tried: &checked.tried },

@@ -2,9 +2,14 @@
 
 mod baseline;
 mod gate;
+mod github;
 mod json;
+mod junit;
+mod markdown;
 mod names;
 mod routes;
+mod sarif;
+mod sheet;
 mod terminal;
 mod words;
 
@@ -19,6 +24,7 @@ pub use baseline::Baseline;
 use baseline::{Accepted, Age};
 pub use gate::Denied;
 use gate::Status;
+pub use sheet::Format;
 
 /// How a check was asked for.
 #[derive(Clone, Debug, Default)]
@@ -44,6 +50,9 @@ pub enum CheckError {
     /// No finding has this name. The nearest that one has follows it.
     #[error("no finding is called `{0}`")]
     Name(String, Option<&'static str>),
+    /// Nothing in the deck has this id. The nearest that something has follows it.
+    #[error("no card, choice, ending or objective has the id `{0}`")]
+    Id(String, Option<String>),
     /// The baseline cannot be used, for this reason.
     #[error("the baseline `{}` cannot be used: {}", .0.display(), .1)]
     Baseline(PathBuf, String),

@@ -67,3 +67,31 @@ pub(super) fn meaning(name: &str) -> Option<&'static str> {
 pub(super) fn page(name: &str) -> Option<String> {
     row(name).map(|row| format!("{MANUAL}#{}", row.0.replace('/', "-")))
 }
+
+/// FNV-1a. The standard library's hash may change between releases, and this one must not.
+pub(super) fn hash(parts: &[&str]) -> u64 {
+    let bytes = parts.iter().flat_map(|part| part.bytes().chain([0xff]));
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_has_a_section_for_every_name_and_no_other() {
+        let path = format!("{}/../{MANUAL}", env!("CARGO_MANIFEST_DIR"));
+        let manual = std::fs::read_to_string(path).unwrap();
+        let headings = manual.lines().filter_map(|line| line.strip_prefix("### "));
+        let sections: Vec<_> = headings.map(|heading| heading.replace(": ", "/")).collect();
+        assert_eq!(sections, NAMES.iter().map(|row| row.0).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn a_cause_with_no_section_leads_to_that_of_its_code() {
+        assert_eq!(page("dead-end/no-cards").unwrap(), "docs/findings.md#dead-end-no-cards");
+        assert_eq!(page("dead-end/other").unwrap(), "docs/findings.md#dead-end");
+    }
+}

@@ -6,7 +6,7 @@ use anstyle::Style;
 use storydeck_engine::{Diagnostic, Span};
 use storydeck_sim::{Level, Route, Standing, Target, Verdict};
 
-use super::words::{listed, standing};
+use super::words::standing;
 use super::{CheckReport, Judged, Status, names};
 use crate::figures::{count, whole};
 use crate::layout::{BAD, BAR, BOLD, DIM, DOUBTFUL, GOOD, PLAIN, Screen, width};
@@ -118,8 +118,8 @@ impl Page<'_> {
         if let Some(growth) = judged.growth(self.most(ITEMS)) {
             self.field("new", &growth);
         }
-        if judged.is_denied() {
-            self.field("denied", "`--deny` makes this fail the check");
+        if let Some(denial) = judged.denial() {
+            self.field("denied", denial);
         }
         self.field("next step", &finding.next_step);
         if let Some(page) = names::page(&judged.name) {
@@ -214,15 +214,7 @@ impl Page<'_> {
             }
             self.screen.end();
         }
-        self.screen.end().wrapped(PLAIN, &report.reach(), 0, LINES);
-        let unknown = report.checked.verdicts.iter().filter(|it| it.1 == Verdict::Unknown);
-        let unknown: Vec<_> = unknown.map(|it| it.0).collect();
-        if !unknown.is_empty() {
-            let names = listed(unknown.iter().map(|&it| report.named(it)), self.most(3));
-            let text = format!("Unknown are {names}: {}.", report.bound().trim_end_matches('.'));
-            self.screen.wrapped(PLAIN, &text, 0, usize::MAX);
-        }
-        self.screen.end();
+        self.screen.end().wrapped(PLAIN, report.reach(), 0, LINES).end();
     }
 
     /// The answer to `--route`.

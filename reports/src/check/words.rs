@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use storydeck_sim::{Level, Route, Standing, Target, Verdict};
 
-use super::{Age, CheckReport, Judged, Status, routes};
+use super::{Age, CheckReport, Judged, Status};
 use crate::figures::{bound, count, rate, whole};
 
 /// The verdicts on one kind of thing.
@@ -58,7 +58,7 @@ impl CheckReport<'_> {
 
     /// A route in at most `most` lines. Its middle goes, since the trouble is at its end.
     pub(super) fn route_lines(&self, route: &Route, most: usize) -> Vec<String> {
-        let mut lines = routes::lines(route, self.deck());
+        let mut lines = route.describe(self.deck());
         if lines.is_empty() {
             lines.push("at the very start".into());
         }
@@ -80,11 +80,11 @@ impl CheckReport<'_> {
     }
 
     /// How far the search went.
-    pub(super) fn reach(&self) -> String {
+    pub(super) fn reach(&self) -> &'static str {
         if self.checked.is_exhaustive {
-            return "The search was exhaustive: every state of the deck was visited.".into();
+            return "The search was exhaustive: every state of the deck was visited.";
         }
-        "The search was not exhaustive, so a rare way of getting stuck may have been missed.".into()
+        "The search was not exhaustive: a rare way to get stuck may have been missed."
     }
 
     /// The entries of the baseline that no longer occur, if there are any.
@@ -126,6 +126,10 @@ impl Judged<'_> {
     /// It fails only because of `--deny`.
     pub(super) fn is_denied(&self) -> bool {
         self.status == Status::Fails && self.finding.level != Level::Error
+    }
+
+    pub(super) fn denial(&self) -> Option<&'static str> {
+        self.is_denied().then_some("`--deny` makes this fail the check")
     }
 
     pub(super) fn rate(&self) -> Option<String> {
