@@ -56,7 +56,7 @@ pub mod internal {
     pub use crate::deck::{Compiled, EntryId};
     pub use crate::index::{Index, ShelfId};
     pub use crate::play::{
-        Candidate, Driver, Host, Pick, Turn, eligible_choices, pose, shut_branches,
+        Candidate, Driver, Host, Moment, Pick, Turn, eligible_choices, pose, shut_branches,
     };
     pub use crate::spelling::nearest;
     pub use crate::syntax::{Place, parse_effects, parse_expr, parse_text};
@@ -68,6 +68,7 @@ pub mod internal {
 
     /// A compiled deck's insides, for the tools that reason about it.
     pub mod compiled {
+        pub use crate::deck::expected::{Claim, Expected, Milestone};
         pub use crate::deck::{
             Address, Branch, Card, Entry, Holds, Meaning, Op, Piece, Pool, PoolId, Rank, URGENT,
         };

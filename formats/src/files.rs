@@ -14,6 +14,7 @@ use crate::tree::Syntax;
 
 /// Lists the files that storydeck wrote into the folder that holds it, one a line.
 pub const MANIFEST: &str = ".storydeck-out";
+const BESIDE: [&str; 3] = ["storydeck.yaml", "storydeck.yml", "storydeck.json"];
 const NOT_READ: [&str; 7] = ["tw", "twee", "html", "csv", "tsv", "xlsx", "ods"];
 const ACCEPTED: &str = "a deck is a .yaml or .json file, a folder of them, or a Dendry project";
 
@@ -21,7 +22,8 @@ const ACCEPTED: &str = "a deck is a .yaml or .json file, a folder of them, or a 
 pub(crate) enum Found {
     File(PathBuf),
     Folder(Vec<PathBuf>),
-    Dendry(Vec<PathBuf>),
+    /// A story's own files, and those beside it.
+    Dendry(Vec<PathBuf>, Vec<PathBuf>),
 }
 
 pub(crate) fn find(path: &Path) -> Result<Found, LoadError> {
@@ -62,7 +64,18 @@ fn folder(path: &Path) -> Result<Found, LoadError> {
 }
 
 fn dendry(root: &Path) -> Result<Found, LoadError> {
-    walk(root, |file| extension(file) == "dry").map(Found::Dendry)
+    let story = walk(root, |file| extension(file) == "dry")?;
+    let project = match root.file_name() {
+        Some(name) => (name == "source").then(|| parent(root).to_owned()),
+        None => fs::canonicalize(root)
+            .is_ok_and(|real| real.ends_with("source"))
+            .then(|| root.join("..")),
+    };
+    let folders = project.as_deref().into_iter().chain([root]);
+    let beside = folders.flat_map(|folder| BESIDE.map(|name| folder.join(name)));
+    // A link that leads nowhere is kept, so that it is reported and its expectations are not lost.
+    let is_there = |file: &PathBuf| file.is_file() || file.is_symlink() && !file.exists();
+    Ok(Found::Dendry(story, beside.filter(|it| is_there(it) && !begins_as_output(it)).collect()))
 }
 
 /// A file that is to be read along with a deck.

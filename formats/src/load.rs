@@ -87,8 +87,8 @@ impl Load {
         Self { path: path.as_ref().to_owned(), extra: None, as_it_is: false }
     }
 
-    /// Reads a YAML or JSON file as well. For a Dendry project it takes the place of the
-    /// `storydeck.yaml` beside the story. For any other deck it is one more of its files.
+    /// Reads a YAML or JSON file as well: as one more of the deck's files or, for a Dendry
+    /// project, as if it were a `storydeck.yaml` beside the story.
     #[must_use]
     pub fn with(self, file: impl AsRef<Path>) -> Self {
         Self { extra: Some(file.as_ref().to_owned()), ..self }
@@ -113,9 +113,9 @@ impl Load {
         match files::find(&self.path)? {
             Found::File(path) => read(files::joined(vec![path], extra), 0)?.lone(),
             Found::Folder(paths) => read(files::joined(paths, extra), 0)?.native(),
-            Found::Dendry(mut paths) => {
+            Found::Dendry(mut paths, beside) => {
                 let stories = paths.len();
-                paths.extend(extra);
+                paths.extend(files::joined(beside, extra));
                 read(paths, stories)?.dendry()
             }
         }
@@ -233,7 +233,12 @@ impl Loader {
 
     fn dendry(mut self) -> Result<Loaded, LoadError> {
         let files: Vec<_> = self.sources.iter().collect();
-        let model = dendry::read(&files, &mut self.diagnostics);
+        let (story, beside) = files.split_at(files.len() - self.syntaxes.len());
+        let mut model = dendry::read(story, &mut self.diagnostics);
+        let beside: Vec<_> = beside.iter().copied().zip(self.syntaxes.iter().copied()).collect();
+        if let Some(beside) = native::read_beside(&beside, &mut self.diagnostics) {
+            dendry::add_beside(&mut model, beside, &mut self.diagnostics);
+        }
         self.finish(Some(model))
     }
 

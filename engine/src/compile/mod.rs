@@ -1,6 +1,7 @@
 //! Turns the deck model into a compiled deck: resolves names, checks kinds, lays out the index.
 
 mod compare;
+mod expect;
 mod expr;
 mod history;
 mod names;
@@ -42,6 +43,7 @@ fn compile_unless(
     compiler.cards();
     compiler.piles();
     compiler.frame();
+    compiler.expectations();
     compiler.link_history();
     let Compiler { mut deck, diagnostics, .. } = compiler;
     if diagnostics.iter().any(|fault| fault.severity == Severity::Error && is_fatal(fault)) {

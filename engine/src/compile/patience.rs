@@ -50,7 +50,7 @@ pub(super) fn horizon(deck: &Compiled) -> Option<f64> {
     let mut reach = |turns: Option<f64>| {
         horizon = turns.map(|turns| turns.max(horizon.unwrap_or(0.0))).or(horizon)
     };
-    for (id, &node) in (0..).map(NodeId).zip(&deck.arena.nodes) {
+    for (id, &node) in (0..).map(NodeId).zip(&deck.arena.nodes[..deck.nodes_in_play]) {
         let of = |id: NodeId| paces[id.0 as usize];
         let mut pace = node.slot().map_or_else(Pace::default, |slot| {
             match (deck.formula(slot), &deck.meanings[slot as usize]) {

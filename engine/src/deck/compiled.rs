@@ -55,6 +55,12 @@ pub struct Compiled {
     pub endings: Vec<Ending>,
     pub objectives: Vec<Objective>,
     pub names: Names,
+    pub expectations: Vec<super::expected::Expected>,
+    pub allowances: Vec<crate::model::Allowance>,
+    /// The arena's nodes from here on serve only expectations, and so must not affect play.
+    pub nodes_in_play: usize,
+    /// Likewise for slots.
+    pub slots_in_play: Slot,
 
     pub routines: Vec<Address>,
     pub opening: Option<Address>,

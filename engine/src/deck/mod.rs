@@ -2,6 +2,7 @@
 
 #[expect(missing_docs, reason = "internal tables, commented where a name is not enough")]
 mod compiled;
+pub(crate) mod expected;
 mod ids;
 pub(crate) mod rank;
 

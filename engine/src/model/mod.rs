@@ -2,9 +2,11 @@
 //!
 //! Names are still text here, and everything that can be wrong carries its position.
 
+mod expect;
 mod expr;
 mod step;
 
+pub use expect::{Allowance, Claim, Expectation, Milestone, Share};
 pub use expr::{Arith, Compare, Expr, ExprKind, Function, Loose, Subject};
 pub use step::{Assign, Branch, Check, Menu, Part, Step, Text, Variation};
 
@@ -35,6 +37,10 @@ pub struct DeckModel {
     pub world: Vec<Step>,
     /// Idle turns in a row that make a dead end. Worked out from the deck when absent.
     pub patience: Option<u32>,
+    /// What should be true of its runs.
+    pub expectations: Vec<Expectation>,
+    /// The findings that its writer accepts.
+    pub allowances: Vec<Allowance>,
 }
 
 /// An id where it was written.

@@ -48,8 +48,17 @@ impl<H: Host> Machine<'_, H> {
 
     #[inline]
     pub(super) fn tell(&mut self, event: Event) {
-        if H::LISTENS {
+        if H::WATCHES {
+            self.host.watch(self.state, super::Moment::Event(event));
+        } else if H::LISTENS {
             self.scratch.events.push(event);
+        }
+    }
+
+    #[inline]
+    pub(super) fn pause(&mut self, moment: super::Moment) {
+        if H::WATCHES {
+            self.host.watch(self.state, moment);
         }
     }
 
@@ -137,7 +146,7 @@ impl<H: Host> Machine<'_, H> {
     #[inline]
     fn changed(&mut self, slot: Slot) {
         let rule = &self.deck.rules[slot as usize];
-        self.state.changes += 1;
+        self.state.changes += u64::from(slot < self.deck.slots_in_play);
         if rule.watched {
             self.cache.wrote(slot);
         }

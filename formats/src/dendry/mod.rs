@@ -5,6 +5,7 @@
 //! cards (`lower`). Last, `kinds` finds the qualities that are always numbers and gives them plain
 //! arithmetic.
 
+mod beside;
 mod display;
 mod faults;
 mod ids;
@@ -27,6 +28,7 @@ use rustc_hash::FxHashMap;
 use storydeck_engine::internal::model::{DeckModel, Name};
 use storydeck_engine::{Diagnostic, Span};
 
+pub(crate) use self::beside::add as add_beside;
 use self::faults::Faults;
 use self::ids::Index;
 use self::outline::Block;

@@ -81,7 +81,10 @@ impl Reader<'_> {
 
     pub(super) fn endings(&mut self, node: &Node) {
         for item in self.items(node, "endings", &keys::ENDING) {
-            let ending = match self.fields(item, &keys::ENDING) {
+            // Beside a story, a scene's id says it all.
+            let is_scene = self.is_beside && item.text().is_some() && !item.is_null();
+            let fields = if is_scene { None } else { self.fields(item, &keys::ENDING) };
+            let ending = match fields {
                 Some(fields) => Ending {
                     id: self.id(&fields),
                     text: self.text(&fields, "text"),

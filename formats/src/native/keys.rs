@@ -28,7 +28,15 @@ pub(super) const DECK: Keys = Keys {
         "each_turn",
         "world",
         "patience",
+        "expect",
+        "allow",
     ],
+    has_body: false,
+};
+pub(super) const BESIDE: Keys = Keys {
+    owner: "the file beside a story",
+    example: "{endings: [credits]}",
+    own: &["format", "endings", "objectives", "expect", "allow"],
     has_body: false,
 };
 pub(super) const QUALITY: Keys = Keys {
@@ -94,6 +102,33 @@ pub(super) const OBJECTIVE: Keys = Keys {
     own: &["id", "text", "progress", "target"],
     has_body: false,
 };
+pub(super) const EXPECTATION: Keys = Keys {
+    owner: "an expectation",
+    example: "{ending: rich, at_least: 10%}",
+    own: &[
+        "name",
+        "ending",
+        "objective",
+        "card",
+        "dealt",
+        "at_least",
+        "at_most",
+        "by_turn",
+        "tolerance",
+        "max_plays",
+        "never_before",
+        "always",
+        "never",
+        "dead_ends",
+    ],
+    has_body: false,
+};
+pub(super) const ALLOWANCE: Keys = Keys {
+    owner: "an allowance",
+    example: "{finding: unreachable, for: epilogue, reason: Not written yet.}",
+    own: &["finding", "for", "reason"],
+    has_body: false,
+};
 
 /// Other words, and the keys that they may stand for, the likeliest first.
 const SYNONYMS: &[(&[&str], &[&str])] = &[
@@ -127,6 +162,16 @@ const SYNONYMS: &[(&[&str], &[&str])] = &[
     (&["pass", "win"], &["success"]),
     (&["fail", "lose"], &["failure"]),
     (&["version"], &["format"]),
+    (&["expectations", "tests", "asserts"], &["expect"]),
+    (&["allowances", "ignore"], &["allow"]),
+    (&["min", "minimum", "percentile"], &["at_least"]),
+    (&["max", "maximum"], &["at_most"]),
+    (&["by", "within", "turn", "turns"], &["by_turn"]),
+    (&["plays", "once"], &["max_plays"]),
+    (&["after", "not_before"], &["never_before"]),
+    (&["invariant"], &["always"]),
+    (&["played", "seen", "scene"], &["card"]),
+    (&["why", "because"], &["reason"]),
 ];
 
 impl Keys {

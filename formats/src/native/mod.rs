@@ -6,6 +6,7 @@
 mod body;
 mod cards;
 mod data;
+mod expect;
 mod fields;
 mod keys;
 mod piles;
@@ -31,8 +32,24 @@ pub(crate) fn read(
     files: &[(Source<'_>, Syntax)],
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<DeckModel> {
+    read_as(false, files, diagnostics)?.finish()
+}
+
+/// Reads the files beside an imported story, which hold only what a check needs.
+pub(crate) fn read_beside(
+    files: &[(Source<'_>, Syntax)],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<DeckModel> {
+    read_as(true, files, diagnostics).filter(|reader| reader.is_whole).map(|reader| reader.model)
+}
+
+fn read_as<'a>(
+    is_beside: bool,
+    files: &[(Source<'a>, Syntax)],
+    diagnostics: &'a mut Vec<Diagnostic>,
+) -> Option<Reader<'a>> {
     let mut aliases = Allowance::for_bytes(files.iter().map(|(file, _)| file.text.len()).sum());
-    let mut reader = Reader::new(files.first()?.0, diagnostics);
+    let mut reader = Reader { is_beside, ..Reader::new(files.first()?.0, diagnostics) };
     for &(source, syntax) in files {
         reader.source = source;
         match tree::parse(source, syntax, &mut aliases) {
@@ -51,7 +68,7 @@ pub(crate) fn read(
             }
         }
     }
-    reader.finish()
+    Some(reader)
 }
 
 /// Most outputs are told by their first key, but another tool may have sorted the keys since.
@@ -68,6 +85,8 @@ struct Reader<'a> {
     model: DeckModel,
     /// Nothing that declares names has been lost.
     is_whole: bool,
+    /// The files stand beside an imported story, and are no deck of their own.
+    is_beside: bool,
     title: Option<(String, Span)>,
     patience: Option<(u32, Span)>,
     /// Where to point if the deck turns out to have no cards.
@@ -83,6 +102,7 @@ impl<'a> Reader<'a> {
             diagnostics,
             model: DeckModel::default(),
             is_whole: true,
+            is_beside: false,
             title: None,
             patience: None,
             cards_key: None,
@@ -95,6 +115,10 @@ impl<'a> Reader<'a> {
         let entries = match document.shape {
             Shape::Map(entries) => entries,
             _ if document.is_null() => return,
+            _ if self.is_beside => {
+                self.fields(&document, &keys::BESIDE);
+                return;
+            }
             _ => {
                 let hint = "a deck file begins with a key such as `cards:`, with the list of cards under it";
                 self.error("wrong-shape", span, "this is not a deck", hint);
@@ -106,6 +130,7 @@ impl<'a> Reader<'a> {
             self.is_whole = false;
             return;
         }
+        let known = if self.is_beside { &keys::BESIDE } else { &keys::DECK };
         let mut seen: Vec<(&str, Span)> = Vec::new();
         for Entry { key, value } in entries {
             let span = self.span(&key);
@@ -118,7 +143,7 @@ impl<'a> Reader<'a> {
                 self.is_whole = false;
                 continue;
             }
-            let Some((name, is_exact)) = self.key(&key, &keys::DECK) else {
+            let Some((name, is_exact)) = self.key(&key, known) else {
                 continue;
             };
             match seen.iter().find(|(earlier, _)| *earlier == name) {
@@ -174,6 +199,8 @@ impl<'a> Reader<'a> {
             "cards" => self.cards(value),
             "endings" => self.endings(&value),
             "objectives" => self.objectives(&value),
+            "expect" => self.expectations(&value),
+            "allow" => self.allowances(&value),
             "each_turn" | "world" => {
                 let mut steps = Vec::new();
                 self.effects(&value, 0, &mut steps);
