@@ -55,10 +55,15 @@ impl Driver {
 
     /// Starts a run with the setup's values and this seed. A failure shows in its status.
     pub fn start<H: Host>(&mut self, setup: &Setup, seed: u64, host: &mut H) {
+        self.prepare(setup, seed, host);
+        let _ = self.0.machine(host).guard(|machine| machine.open());
+    }
+
+    /// The same, but stops short of the opening.
+    pub fn prepare<H: Host>(&mut self, setup: &Setup, seed: u64, host: &mut H) {
         let mut machine = self.0.machine(host);
         machine.rewind(seed);
         setup.apply(&mut machine);
-        let _ = machine.guard(|machine| machine.open());
     }
 
     /// Plays one turn, or as much of it as comes before the run stops.
@@ -113,6 +118,9 @@ impl Driver {
         const MAX_CHOICES: u32 = 100_000;
         let mut choices = 0;
         while self.0.state.is_waiting() && self.0.state.turn == turn {
+            if host.gives_up(self) {
+                return Ok(false);
+            }
             let Playthrough { state, scratch, deck, .. } = &mut self.0;
             choices += 1;
             if choices > MAX_CHOICES {

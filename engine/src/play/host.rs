@@ -19,6 +19,11 @@ pub trait Host {
     const SCANS: bool = false;
     /// Says how each deal is to fall, through [`plan`](Self::plan) and [`luck`](Self::luck).
     const STEERS: bool = false;
+    /// Wants to [`watch`](Self::watch) each moment of play. Events then go to it, and are not kept.
+    const WATCHES: bool = false;
+
+    /// For a host that watches: how things stand at this moment.
+    fn watch(&mut self, state: &super::State, moment: super::Moment) {}
 
     /// For a host that steers: which of the picks that could be dealt it wants. `None`, which is
     /// only to be had if `may_pass`, asks for a deal with nothing unlocked.
@@ -28,6 +33,11 @@ pub trait Host {
 
     /// For a host that steers: whether a `when` with these odds holds, in a kept or `auto` pile.
     fn luck(&mut self, card: CardId, odds: f64) -> bool {
+        false
+    }
+
+    /// Asked before each choice. A host that has lost interest leaves the turn unfinished.
+    fn gives_up(&mut self, game: &Driver) -> bool {
         false
     }
 

@@ -68,7 +68,7 @@ pub struct Hand {
     /// Plays and discards this turn. Each gives the next deal fresh dice.
     pub(super) moves: u32,
     /// It has had its chance to play itself this turn.
-    pub(super) triggered: bool,
+    pub triggered: bool,
 }
 
 impl Hand {

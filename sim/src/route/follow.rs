@@ -136,6 +136,10 @@ impl Host for Follower {
         self.coming().any(|coming| coming == card)
     }
 
+    fn gives_up(&mut self, _game: &Driver) -> bool {
+        self.strayed
+    }
+
     fn discarded(&mut self, card: CardId) {
         self.take(|made| (*made == Move::Discard(card)).then_some(()));
     }

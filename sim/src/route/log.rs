@@ -54,6 +54,10 @@ impl<H: Host> Host for Logged<H> {
         self.host.luck(card, odds)
     }
 
+    fn gives_up(&mut self, game: &Driver) -> bool {
+        self.host.gives_up(game)
+    }
+
     fn discarded(&mut self, card: CardId) {
         self.moves.push(Move::Discard(card));
         self.host.discarded(card);
