@@ -4,7 +4,7 @@ use super::dice::Dice;
 use super::machine::Machine;
 use super::select::Request;
 use super::state::State;
-use super::{Dealt, Host, Offered};
+use super::{Dealt, Host, Moment, Offered};
 use crate::deck::{Address, Branch, Compiled, EntryId, PoolId};
 use crate::error::Ran;
 use crate::expr::{Eval, Fault};
@@ -23,6 +23,7 @@ impl<H: Host> Machine<'_, H> {
             hand.cards.clear();
         }
         if shut {
+            self.pause(Moment::Dealt(id));
             return Ok(());
         }
         if let Some(keep) = pile.keep {
@@ -51,6 +52,7 @@ impl<H: Host> Machine<'_, H> {
             let drawn = &mut self.state.hands[id.index()].drawn;
             *drawn = drawn.saturating_add(self.scratch.taken.len() as u32);
         }
+        self.pause(Moment::Dealt(id));
         Ok(())
     }
 
@@ -70,8 +72,8 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// Puts a menu on offer, and says whether any of it is open.
-    pub(super) fn offer(&mut self, pool: PoolId) -> Ran<bool> {
-        let (deck, pool) = (self.deck, &self.deck.pools[pool as usize]);
+    pub(super) fn offer(&mut self, menu: PoolId) -> Ran<bool> {
+        let (deck, pool) = (self.deck, &self.deck.pools[menu as usize]);
         let dice = Dice(self.state.dice.roll());
         if H::STEERS {
             self.plan_offer(pool)?;
@@ -97,6 +99,7 @@ impl<H: Host> Machine<'_, H> {
                 }
             }
         }
+        self.pause(Moment::Menu(menu));
         Ok(any_open)
     }
 
@@ -132,6 +135,7 @@ impl<H: Host> Machine<'_, H> {
             urgent_only: false,
             dice,
         })?;
+        self.pause(Moment::Menu(pool));
         let drawn =
             self.scratch.taken.first().map(|&entry| self.deck.entries[entry as usize].branch);
         let Some(Branch::Outcome(outcome)) = drawn else { return Ok(None) };

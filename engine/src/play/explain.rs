@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::Playthrough;
-use crate::deck::{Branch, EntryId, Pool, URGENT};
+use crate::deck::{Branch, Compiled, EntryId, Pool, URGENT};
 use crate::error::Ran;
-use crate::expr::NodeId;
+use crate::expr::{Eval, NodeId};
 use crate::{CardId, ChoiceId, Error, Key, PileId, Value};
 
 /// Why a card can or cannot be dealt now. Printing it gives a sentence for a designer.
@@ -213,19 +213,23 @@ impl Playthrough {
     }
 
     pub(super) fn failed_tests(&self, condition: NodeId) -> Vec<FailedTest> {
-        let deck = &*self.deck.0;
-        let mut tests = Vec::new();
+        self.state.failed_tests(&self.deck.0, condition)
+    }
+}
+
+impl super::State {
+    /// The tests of a condition that fail, with the values that they read.
+    pub fn failed_tests(&self, deck: &Compiled, condition: NodeId) -> Vec<FailedTest> {
+        let (eval, mut tests) = (Eval::new(deck, &self.values), Vec::new());
         deck.arena.conjuncts(condition, true, &mut tests);
         // A test that cannot be worked out lies behind one that guards it.
-        tests
-            .retain(|&(test, wanted)| self.eval().odds(test) == Ok(if wanted { 0.0 } else { 1.0 }));
+        tests.retain(|&(test, wanted)| eval.odds(test) == Ok(if wanted { 0.0 } else { 1.0 }));
         let failed = |(test, wanted): (NodeId, bool)| {
             let (mut slots, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
             deck.arena.slots_read(test, &mut slots);
             slots.retain(|&slot| seen.insert(slot));
-            let values = slots
-                .into_iter()
-                .map(|slot| (deck.slot_name(slot), self.state.values.get(deck, slot)));
+            let values =
+                slots.into_iter().map(|slot| (deck.slot_name(slot), self.values.get(deck, slot)));
             FailedTest { test: deck.describe(test, wanted), values: values.collect() }
         };
         tests.into_iter().map(failed).collect()

@@ -1,8 +1,33 @@
 //! Looks at a playthrough in ways that tools need and games do not.
 
-use super::{FailedTest, Offered, Playthrough, Quiet, Setup, Status};
-use crate::deck::{Branch, Entry};
-use crate::{CardId, Error};
+use super::{Dealt, Event, FailedTest, Offered, Playthrough, Quiet, Setup, State, Status};
+use crate::deck::{Branch, Compiled, Entry, EntryId, PoolId, Rank};
+use crate::{CardId, Error, PileId};
+
+/// A point in play at which a host may look at the state.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Moment {
+    /// This pile has been dealt, or found shut.
+    Dealt(PileId),
+    /// This menu's choices have been put on offer, or its outcome drawn and not yet run.
+    Menu(PoolId),
+    /// This has happened.
+    Event(Event),
+    /// The turn is about to be counted, and its closing effects to run.
+    TurnEnds,
+}
+
+impl State {
+    /// The cards that a pile shows.
+    pub fn hand(&self, pile: PileId) -> &[Dealt] {
+        self.hands[pile.index()].shown()
+    }
+
+    /// An entry's rank as things stand. `None` if its weight rules it out.
+    pub fn rank(&self, deck: &Compiled, pool: PoolId, entry: EntryId) -> Option<Rank> {
+        Some(self.candidate(deck, &deck.pools[pool as usize], entry).ok()??.rank)
+    }
+}
 
 /// Sets a scene without playing it: the opening, then the setup's values again, then these cards
 /// marked as played. Any ending is set aside. In a story with no piles, the last card's choices

@@ -26,7 +26,7 @@ pub use event::Event;
 pub use explain::{Explanation, FailedTest, Reason};
 pub(crate) use host::Quiet;
 pub use host::{Candidate, Host, Pick};
-pub use inspect::{eligible_choices, pose, shut_branches};
+pub use inspect::{Moment, eligible_choices, pose, shut_branches};
 pub use playthrough::{Eligible, Playthrough, Setup};
 pub use save::Notice;
 pub use state::{Dealt, Offered, Record, State, Status};

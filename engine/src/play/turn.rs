@@ -86,6 +86,7 @@ impl<H: Host> Machine<'_, H> {
     }
 
     pub(super) fn end_turn(&mut self) -> Ran {
+        self.pause(super::Moment::TurnEnds);
         self.count_turn();
         if let Some(effects) = self.deck.each_turn {
             self.run_key("each_turn", EACH_TURN, effects)?;
