@@ -1,5 +1,6 @@
 //! Drives the real binary, as a designer or a CI job does.
 
+mod check;
 mod counting;
 mod documents;
 mod draw;
