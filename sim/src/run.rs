@@ -17,9 +17,21 @@ pub(crate) enum Stop {
 
 /// Plays a run that has been started, and gives its stop and its length.
 pub(crate) fn play_out<H: Host>(driver: &mut Driver, host: &mut H, limit: u32) -> (Stop, u32) {
+    play_watched(driver, host, limit, |_| {})
+}
+
+/// The same, showing the run to `watch` at its start and after each turn.
+#[inline]
+pub(crate) fn play_watched<H: Host>(
+    driver: &mut Driver,
+    host: &mut H,
+    limit: u32,
+    mut watch: impl FnMut(&Driver),
+) -> (Stop, u32) {
     let patience = tables(driver.game().deck()).patience;
     let (mut idle, mut last) = (0, Turn::Played);
     loop {
+        watch(driver);
         let game = driver.game();
         let stop = match (game.status(), last) {
             (Status::Failed(error), _) => Stop::Error(error.clone()),

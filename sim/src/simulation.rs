@@ -60,6 +60,10 @@ impl Progress {
         self.done.load(Relaxed)
     }
 
+    pub(crate) fn advance(&self, runs: u64) {
+        self.done.fetch_add(runs, Relaxed);
+    }
+
     /// Whether a stop has been asked for.
     pub fn is_stopped(&self) -> bool {
         self.stop.load(Relaxed)
@@ -144,7 +148,8 @@ impl Simulation {
         driver.into_game()
     }
 
-    fn run_by<const SCANS: bool>(&self, progress: &Progress) -> Result<Results, SimError> {
+    /// The threads to play on, if the settings are within their limits.
+    pub(crate) fn pool(&self) -> Result<rayon::ThreadPool, SimError> {
         let within = |what, given: u64, most: u64| {
             (1..=most).contains(&given).then_some(()).ok_or(SimError::OutOfRange(what, most))
         };
@@ -154,7 +159,11 @@ impl Simulation {
 
         let threads = (self.threads as u64).min(self.runs) as usize;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool = pool.map_err(|error| SimError::Threads(error.to_string()))?;
+        pool.map_err(|error| SimError::Threads(error.to_string()))
+    }
+
+    fn run_by<const SCANS: bool>(&self, progress: &Progress) -> Result<Results, SimError> {
+        let pool = self.pool()?;
         let next = AtomicU64::new(0);
         let totals = pool
             .broadcast(|_| self.work::<SCANS>(&next, progress))
