@@ -157,14 +157,23 @@ impl Page<'_> {
     /// Findings that fail nothing, and entries of the baseline that accept nothing.
     fn set_aside(&mut self) {
         let report = self.report;
-        let mut is_empty = true;
-        for judged in report.findings.iter().filter(|_| report.call.is_verbose) {
-            if let Some(excuse) = judged.status.excuse() {
-                self.in_brief(judged);
-                self.screen.gap(2).wrapped(DIM, &excuse, 2, usize::MAX);
-                is_empty = false;
-            }
+        let is_listed = |it: &&Judged<'_>| match it.status {
+            Status::Allowed(_) => true,
+            Status::Baselined => report.call.is_verbose,
+            Status::Fails | Status::Passes => false,
+        };
+        let listed: Vec<_> = report.findings.iter().filter(is_listed).collect();
+        for judged in listed.iter().take(self.most(ITEMS)) {
+            let (finding, excuse) = (judged.finding, judged.status.excuse().unwrap_or_default());
+            let place = self.at(finding.span);
+            let text = format!("{} for `{}`{place} is {excuse}", judged.name, finding.subject);
+            self.screen.wrapped(DIM, &text, 2, usize::MAX);
         }
+        if let more @ 1.. = listed.len().saturating_sub(self.most(ITEMS)) {
+            let text = format!("… and {} more allowed; `--verbose` shows them", whole(more as u64));
+            self.screen.put(DIM, &text).end();
+        }
+        let mut is_empty = listed.is_empty();
         if let Some(note) = report.stale_note(self.most(ITEMS)) {
             self.screen.wrapped(PLAIN, &note, 0, usize::MAX);
             is_empty = false;
