@@ -57,7 +57,7 @@ impl Loaded {
 ///
 /// When the path cannot be read, or the deck has errors. They are all reported at once.
 pub fn load(path: impl AsRef<Path>) -> Result<Loaded, LoadError> {
-    Load::new(path).run()
+    Load::new(path.as_ref()).run()
 }
 
 /// Like [`load`], but an error with the code `unknown-name` does not refuse the deck, so that the
@@ -70,7 +70,7 @@ pub fn load(path: impl AsRef<Path>) -> Result<Loaded, LoadError> {
 ///
 /// When the path cannot be read, or the deck has any other error.
 pub fn load_as_it_is(path: impl AsRef<Path>) -> Result<Loaded, LoadError> {
-    Load::new(path).as_it_is().run()
+    Load::new(path.as_ref()).as_it_is().run()
 }
 
 /// A [`load`] with settings, yet to be made.

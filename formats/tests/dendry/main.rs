@@ -1,5 +1,6 @@
 //! Dendry projects, loaded from files and played through the engine.
 
+mod beside;
 mod choices;
 mod faults;
 mod game;
