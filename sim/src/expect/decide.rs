@@ -69,7 +69,7 @@ pub(super) fn standing(share: Share, interval: Interval, is_last: bool) -> Stand
         Standing::Undecided
     } else if at_least <= low && high <= at_most || is_unanimous {
         Standing::Passed
-    } else if is_last || high - low <= 2.0 * tolerance {
+    } else if is_last || high < at_least || low > at_most || high - low <= tolerance {
         Standing::Borderline
     } else {
         // It passes either way, but a wide interval would call a comfortable rate borderline.
@@ -119,7 +119,7 @@ mod tests {
         assert_eq!(judge(0.01, 0.089, false), Standing::Failed);
         assert_eq!(judge(0.311, 0.5, false), Standing::Failed);
         assert_eq!(judge(0.092, 0.098, false), Standing::Borderline);
-        assert_eq!(judge(0.095, 0.2, false), Standing::Undecided);
+        assert_eq!(judge(0.095, 0.112, false), Standing::Undecided);
         assert_eq!(judge(0.095, 0.2, true), Standing::Borderline);
         assert_eq!(judge(0.08, 0.095, true), Standing::Undecided);
     }
