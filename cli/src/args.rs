@@ -16,6 +16,8 @@ use storydeck_sim::Simulation;
 Examples:
   storydeck sim story.yaml                 play it 10,000 times and report
   storydeck check story.yaml               find what is out of reach, and where players get stuck
+  storydeck why story.yaml smuggler        see what holds that card back
+  storydeck replay story.yaml --run 12     read one of the runs turn by turn
   storydeck draw story.yaml --set coin=9   see what a richer player is dealt
 
 Exit status: 0 fine; 1 the deck fails a check, or a run stopped on an error; 2 the deck or the call
@@ -41,6 +43,12 @@ Ctrl-C stops early and reports the runs that have finished.")]
 
     /// Prove what cannot be reached, find what is rare, and show how players get stuck
     Check(crate::check::CheckArgs),
+
+    /// Say why a card is seldom or never played, from many runs
+    Why(crate::why::WhyArgs),
+
+    /// Show one run, or a saved route, turn by turn
+    Replay(crate::replay::ReplayArgs),
 
     /// Deal one hand from the deck's opening state
     #[command(after_help = "\

@@ -4,7 +4,9 @@ mod args;
 mod check;
 mod exit;
 mod progress;
+mod replay;
 mod settings;
+mod why;
 
 use std::process::ExitCode;
 
@@ -22,6 +24,8 @@ fn main() -> ExitCode {
     let done = match Cli::parse().command {
         Command::Sim(args) => sim(&args),
         Command::Check(args) => check::run(&args),
+        Command::Why(args) => why::run(&args),
+        Command::Replay(args) => replay::run(&args),
         Command::Draw(args) => draw(&args),
     };
     ExitCode::from(done.unwrap_or_else(Refusal::report) as u8)
@@ -30,6 +34,9 @@ fn main() -> ExitCode {
 fn sim(args: &SimArgs) -> Result<Exit, Refusal> {
     let (loaded, setup) = open(&args.common)?;
     settings::warn_of_opening(&setup, &args.common.set);
+    for warning in storydeck_sim::left_to_the_game(loaded.deck()) {
+        tell(&(loaded.sources().render(&warning, true) + "\n\n"));
+    }
     let out = args.out.as_ref().map(OutFolder::open).transpose()?;
     let player = match args.player {
         PlayerArg::Random => Player::Random,

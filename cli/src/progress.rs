@@ -15,6 +15,11 @@ const REDRAW: Duration = Duration::from_millis(100);
 
 /// Runs a simulation with a progress bar.
 pub fn run(simulation: &Simulation, runs: u64) -> Result<Results, SimError> {
+    counted(runs, |progress| simulation.run_with(progress))
+}
+
+/// Does work that counts its runs, with a progress bar.
+pub fn counted<T>(runs: u64, work: impl FnOnce(&Progress) -> T) -> T {
     let template = "{wide_bar} {human_pos}/{human_len} runs, {eta} left (Ctrl-C to stop)";
     let progress = Arc::new(Progress::default());
     let asked = progress.clone();
@@ -24,7 +29,7 @@ pub fn run(simulation: &Simulation, runs: u64) -> Result<Results, SimError> {
             std::process::exit(Exit::Interrupted as i32);
         }
     });
-    shown(template, runs, &progress, || simulation.run_with(&progress))
+    shown(template, runs, &progress, || work(&progress))
 }
 
 /// Makes a check with a spinner. Half a check is no verdict, so Ctrl-C ends the program at once.

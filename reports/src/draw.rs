@@ -154,7 +154,7 @@ impl Draw {
 }
 
 /// Only the impossible reads as 0%, and only the certain as 100%.
-fn percent(odds: f64) -> String {
+pub(crate) fn percent(odds: f64) -> String {
     if odds > 0.0 && odds < 0.01 {
         "under 1%".into()
     } else if odds > 0.99 && odds < 1.0 {

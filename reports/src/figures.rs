@@ -33,6 +33,13 @@ pub(crate) fn rate(hits: u64, runs: u64) -> [String; 2] {
     [format!("{value:.places$}%"), interval(low, high, places)]
 }
 
+/// A share between 0 and 1 that is neither, and its interval.
+pub(crate) fn estimated(share: Estimate) -> [String; 2] {
+    let [value, low, high] = [share.value, share.low, share.high].map(|share| share * 100.0);
+    let places = places(value.min(100.0 - value));
+    [format!("{value:.places$}%"), interval(low, high, places)]
+}
+
 /// The share below which something lies that none of `runs` runs saw.
 pub(crate) fn bound(runs: u64) -> String {
     let high = Estimate::rate(0, runs).high * 100.0;

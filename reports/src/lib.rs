@@ -10,8 +10,10 @@ mod json;
 mod layout;
 mod out;
 mod problems;
+mod replay;
 mod summary;
 mod tables;
+mod why;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -22,6 +24,8 @@ use storydeck_sim::Results;
 pub use check::{Baseline, CheckCall, CheckError, CheckReport, Denied, Format};
 pub use draw::Draw;
 pub use out::{OutFolder, RouteFolder};
+pub use replay::{Replayed, Transcript, TranscriptStyle};
+pub use why::WhyReport;
 
 /// A simulation's results, with the files that they point into.
 #[derive(Clone, Copy, Debug)]

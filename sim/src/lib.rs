@@ -14,11 +14,15 @@ mod run;
 mod simulation;
 mod stats;
 mod tally;
+mod transcript;
+mod why;
 
 pub use check::{Check, Checked, Finding, Level, Target, Verdict};
 pub use expect::{Expectation, Standing};
 pub use player::Player;
 pub use results::{CardCounts, ChoiceCounts, Count, DeadEnd, Failure, Outcomes, Results, Stuck};
-pub use route::{Move, Route};
+pub use route::{BadRoute, Move, Route, SavedRoute};
 pub use simulation::{Progress, SimError, Simulation};
 pub use stats::{Estimate, Histogram, Moments};
+pub use transcript::{Beat, ChangedBy, Finish, Halt, PlayedBy};
+pub use why::{Miss, Part, Rival, Source, Test, Way, Why, Writer, Written, left_to_the_game};

@@ -1,12 +1,15 @@
 //! Routes: a run as a list of picks and rolls, which needs no seed to be played again.
 
 mod file;
+mod fit;
 mod follow;
 mod log;
+mod read;
 mod words;
 
 pub(crate) use follow::follow;
 pub(crate) use log::Logged;
+pub use read::{BadRoute, SavedRoute};
 
 use storydeck_engine::{CardId, ChoiceId, OutcomeId, QualityId, Value};
 

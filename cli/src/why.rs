@@ -1,0 +1,83 @@
+//! The `why` command.
+
+use clap::Args;
+use storydeck_reports::WhyReport;
+use storydeck_sim::Simulation;
+
+use crate::args::{Common, whole};
+use crate::exit::{Exit, Refusal, print, print_data, warn};
+use crate::{open, progress, settings};
+
+const TURNS: u64 = 1000;
+
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  storydeck why story.yaml smuggler
+  storydeck why story.yaml smuggler --runs 100000   for a card that is very rare
+  storydeck why story.yaml smuggler --set coin=20   see whether a richer start would help
+  storydeck why my-dendry-game tower.bell --json
+
+Ctrl-C stops early and reports the runs that have finished.")]
+pub struct WhyArgs {
+    #[command(flatten)]
+    common: Common,
+
+    /// The id of a card, or of a Dendry scene
+    card: String,
+
+    /// How many runs to play
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = whole(1, Simulation::MAX_RUNS), allow_negative_numbers = true)]
+    runs: u64,
+
+    /// Cut a run off after this many turns
+    #[arg(long, value_name = "LIMIT", default_value_t = TURNS, value_parser = whole(1, Simulation::MAX_TURNS.into()), allow_negative_numbers = true)]
+    turns: u64,
+
+    /// How many threads to use, which never changes the result [default: one a core]
+    #[arg(long, value_name = "K", value_parser = whole(1, Simulation::MAX_THREADS as u64), allow_negative_numbers = true)]
+    threads: Option<u64>,
+}
+
+pub fn run(args: &WhyArgs) -> Result<Exit, Refusal> {
+    let (loaded, setup) = open(&args.common)?;
+    let card = loaded.deck().card(&args.card)?.id();
+    settings::warn_of_opening(&setup, &args.common.set);
+    let mut simulation =
+        Simulation::new(setup).runs(args.runs).seed(args.common.seed).turns(args.turns as u32);
+    if let Some(threads) = args.threads {
+        simulation = simulation.threads(threads as usize);
+    }
+    let why = progress::counted(args.runs, |progress| simulation.why(card, progress))?;
+
+    let call = args.call();
+    let report = WhyReport::new(&why, &loaded, &call);
+    if args.common.json {
+        print_data(|to| report.write_json(to))?;
+    } else {
+        print(&report.text())?;
+    }
+    if why.failed_runs > 0 {
+        let failed = why.failed_runs;
+        warn(&format!("{failed} of the runs stopped on an error, which `storydeck sim` shows"));
+    }
+    Ok(match why.failed_runs {
+        _ if why.runs < why.runs_wanted => Exit::Interrupted,
+        0 => Exit::Fine,
+        _ => Exit::Failed,
+    })
+}
+
+impl WhyArgs {
+    /// The deck, and the flags with which `replay` plays the same game.
+    fn call(&self) -> Vec<String> {
+        let Common { deck, set, with, .. } = &self.common;
+        let deck = deck.display().to_string();
+        // A leading dash would make the path a flag.
+        let mut words = vec![if deck.starts_with('-') { format!("./{deck}") } else { deck }];
+        words.extend(with.iter().map(|file| format!("--with={}", file.display())));
+        words.extend(set.iter().map(|(name, value)| format!("--set={name}={value}")));
+        words.extend((self.turns != TURNS).then(|| format!("--turns={}", self.turns)));
+        words
+    }
+}

@@ -1,0 +1,147 @@
+//! The parts of a transcript for a terminal.
+
+use anstyle::Style;
+use storydeck_engine::internal::tables;
+use storydeck_engine::{Deck, FailedTest, Value};
+use storydeck_formats::Loaded;
+use storydeck_sim::{Beat, ChangedBy, Finish, Halt, PlayedBy};
+
+use super::Replayed;
+use crate::figures::{count, whole};
+use crate::layout::{BAD, BOLD, DIM, DOUBTFUL, GOOD, PLAIN, Screen};
+
+/// The column at which what follows a label begins.
+const INDENT: usize = 14;
+
+pub(super) fn heading(what: Replayed<'_>) -> String {
+    let mut screen = Screen::default();
+    let words = match what {
+        Replayed::Run(seed, run, player) => {
+            format!("Run {run} of seed {seed}, by the {} player", player.name())
+        }
+        Replayed::Route(file) => format!("The route in {file}"),
+    };
+    screen.put(BOLD, &words).end();
+    screen.finish()
+}
+
+pub(super) fn beat(deck: &Deck, beat: &Beat, with_text: bool) -> String {
+    let (all, mut screen) = (tables(deck), Screen::default());
+    let to = &mut screen;
+    match beat {
+        Beat::Turn(0) => _ = to.end().put(BOLD, "Opening").end(),
+        Beat::Turn(turn) => _ = to.end().put(BOLD, &format!("Turn {}", whole(*turn))).end(),
+        Beat::Hand(pile, cards) => {
+            let pile = &*all.piles[pile.index()].name;
+            let pile = if pile == "main" { String::new() } else { format!("({pile}) ") };
+            let cards = cards.iter().map(|(id, locks)| (&*all.card(*id).name, "", locks));
+            listing(to, "hand", &pile, cards);
+        }
+        Beat::Choices(choices) => {
+            let choices = choices.iter().map(|(id, label, locks)| {
+                let name = &*all.choices[id.index()].name;
+                (name, if with_text && label != name { label.as_str() } else { "" }, locks)
+            });
+            listing(to, "choices", "", choices);
+        }
+        Beat::Discarded(card) => row(to, "throws back", PLAIN, &all.card(*card).name),
+        Beat::Played(_, PlayedBy::Choice) => {}
+        Beat::Played(card, by) => {
+            let label = match by {
+                PlayedBy::Player => "plays",
+                PlayedBy::Pile => "pile plays",
+                _ => "goes to",
+            };
+            row(to, label, BOLD, &all.card(*card).name);
+        }
+        Beat::Chose(choice) => row(to, "chooses", BOLD, &all.choices[choice.index()].name),
+        Beat::Outcome(outcome) => row(to, "outcome", PLAIN, &all.outcomes[outcome.index()].name),
+        Beat::Check(odds, passed) => {
+            let result = if *passed { "passed" } else { "failed" };
+            let odds = crate::draw::percent(*odds);
+            row(to, "check", PLAIN, &format!("{result} (it passes {odds} of the time)"));
+        }
+        Beat::Text(text) => _ = to.prose(text, 6),
+        Beat::Changed(by, changes) => {
+            let label = match by {
+                ChangedBy::TurnEnd => "turn ends",
+                ChangedBy::Game => "game sets",
+                _ => "changes",
+            };
+            let changes = changes.iter().map(|(id, from, to)| {
+                let name = &all.qualities[id.index()].name;
+                match from {
+                    Value::Unset => format!("{name} → {}", shown(to)),
+                    _ => format!("{name} {} → {}", shown(from), shown(to)),
+                }
+            });
+            row(to, label, PLAIN, &changes.collect::<Vec<_>>().join(", "));
+        }
+        Beat::Met(id) => {
+            row(to, "objective", GOOD, &format!("{} is met", all.objectives[id.index()].name));
+        }
+        Beat::Idle => row(to, "waits", DOUBTFUL, "there is nothing to play"),
+        _ => {}
+    }
+    screen.finish()
+}
+
+fn row(screen: &mut Screen, label: &str, style: Style, text: &str) {
+    let text = if text.trim().is_empty() { "\"\"" } else { text };
+    screen.gap(2).left(DIM, label, INDENT - 2).wrapped(style, text, INDENT, usize::MAX);
+}
+
+/// A hand or an offer on one line, or with labels on a line each, and then what locks each part.
+fn listing<'a>(
+    screen: &mut Screen,
+    label: &str,
+    prefix: &str,
+    items: impl Iterator<Item = (&'a str, &'a str, &'a Option<Vec<FailedTest>>)> + Clone,
+) {
+    let names = items.clone().map(|(name, words, locks)| {
+        let words = if words.is_empty() { String::new() } else { format!(": {words}") };
+        format!("{name}{}{words}", if locks.is_some() { " (locked)" } else { "" })
+    });
+    if items.clone().any(|(_, words, _)| !words.is_empty()) {
+        for (nth, line) in names.enumerate() {
+            row(screen, if nth == 0 { label } else { "" }, PLAIN, &line);
+        }
+    } else {
+        row(screen, label, PLAIN, &format!("{prefix}{}", names.collect::<Vec<_>>().join(", ")));
+    }
+    for (name, _, locks) in items {
+        let tests: Vec<_> = locks.iter().flatten().map(FailedTest::to_string).collect();
+        if !tests.is_empty() {
+            row(screen, "", DIM, &format!("{name} needs {}", tests.join(" and ")));
+        }
+    }
+}
+
+fn shown(value: &Value) -> String {
+    match value.as_text() {
+        Some(text) if text.is_empty() || text.contains([' ', ',']) => format!("\"{text}\""),
+        _ => value.to_string(),
+    }
+}
+
+pub(super) fn finish(loaded: &Loaded, finish: &Finish) -> String {
+    let after = format!("after {}", count(finish.turns, "turn"));
+    let (style, mark, words) = match &finish.halt {
+        Halt::Ended(id) => {
+            let name = &tables(loaded.deck()).endings[id.index()].name;
+            (GOOD, "✓", format!("The run reached the ending `{name}` {after}."))
+        }
+        Halt::DeadEnd(reason) => (BAD, "✗", format!("A dead end {after}: {reason}.")),
+        Halt::Error(error) => (BAD, "✗", format!("An error stopped the run {after}, {error}.")),
+        Halt::Misfit { turn, reason } => {
+            let at = if *turn == 0 { "the opening".into() } else { format!("turn {turn}") };
+            let stop = if reason.ends_with('?') { "" } else { "." };
+            (BAD, "✗", format!("The route no longer fits at {at}: {reason}{stop}"))
+        }
+        Halt::RouteEnds => (GOOD, "✓", format!("The route fits. It stops here, {after}.")),
+        _ => (DOUBTFUL, "!", format!("The run was cut off {after}; a higher `--turns` plays on.")),
+    };
+    let mut screen = Screen::default();
+    screen.end().put(style, mark).gap(1).wrapped(PLAIN, &words, 2, usize::MAX);
+    screen.finish()
+}

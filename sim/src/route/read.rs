@@ -1,0 +1,142 @@
+//! Reads a saved route, for a deck that may have been edited since.
+
+use rustc_hash::FxHashMap;
+use serde_json::Value as Json;
+use storydeck_engine::internal::compiled::Branch;
+use storydeck_engine::internal::{nearest, tables};
+use storydeck_engine::{CardId, Deck, Value};
+
+use super::file::{VERSION, outcome_path};
+use super::{Move, Route};
+
+/// A route from a file, as far as the deck still has its names.
+#[derive(Clone, Debug)]
+pub struct SavedRoute {
+    pub(super) route: Route,
+    /// What the turn after its last names, and the deck lacks.
+    pub(super) gone: Option<String>,
+}
+
+/// Why a text is no route.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BadRoute {
+    /// It is some other document.
+    #[error("it is not a route")]
+    NotARoute,
+    /// A later release wrote it, in this version.
+    #[error("it is a route of version {0}, and this storydeck reads only version {VERSION}")]
+    Newer(u64),
+    /// It is cut short, or was mistyped.
+    #[error("it is damaged: {0}")]
+    Damaged(String),
+}
+
+/// A move, or what it names that is gone.
+type Found = Result<Move, String>;
+
+impl SavedRoute {
+    /// Reads what [`Route::to_json`] wrote.
+    pub fn from_json(text: &str, deck: &Deck) -> Result<Self, BadRoute> {
+        let damaged = |what: &str| BadRoute::Damaged(what.into());
+        let document: Json = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+            .map_err(|error| damaged(&error.to_string()))?;
+        if document["storydeck"] != "route" {
+            return Err(BadRoute::NotARoute);
+        }
+        match document["version"].as_u64() {
+            Some(VERSION) => {}
+            Some(newer) if newer > VERSION => return Err(BadRoute::Newer(newer)),
+            _ => return Err(damaged("it has no `version` that storydeck ever wrote")),
+        }
+        let turns = document["turns"].as_array().filter(|turns| !turns.is_empty());
+        let mut names = Names { deck, branches: FxHashMap::default() };
+        for entry in &tables(deck).entries {
+            let owner = match entry.branch {
+                Branch::Choice(id) => tables(deck).choices[id.index()].owner,
+                Branch::Outcome(id) => tables(deck).outcomes[id.index()].owner,
+                Branch::None => continue,
+            };
+            names.branches.entry(owner).or_default().push(entry.branch);
+        }
+
+        let mut saved = Self { route: Route::default(), gone: None };
+        for (number, turn) in turns.ok_or(damaged("it lists no `turns`"))?.iter().enumerate() {
+            let bad = || damaged(&format!("turn {number} is not a list of moves"));
+            let moves = turn.as_array().ok_or_else(bad)?.iter().map(|made| names.read(made));
+            let moves: Vec<Found> = moves.collect::<Option<_>>().ok_or_else(bad)?;
+            match moves.into_iter().collect() {
+                _ if saved.gone.is_some() => {}
+                Ok(moves) => saved.route.turns.push(moves),
+                Err(gone) => saved.gone = Some(gone),
+            }
+        }
+        Ok(saved)
+    }
+}
+
+struct Names<'a> {
+    deck: &'a Deck,
+    /// The choices and outcomes of each card.
+    branches: FxHashMap<Option<CardId>, Vec<Branch>>,
+}
+
+impl Names<'_> {
+    /// `None` if it is no move.
+    fn read(&self, made: &Json) -> Option<Found> {
+        made.as_object()?.iter().find_map(|(key, value)| {
+            Some(match key.as_str() {
+                "play" => self.card(value.as_str()?).map(Move::Play),
+                "drawn" => self.card(value.as_str()?).map(Move::Drawn),
+                "discard" => self.card(value.as_str()?).map(Move::Discard),
+                "choose" => self.branch("choice", value.as_str()?, made.get("card")?)?,
+                "outcome" => self.branch("outcome", value.as_str()?, made.get("card")?)?,
+                "chance" => Ok(Move::Chance(value.as_bool()?)),
+                "random" => Ok(Move::Random(value.as_f64()?)),
+                "set" => {
+                    let to = match made.get("to")? {
+                        Json::Null => Value::Unset,
+                        Json::Bool(flag) => Value::Flag(*flag),
+                        Json::String(text) => text.as_str().into(),
+                        number => Value::Number(number.as_f64()?),
+                    };
+                    let quality = self.deck.quality(value.as_str()?);
+                    quality.map(|it| Move::Set(it.id(), to)).map_err(|error| error.to_string())
+                }
+                _ => return None,
+            })
+        })
+    }
+
+    fn card(&self, name: &str) -> Result<CardId, String> {
+        self.deck.card(name).map(|card| card.id()).map_err(|error| error.to_string())
+    }
+
+    fn branch(&self, kind: &str, path: &str, card: &Json) -> Option<Found> {
+        let name = if card.is_null() { None } else { Some(card.as_str()?) };
+        let owner = match name.map(|name| self.card(name)).transpose() {
+            Ok(owner) => owner,
+            Err(gone) => return Some(Err(gone)),
+        };
+        let named = |branch: &Branch| match (*branch, kind) {
+            (Branch::Choice(id), "choice") => {
+                Some((tables(self.deck).choices[id.index()].path.to_string(), Move::Choose(id)))
+            }
+            (Branch::Outcome(id), "outcome") => {
+                Some((outcome_path(self.deck, id), Move::Outcome(id)))
+            }
+            _ => None,
+        };
+        let known: Vec<_> =
+            self.branches.get(&owner).into_iter().flatten().filter_map(named).collect();
+        let found = known.iter().find(|(known, _)| known == path).map(|(_, made)| made.clone());
+        Some(found.ok_or_else(|| {
+            let guess = nearest(path, known.iter().map(|(known, _)| known.as_str()));
+            format!(
+                "{} has no {kind} called `{path}`{}",
+                name.map_or("the opening".into(), |name| format!("`{name}`")),
+                guess.map_or(String::new(), |guess| format!("; did you mean `{guess}`?"))
+            )
+        }))
+    }
+}

@@ -1,0 +1,154 @@
+//! One run, told beat by beat as it is played. Nothing is kept, so a run of any length can be told.
+
+mod narrator;
+
+use std::ops::ControlFlow;
+
+use storydeck_engine::internal::{Driver, shut_branches, tables};
+use storydeck_engine::{
+    CardId, ChoiceId, EndingId, FailedTest, ObjectiveId, OutcomeId, PileId, Playthrough, QualityId,
+    RunError, Value,
+};
+
+pub(crate) use narrator::{Actor, Narrator};
+
+use crate::player::PlayerDice;
+use crate::run::{Replay, Stop, play_out};
+use crate::{Simulation, Stuck};
+
+/// The most shut choices that are spelt out at a dead end.
+const EVIDENCE: usize = 5;
+
+/// One thing that happened in a run.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Beat {
+    /// This turn begins. The first is 1, and an opening 0.
+    Turn(u32),
+    /// A pile shows these cards, each with the tests that lock it, if it is locked.
+    Hand(PileId, Vec<(CardId, Option<Vec<FailedTest>>)>),
+    /// These choices are on offer, each with its label and the tests that lock it, if it is locked.
+    Choices(Vec<(ChoiceId, String, Option<Vec<FailedTest>>)>),
+    /// A held card is thrown back.
+    Discarded(CardId),
+    /// A card is played.
+    Played(CardId, PlayedBy),
+    /// A choice is taken.
+    Chose(ChoiceId),
+    /// An outcome is drawn.
+    Outcome(OutcomeId),
+    /// A stat check with these odds is passed, or not.
+    Check(f64, bool),
+    /// The story says this.
+    Text(String),
+    /// These qualities have gone from one value to another.
+    Changed(ChangedBy, Vec<(QualityId, Value, Value)>),
+    /// An objective is met.
+    Met(ObjectiveId),
+    /// The player had nothing to play.
+    Idle,
+}
+
+/// What brought a card into play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PlayedBy {
+    /// The player took it from a hand.
+    Player,
+    /// Its pile plays itself.
+    Pile,
+    /// It is what the choice just taken stands for, in a story whose choices are scenes.
+    Choice,
+    /// A `next` or a `go-to` led to it, or the story opens with it.
+    Next,
+}
+
+/// What changed a quality.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ChangedBy {
+    /// The card, choice or outcome at hand, or the run's setup.
+    Story,
+    /// `each_turn`, `world`, or the passing of the turn itself.
+    TurnEnd,
+    /// The game, as a route says.
+    Game,
+}
+
+/// How a run that was told came to stop.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Finish {
+    /// Its length, as `sim` counts it.
+    pub turns: u32,
+    /// What stopped it.
+    pub halt: Halt,
+}
+
+/// What stopped a run that was told.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Halt {
+    /// It reached this ending.
+    Ended(EndingId),
+    /// It could not go on, for this reason.
+    DeadEnd(String),
+    /// The deck did something impossible.
+    Error(Box<RunError>),
+    /// It was cut off.
+    TurnLimit,
+    /// Its route goes no further, though the run could.
+    RouteEnds,
+    /// The deck no longer allows its route.
+    Misfit {
+        /// The first turn that cannot be played as written.
+        turn: u32,
+        /// Why not.
+        reason: String,
+    },
+}
+
+impl Simulation {
+    /// Plays one run alone, and tells each beat to `listen` until that has heard enough.
+    pub fn tell(&self, run: u64, listen: impl FnMut(Beat) -> ControlFlow<()>) -> Finish {
+        let (dice, seed) = PlayerDice::for_run(self.seed, run);
+        let host = &mut Narrator::new(self.setup.deck(), Replay(dice), listen);
+        let mut driver = Driver::new(self.setup.deck(), host);
+        driver.start(&self.setup, seed, host);
+        let (stop, turns) = play_out(&mut driver, host, self.turns);
+        let game = driver.game();
+        host.close(&driver);
+        let halt = match stop {
+            Stop::Error(error) => Halt::Error(error),
+            Stop::Ended(ending) => Halt::Ended(ending),
+            Stop::TurnLimit => Halt::TurnLimit,
+            Stop::DeadEnd(Stuck::NothingOpen(_)) => Halt::DeadEnd(nothing_open(game)),
+            Stop::DeadEnd(Stuck::NoCards) => Halt::DeadEnd("there is no card to deal".into()),
+            Stop::DeadEnd(Stuck::Locked(card)) => {
+                let name = &tables(game.deck()).card(card).name;
+                let locks = match game.locks(card).unwrap_or_default() {
+                    locks if locks.is_empty() => String::new(),
+                    locks => format!(", which needs {}", all_of(&locks)),
+                };
+                Halt::DeadEnd(format!("the hand holds only locked cards, such as `{name}`{locks}"))
+            }
+        };
+        Finish { turns, halt }
+    }
+}
+
+impl Actor for Replay {}
+
+pub(crate) fn all_of(tests: &[FailedTest]) -> String {
+    tests.iter().map(FailedTest::to_string).collect::<Vec<_>>().join(" and ")
+}
+
+/// Why the current card cannot go on.
+pub(crate) fn nothing_open(game: &Playthrough) -> String {
+    let card = game.current().map_or("opening", |card| &tables(game.deck()).card(card).name);
+    let mut reason = format!("`{card}` has nothing open to choose");
+    for (nth, (what, tests)) in shut_branches(game).iter().take(EVIDENCE).enumerate() {
+        reason += &format!("{} {what} needs {}", if nth == 0 { ':' } else { ';' }, all_of(tests));
+    }
+    reason
+}

@@ -1,0 +1,163 @@
+//! What one thread has counted. All of it merges in any order, so threads change no result.
+
+use std::collections::BTreeMap;
+
+use storydeck_engine::CardId;
+
+use super::Source;
+use super::near::Near;
+use crate::{Count, Estimate};
+
+#[derive(Default)]
+pub(super) struct Counts {
+    pub(super) runs: u64,
+    pub(super) failed_runs: u64,
+    pub(super) deals: Seen,
+    pub(super) eligible: Seen,
+    pub(super) dealt: Seen,
+    pub(super) unlocked: Seen,
+    pub(super) resting: Seen,
+    pub(super) crowded: Seen,
+    pub(super) tests: Vec<TestCounts>,
+    /// By card.
+    pub(super) played: Vec<Seen>,
+    /// By choice.
+    pub(super) taken: Vec<Seen>,
+    /// Each with how often it ranked higher.
+    pub(super) rivals: BTreeMap<CardId, (Seen, u64)>,
+    /// By the card that was played just before.
+    pub(super) led: BTreeMap<Option<CardId>, Seen>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct TestCounts {
+    pub(super) tested: Seen,
+    pub(super) held: Seen,
+    pub(super) alone: Seen,
+    pub(super) share: Share,
+    pub(super) miss: Option<Near>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Seen {
+    count: Count,
+    last_run: Option<u64>,
+}
+
+/// Hits among tries, summed run by run.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Share {
+    runs: u64,
+    hits: u128,
+    tries: u128,
+    /// Of hits × hits, hits × tries and tries × tries.
+    products: [u128; 3],
+}
+
+impl Counts {
+    /// How often a card was played or a choice taken. Every run has the rest.
+    pub(super) fn of(&self, source: Source) -> Count {
+        match source {
+            Source::Card(card) => self.played[card.index()].count,
+            Source::Choice(choice) => self.taken[choice.index()].count,
+            _ => Count { runs: self.runs, times: self.runs },
+        }
+    }
+
+    pub(super) fn merge(mut self, other: Self) -> Self {
+        self.runs += other.runs;
+        self.failed_runs += other.failed_runs;
+        self.deals.add(other.deals);
+        self.eligible.add(other.eligible);
+        self.dealt.add(other.dealt);
+        self.unlocked.add(other.unlocked);
+        self.resting.add(other.resting);
+        self.crowded.add(other.crowded);
+        for (ours, theirs) in self.tests.iter_mut().zip(other.tests) {
+            ours.tested.add(theirs.tested);
+            ours.held.add(theirs.held);
+            ours.alone.add(theirs.alone);
+            ours.share.add(theirs.share);
+            ours.keep_nearer(theirs.miss);
+        }
+        self.played.iter_mut().zip(other.played).for_each(|(ours, theirs)| ours.add(theirs));
+        self.taken.iter_mut().zip(other.taken).for_each(|(ours, theirs)| ours.add(theirs));
+        for (card, (seen, above)) in other.rivals {
+            let ours = self.rivals.entry(card).or_default();
+            ours.0.add(seen);
+            ours.1 += above;
+        }
+        other.led.into_iter().for_each(|(from, seen)| self.led.entry(from).or_default().add(seen));
+        self
+    }
+}
+
+impl TestCounts {
+    pub(super) fn keep_nearer(&mut self, miss: Option<Near>) {
+        self.miss = self.miss.take().into_iter().chain(miss).min_by_key(|miss| miss.key);
+    }
+}
+
+impl Seen {
+    pub(super) fn note(&mut self, run: u64) {
+        self.count.times += 1;
+        self.count.runs += u64::from(self.last_run.replace(run) != Some(run));
+    }
+
+    pub(super) fn count(&self) -> Count {
+        self.count
+    }
+
+    fn add(&mut self, other: Self) {
+        self.count += other.count;
+    }
+}
+
+impl Share {
+    pub(super) fn note_run(&mut self, hits: u64, tries: u64) {
+        let (hits, tries) = (u128::from(hits), u128::from(tries));
+        let products = [hits * hits, hits * tries, tries * tries];
+        self.add(Self { runs: (tries > 0).into(), hits, tries, products });
+    }
+
+    fn add(&mut self, other: Self) {
+        self.runs += other.runs;
+        self.hits += other.hits;
+        self.tries += other.tries;
+        for (ours, theirs) in self.products.iter_mut().zip(other.products) {
+            *ours = ours.saturating_add(theirs);
+        }
+    }
+
+    /// Wilson's interval, for as many independent tries as would vary as much as these runs do.
+    pub(super) fn estimate(&self) -> Estimate {
+        if self.hits == 0 || self.hits == self.tries {
+            return Estimate::rate(if self.hits == 0 { 0 } else { self.runs }, self.runs);
+        }
+        let (tries, runs) = (self.tries as f64, self.runs as f64);
+        let (value, [hh, ht, tt]) = (self.hits as f64 / tries, self.products.map(|it| it as f64));
+        let spread = (hh - 2.0 * value * ht + value * value * tt).max(0.0);
+        let variance = spread / (tries * tries) * runs / (runs - 1.0);
+        let worth = if self.runs > 1 { (value * (1.0 - value) / variance).min(tries) } else { 1.0 };
+        // Whole hits on either side of the share, so that the interval errs on the wide side.
+        let worth = worth.max(1.0).floor();
+        let around = |hits: f64| Estimate::rate(hits as u64, worth as u64);
+        let (low, high) =
+            (around((value * worth).floor()).low, around((value * worth).ceil()).high);
+        Estimate { value, low, high }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ten_deals_that_always_agree_are_worth_one() {
+        let mut share = Share::default();
+        (0..100).for_each(|run| share.note_run(run % 2 * 10, 10));
+        let (found, by_run) = (share.estimate(), Estimate::rate(50, 100));
+        assert_eq!(found.value, 0.5);
+        assert!((found.low - by_run.low).abs() < 0.01 && (found.high - by_run.high).abs() < 0.01);
+    }
+}

@@ -1,0 +1,175 @@
+//! Finds what writes a quality.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use storydeck_engine::internal::compiled::{Address, Branch, Holds, Meaning, Node, Op, Slot};
+use storydeck_engine::internal::model::{Arith, Loose};
+use storydeck_engine::internal::{Compiled, tables};
+use storydeck_engine::{Deck, Diagnostic, Value};
+
+use super::counts::Counts;
+use super::gates::Test;
+use super::{Source, Writer, Written};
+use crate::bodies::{choice_at, end};
+
+/// A warning for each `external` quality that `world` never writes, and so no run of the simulator.
+pub fn left_to_the_game(deck: &Deck) -> Vec<Diagnostic> {
+    let all = tables(deck);
+    let slots = |ops: &[Op]| -> FxHashSet<Slot> { ops.iter().filter_map(written).collect() };
+    let world = all.world.map(|at| &all.ops[at as usize..end(all, at, None) as usize]);
+    let (by_world, by_any) = (slots(world.unwrap_or_default()), slots(&all.ops));
+    let left = (0..).zip(&all.qualities).filter(|(at, it)| it.external && !by_world.contains(at));
+    let warnings = left.map(|(slot, quality)| {
+        let assumed = match by_any.contains(&slot) {
+            true => "only the deck changes it",
+            false => "it keeps its start",
+        };
+        let message = format!(
+            "`{}` is external, but `world` never writes it: the figures assume that {assumed}",
+            quality.name
+        );
+        let hint = "write it in `world` as the game would, or try other starts with `--set`";
+        Diagnostic::warning("external-never-written", quality.span, message, hint)
+    });
+    warnings.collect()
+}
+
+fn written(op: &Op) -> Option<Slot> {
+    match *op {
+        Op::Set(slot, _) | Op::Add(slot, _) | Op::SetAny(slot, _) => Some(slot),
+        _ => None,
+    }
+}
+
+/// All that these tests read, through derived qualities too, with what writes each.
+pub(super) fn of<'a>(
+    deck: &Deck,
+    tests: impl Iterator<Item = &'a Test>,
+    counts: &Counts,
+) -> Vec<Written> {
+    let all = tables(deck);
+    let (mut slots, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut pending: Vec<Slot> = tests.flat_map(|test| test.slots(all)).collect();
+    pending.reverse();
+    while let Some(slot) = pending.pop() {
+        let is_hidden = all.qualities.get(slot as usize).is_some_and(|quality| quality.hidden);
+        match all.formula(slot) {
+            _ if !seen.insert(slot) || is_hidden || slot == all.turn_slot() => {}
+            Some(formula) => all.arena.slots_read(formula, &mut pending),
+            None => slots.push(slot),
+        }
+    }
+
+    let mut found: FxHashMap<_, _> = slots.iter().map(|&slot| (slot, Vec::new())).collect();
+    let mut note = |slot: Slot, source: Source, op: Option<Op>, span| {
+        let Some(writers) = found.get_mut(&slot) else { return };
+        let count = source.card(deck).map(|_| counts.of(source));
+        writers.push(Writer { source, effect: op.map(|op| effect(all, slot, op)), span, count });
+    };
+    let owners = Owners::new(deck);
+    for (at, op) in (0..).zip(&all.ops) {
+        if let Some(slot) = written(op).filter(|slot| seen.contains(slot)) {
+            let span = all.op_spans[at as usize];
+            owners.of(at).into_iter().for_each(|source| note(slot, source, Some(*op), span));
+        }
+    }
+    for card in deck.cards() {
+        for &slot in &all.card_slots[all.card(card.id()).slots.range()] {
+            note(slot, Source::Card(card.id()), None, card.span());
+        }
+    }
+    for choice in &all.choices {
+        if let Branch::Choice(id) = all.entries[choice.entry as usize].branch {
+            for slot in choice.taken.into_iter().chain(choice.latest) {
+                note(slot, Source::Choice(id), None, choice.span);
+            }
+        }
+    }
+
+    let quality = |slot: Slot| {
+        let mut writers: Vec<Writer> = found.remove(&slot).unwrap_or_default();
+        writers.sort_by_key(|writer| Reverse(writer.count.map_or(u64::MAX, |count| count.runs)));
+        let is_external = all.meanings[slot as usize] == Meaning::Quality
+            && all.qualities[slot as usize].external;
+        Written { name: all.slot_name(slot), is_external, writers }
+    };
+    slots.into_iter().map(quality).collect()
+}
+
+fn effect(deck: &Compiled, slot: Slot, op: Op) -> String {
+    let name = deck.slot_name(slot);
+    let node = match op {
+        Op::Set(_, node) | Op::SetAny(_, node) => node,
+        Op::Add(_, by) if by < 0.0 => return format!("{name} -= {}", Value::Number(-by)),
+        Op::Add(_, by) => return format!("{name} += {}", Value::Number(by)),
+        _ => return name,
+    };
+    let (sign, value) = match (deck.arena.node(node), deck.holds(slot)) {
+        (Node::Number(number), Holds::Flag) => ("=", (number.0 != 0.0).to_string()),
+        (Node::Number(place), Holds::Listed(list)) => {
+            ("=", deck.lists[list as usize].value(place.0).to_string())
+        }
+        (Node::Arith(op, a, b) | Node::Loose(Loose::Arith(op), a, b), _)
+            if matches!(op, Arith::Add | Arith::Subtract) && deck.describe(a, true) == name =>
+        {
+            (if op == Arith::Add { "+=" } else { "-=" }, deck.describe(b, true))
+        }
+        _ => ("=", deck.describe(node, true)),
+    };
+    format!("{name} {sign} {value}")
+}
+
+/// Tells whose an instruction is.
+pub(super) struct Owners<'a> {
+    deck: &'a Deck,
+    /// Where each body begins, in order. A routine has its number, and is its callers'.
+    bodies: Vec<(Address, Result<Source, u32>)>,
+    calls: FxHashMap<u32, Vec<Address>>,
+}
+
+impl<'a> Owners<'a> {
+    pub(super) fn new(deck: &'a Deck) -> Self {
+        let all = tables(deck);
+        let keys = [
+            (all.opening, Source::Opening),
+            (all.each_turn, Source::EachTurn),
+            (all.world, Source::World),
+        ];
+        let cards = deck.cards().map(|card| card.id()).flat_map(|id| {
+            [Some(all.card(id).body), all.card(id).leave].map(|at| (at, Source::Card(id)))
+        });
+        let owned = cards.chain(keys).filter_map(|(at, source)| Some((at?, Ok(source))));
+        let mut bodies: Vec<_> =
+            owned.chain(all.routines.iter().copied().zip((0..).map(Err))).collect();
+        bodies.sort_unstable();
+        let mut calls = FxHashMap::<_, Vec<_>>::default();
+        for (at, op) in (0..).zip(&all.ops) {
+            if let Op::Call(routine) = *op {
+                calls.entry(routine).or_default().push(at);
+            }
+        }
+        Self { deck, bodies, calls }
+    }
+
+    pub(super) fn of(&self, at: Address) -> BTreeSet<Source> {
+        let (mut found, mut called) = (BTreeSet::new(), BTreeSet::new());
+        let mut pending = vec![at];
+        while let Some(at) = pending.pop() {
+            match self.bodies[..self.bodies.partition_point(|body| body.0 <= at)].last() {
+                Some(&(_, Ok(source @ Source::Card(card)))) => {
+                    found.insert(
+                        choice_at(self.deck, Some(card), at).map_or(source, Source::Choice),
+                    );
+                }
+                Some(&(_, Ok(source))) => drop(found.insert(source)),
+                Some(&(_, Err(routine))) if called.insert(routine) => {
+                    pending.extend(self.calls.get(&routine).into_iter().flatten());
+                }
+                _ => {}
+            }
+        }
+        found
+    }
+}
