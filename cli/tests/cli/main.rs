@@ -7,12 +7,14 @@ mod draw;
 mod exact_odds;
 mod folders;
 mod json;
+mod replay;
 mod settings;
 mod status;
 mod streams;
 mod summary;
 mod tables;
 mod turns;
+mod why;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -31,6 +31,9 @@ pub(super) fn beat(deck: &Deck, beat: &Beat, with_text: bool) -> String {
     match beat {
         Beat::Turn(0) => _ = to.end().put(BOLD, "Opening").end(),
         Beat::Turn(turn) => _ = to.end().put(BOLD, &format!("Turn {}", whole(*turn))).end(),
+        // The line that follows says as much.
+        Beat::Hand(pile, cards)
+            if all.piles[pile.index()].auto && matches!(cards[..], [(_, None)]) => {}
         Beat::Hand(pile, cards) => {
             let pile = &*all.piles[pile.index()].name;
             let pile = if pile == "main" { String::new() } else { format!("({pile}) ") };
@@ -55,6 +58,8 @@ pub(super) fn beat(deck: &Deck, beat: &Beat, with_text: bool) -> String {
             row(to, label, BOLD, &all.card(*card).name);
         }
         Beat::Chose(choice) => row(to, "chooses", BOLD, &all.choices[choice.index()].name),
+        // In an imported story it is a `go-to`, and the scene is named next.
+        Beat::Outcome(_) if all.piles.is_empty() => {}
         Beat::Outcome(outcome) => row(to, "outcome", PLAIN, &all.outcomes[outcome.index()].name),
         Beat::Check(odds, passed) => {
             let result = if *passed { "passed" } else { "failed" };

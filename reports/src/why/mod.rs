@@ -105,9 +105,14 @@ impl<'a> WhyReport<'a> {
             _ => format!("it waits for `{}`", test.text),
         };
         let was_open = self.why.unlocked.runs + self.why.played.runs > 0;
-        match test.held.runs {
-            0 => format!("{what}, which never held"),
+        let others = self.why.tests.iter().filter(|it| *it != test && it.failed_alone.times > 0);
+        match (test.held.runs, others.max_by_key(|it| it.failed_alone.times)) {
+            (0, _) => format!("{what}, which never held"),
             _ if was_open => format!("{what}, which held in {}", self.of_runs(test.held)),
+            (_, Some(other)) => format!(
+                "{what}, which did hold, but never along with its other tests, such as `{}`",
+                other.text
+            ),
             _ => format!(
                 "{what}, which held in {}, but never when all else allowed it",
                 self.of_runs(test.held)
@@ -121,7 +126,9 @@ impl<'a> WhyReport<'a> {
         let others = why.ways.iter().filter(|way| way.from.card(deck) != Some(why.card));
         match others.clone().next() {
             _ if has_pile => "runs stop before its pile is dealt".into(),
-            None if tables(deck).piles.is_empty() => "no other scene leads to it".into(),
+            None if tables(deck).piles.is_empty() => {
+                "no option, tag or `go-to` of another scene leads to it".into()
+            }
             None => "it is in no pile, and no other card leads to it".into(),
             Some(way) => {
                 let from = way.from.card(deck).map_or("the opening", |card| self.name(card));
@@ -129,9 +136,10 @@ impl<'a> WhyReport<'a> {
                     (0, 1) => format!("only `{from}` leads to it, and that was not played either"),
                     (0, _) => format!("nothing that leads to it, such as `{from}`, was played"),
                     (_, ways) => format!(
-                        "it is reached {} through {}, and `{from}` was played in {}",
+                        "it is reached {} through {}, {} was played in {}",
                         if ways == 1 { "only" } else { "mostly" },
                         self.source(way.from),
+                        if matches!(way.from, Source::Choice(_)) { "whose card" } else { "which" },
                         self.of_runs(way.card_played)
                     ),
                 }

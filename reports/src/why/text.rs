@@ -82,7 +82,7 @@ fn record(report: WhyReport<'_>, test: &Test) -> Vec<String> {
         _ if test.tested.times == 0 => "was never tested".into(),
         0 => format!("never held: {}", report.of_runs(test.held)),
         all if all == test.tested.times => {
-            format!("held whenever it was tested: {}", report.of_runs(test.held))
+            format!("always held when tested, which was in {}", report.of_runs(test.held))
         }
         _ => format!(
             "held in {}, at {} of {tries}",
@@ -98,20 +98,24 @@ fn record(report: WhyReport<'_>, test: &Test) -> Vec<String> {
 }
 
 fn nearest_miss(report: WhyReport<'_>, screen: &mut Screen) {
-    let Some(miss) = &report.why.nearest_miss else { return };
-    screen.end().put(BOLD, "Nearest miss").gap(1);
-    screen.put(DIM, &format!("(run {}, turn {})", miss.run, whole(miss.turn))).end();
-    for (test, values) in &miss.failed {
-        let values: Vec<_> = values.iter().map(|(name, it)| format!("{name} was {it}")).collect();
-        let colon = if values.is_empty() { "" } else { ": " };
-        screen.gap(2).wrapped(PLAIN, &format!("`{test}` failed{colon}{}", values.join(", ")), 4, 4);
+    for (heading, miss) in ["Nearest miss", "Another miss"].iter().zip(&report.why.near_misses) {
+        screen.end().put(BOLD, heading).gap(1);
+        screen.put(DIM, &format!("(run {}, turn {})", miss.run, whole(miss.turn))).end();
+        for (test, values) in &miss.failed {
+            let values: Vec<_> =
+                values.iter().map(|(name, it)| format!("{name} was {it}")).collect();
+            let colon = if values.is_empty() { "" } else { ": " };
+            let words = format!("`{test}` failed{colon}{}", values.join(", "));
+            screen.gap(2).wrapped(PLAIN, &words, 4, 4);
+        }
+        // Not wrapped, so that it can be pasted.
+        screen.gap(2).put(PLAIN, &report.replay(miss.run)).end();
     }
-    // Not wrapped, so that it can be pasted.
-    screen.gap(2).put(PLAIN, &report.replay(miss.run)).end();
 }
 
 fn writers(report: WhyReport<'_>, screen: &mut Screen) {
-    for Written { name, is_external, writers, .. } in &report.why.qualities {
+    for (nth, Written { name, is_external, writers, .. }) in report.why.qualities.iter().enumerate()
+    {
         screen.end().put(BOLD, &format!("What changes `{name}`")).end();
         if *is_external {
             screen.gap(2).put(PLAIN, "the game, which only `world` stands in for here").end();
@@ -125,7 +129,8 @@ fn writers(report: WhyReport<'_>, screen: &mut Screen) {
                 writer.count.map_or(String::new(), |it| format!(": {}", done(report, verb, it)));
             format!("{effect}{}{}{seen}", report.source(writer.source), at(report, writer.span))
         });
-        list(screen, lines);
+        // The bottleneck's comes first, and matters most.
+        list(screen, lines, if nth == 0 { MOST } else { 2 });
     }
 }
 
@@ -155,7 +160,7 @@ fn rivals(report: WhyReport<'_>, screen: &mut Screen) {
             report.of_runs(rival.took_its_place)
         )
     });
-    list(screen, lines);
+    list(screen, lines, MOST);
 }
 
 fn ways(report: WhyReport<'_>, screen: &mut Screen) {
@@ -175,7 +180,7 @@ fn ways(report: WhyReport<'_>, screen: &mut Screen) {
             }
         }
     });
-    list(screen, lines);
+    list(screen, lines, MOST);
 }
 
 fn done(report: WhyReport<'_>, verb: &str, seen: Count) -> String {
@@ -189,9 +194,9 @@ fn at(report: WhyReport<'_>, span: Span) -> String {
     report.loaded.sources().locate(span).map_or(String::new(), |place| format!(" ({place})"))
 }
 
-fn list(screen: &mut Screen, lines: impl ExactSizeIterator<Item = String>) {
-    let more = lines.len().saturating_sub(MOST);
-    for line in lines.take(MOST) {
+fn list(screen: &mut Screen, lines: impl ExactSizeIterator<Item = String>, most: usize) {
+    let more = lines.len().saturating_sub(most);
+    for line in lines.take(most) {
         screen.gap(2).wrapped(PLAIN, &line, 6, 5);
     }
     if more > 0 {

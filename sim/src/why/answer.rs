@@ -45,8 +45,9 @@ pub struct Why {
     pub tests: Vec<Test>,
     /// The place in `tests` of the one that most often fails alone, or else holds least often.
     pub bottleneck: Option<usize>,
-    /// The deal at which the bottleneck came closest, if possible in a run that never opened the card.
-    pub nearest_miss: Option<Miss>,
+    /// Where the bottleneck came closest, and then each other test that ever failed alone. If
+    /// possible they are from runs that never opened the card.
+    pub near_misses: Vec<Miss>,
     /// What the tests read, the bottleneck's first.
     pub qualities: Vec<Written>,
     /// What was dealt when it was left out, the commonest first.

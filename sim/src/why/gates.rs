@@ -8,7 +8,7 @@ use storydeck_engine::internal::compiled::{
 };
 use storydeck_engine::internal::model::Draw;
 use storydeck_engine::internal::{Compiled, EntryId, tables};
-use storydeck_engine::{CardId, Deck, PileId, Span};
+use storydeck_engine::{CardId, Deck, PileId, Span, Value};
 
 use super::writers::Owners;
 use super::{Part, Source};
@@ -151,11 +151,17 @@ fn rolls(deck: &Compiled, node: NodeId) -> bool {
     found
 }
 
+/// An expression that stands for a number, where a bare one would be described as true or false.
+pub(super) fn amount(deck: &Compiled, node: NodeId) -> String {
+    let number = deck.arena.fixed(node).map(|number| Value::Number(number).to_string());
+    number.unwrap_or_else(|| deck.describe(node, true))
+}
+
 impl Test {
     pub(super) fn text(&self, deck: &Compiled) -> String {
         let parts = self.nodes.iter().map(|&(node, wanted)| deck.describe(node, wanted));
         match (self.part, parts.collect::<Vec<_>>()) {
-            (Part::Weight, parts) => format!("{} > 0", parts.concat()),
+            (Part::Weight, _) => format!("{} > 0", amount(deck, self.nodes[0].0)),
             (_, parts) if parts.len() == 1 => parts.concat(),
             (_, parts) => format!("({})", parts.join(") and (")),
         }

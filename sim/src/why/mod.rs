@@ -102,9 +102,11 @@ impl Simulation {
         let mut ways: Vec<_> = ways.into_iter().map(way).collect();
         ways.sort_by_key(|way| (Reverse((way.led_here.runs, way.card_played.runs)), way.from));
 
-        let misses = counts.tests.iter().filter_map(|test| test.miss.as_ref());
-        let nearest = bottleneck.and_then(|at| counts.tests[at].miss.as_ref());
-        let nearest = nearest.or_else(|| misses.min_by_key(|miss| miss.key));
+        let mut misses: Vec<_> =
+            (0..tests.len()).filter_map(|at| Some((at, counts.tests[at].miss.as_ref()?))).collect();
+        misses.sort_by_key(|&(at, miss)| (Some(at) != bottleneck, miss.key));
+        let misses =
+            misses.iter().enumerate().filter(|(nth, it)| *nth == 0 || it.1.key.failures == 1);
         let in_order = bottleneck.into_iter().chain(0..tests.len()).map(|at| &gates.tests[at]);
         Why {
             card: gates.card,
@@ -122,7 +124,7 @@ impl Simulation {
             played: counts.of(Source::Card(gates.card)),
             resting: counts.resting.count(),
             crowded_out: counts.crowded.count(),
-            nearest_miss: nearest.map(|miss| miss.in_words(all, gates)),
+            near_misses: misses.map(|(_, (_, miss))| miss.in_words(all, gates)).collect(),
             qualities: writers::of(deck, in_order, &counts),
             tests,
             bottleneck,

@@ -10,7 +10,7 @@ use storydeck_engine::internal::{Compiled, tables};
 use storydeck_engine::{Deck, Diagnostic, Value};
 
 use super::counts::Counts;
-use super::gates::Test;
+use super::gates::{Test, amount};
 use super::{Source, Writer, Written};
 use crate::bodies::{choice_at, end};
 
@@ -114,9 +114,9 @@ fn effect(deck: &Compiled, slot: Slot, op: Op) -> String {
         (Node::Arith(op, a, b) | Node::Loose(Loose::Arith(op), a, b), _)
             if matches!(op, Arith::Add | Arith::Subtract) && deck.describe(a, true) == name =>
         {
-            (if op == Arith::Add { "+=" } else { "-=" }, deck.describe(b, true))
+            (if op == Arith::Add { "+=" } else { "-=" }, amount(deck, b))
         }
-        _ => ("=", deck.describe(node, true)),
+        _ => ("=", amount(deck, node)),
     };
     format!("{name} {sign} {value}")
 }
