@@ -70,10 +70,11 @@ pub mod internal {
     pub mod compiled {
         pub use crate::deck::expected::{Claim, Expected, Milestone};
         pub use crate::deck::{
-            Address, Branch, Card, Entry, Holds, Meaning, Op, Piece, Pool, PoolId, Rank, URGENT,
+            Address, Branch, Card, Entry, Holds, Meaning, Op, Piece, Pile, Pool, PoolId, Quality,
+            Rank, URGENT,
         };
         pub use crate::expr::{Eval, Facts, Node, NodeId, Num, Slot, loose_arith, loose_compare};
-        pub use crate::play::{Record, State};
+        pub use crate::play::{Record, State, Values};
     }
 
     /// The tables behind a deck.

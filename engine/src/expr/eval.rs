@@ -116,8 +116,9 @@ impl<'a> Eval<'a> {
         }
     }
 
+    /// The number in a slot.
     #[inline]
-    fn read(&self, slot: Slot) -> Result<f64, Fault> {
+    pub fn read(&self, slot: Slot) -> Result<f64, Fault> {
         let number = self.values.numbers[slot as usize];
         if number.is_nan() { Err(self.why_not_a_number(slot)) } else { Ok(number) }
     }

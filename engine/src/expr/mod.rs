@@ -119,6 +119,16 @@ impl Arena {
         self.nodes[id.0 as usize]
     }
 
+    /// Every node, each after its operands.
+    pub fn ids(&self) -> impl Iterator<Item = NodeId> + use<> {
+        (0..self.nodes.len() as u32).map(NodeId)
+    }
+
+    /// The value behind a [`Node::Constant`].
+    pub fn constant(&self, at: u32) -> &crate::Value {
+        &self.constants[at as usize]
+    }
+
     /// The operands of a node that takes any number.
     #[inline]
     pub fn list(&self, list: Stretch) -> &[NodeId] {
