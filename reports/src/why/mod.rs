@@ -11,7 +11,7 @@ use storydeck_formats::Loaded;
 use storydeck_sim::{Count, Part, Source, Target, Test, Why};
 
 use crate::check::for_shell;
-use crate::figures::{count, rate};
+use crate::figures::{count, estimated, rate};
 
 /// What watching a card found, with the files that it points into.
 #[derive(Clone, Copy, Debug)]
@@ -104,11 +104,16 @@ impl<'a> WhyReport<'a> {
             Part::Weight => format!("it has weight only when `{}`", test.text),
             _ => format!("it waits for `{}`", test.text),
         };
-        let was_open = self.why.unlocked.runs + self.why.played.runs > 0;
+        let opened = self.why.unlocked.runs.max(self.why.played.runs);
         let others = self.why.tests.iter().filter(|it| *it != test && it.failed_alone.times > 0);
         match (test.held.runs, others.max_by_key(|it| it.failed_alone.times)) {
             (0, _) => format!("{what}, which never held"),
-            _ if was_open => format!("{what}, which held in {}", self.of_runs(test.held)),
+            // That it held at some time in most runs would hide how seldom that is.
+            (held, _) if opened > 0 && held > opened => {
+                let tries = if test.rolls { "its rolls" } else { "deals" };
+                format!("{what}, which held at {} of {tries}", estimated(test.share).join(" "))
+            }
+            _ if opened > 0 => format!("{what}, which held in {}", self.of_runs(test.held)),
             (_, Some(other)) => format!(
                 "{what}, which did hold, but never along with its other tests, such as `{}`",
                 other.text

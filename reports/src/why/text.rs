@@ -1,6 +1,7 @@
 //! The answer of `why`, and its evidence, for a terminal.
 
 use storydeck_engine::Span;
+use storydeck_engine::internal::tables;
 use storydeck_sim::{Count, Part, Source, Test, Written};
 
 use super::WhyReport;
@@ -147,8 +148,12 @@ fn rivals(report: WhyReport<'_>, screen: &mut Screen) {
         2,
         2,
     );
+    let deck = tables(report.loaded.deck());
+    let is_kept =
+        deck.card(why.card).pile.is_some_and(|it| deck.piles[it.0.index()].keep.is_some());
     let lines = why.rivals.iter().map(|rival| {
         let how = match rival.ranked_higher {
+            0 if is_kept => "by luck or as it was held",
             0 => "by luck",
             all if all == rival.took_its_place.times => "as it ranks higher",
             _ => "as it sometimes ranks higher",

@@ -5,6 +5,8 @@ mod fit;
 mod follow;
 mod log;
 mod read;
+#[cfg(test)]
+mod tests;
 mod words;
 
 pub(crate) use follow::follow;
