@@ -61,6 +61,7 @@ impl Values {
         })
     }
 
+    /// The value in a slot that holds no number.
     pub fn any(&self, deck: &Compiled, slot: Slot) -> &Value {
         match deck.holds(slot) {
             Holds::Text(at) | Holds::Any(at) => &self.anys[at as usize],

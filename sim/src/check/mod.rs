@@ -1,12 +1,38 @@
 //! Settles what can be reached and how players get stuck, and shows the evidence.
 
+mod causes;
+mod fate;
+mod lints;
+mod locks;
 mod outcome;
+mod proof;
+mod search;
+mod settle;
+mod stuck;
+#[cfg(test)]
+mod tests;
+mod uses;
 mod witness;
+mod words;
+
+use std::collections::BTreeMap;
 
 pub use outcome::{Checked, Finding, Level, Target, Verdict};
 use storydeck_engine::{Diagnostic, Setup};
 
+use storydeck_engine::internal::Driver;
+use storydeck_engine::internal::compiled::State;
+
+use crate::player::PlayerDice;
+use crate::run::Replay;
 use crate::{Progress, SimError, Simulation};
+use fate::Oracle;
+use proof::Prover;
+use search::{Graph, Keys, sample};
+use settle::settle;
+use stuck::Halt;
+use uses::Uses;
+use witness::{Witness, Witnesses};
 
 /// A check of one deck, yet to be made.
 #[derive(Clone, Debug)]
@@ -62,23 +88,181 @@ impl Check {
 
     /// Makes the check, unless it is stopped.
     pub fn run_with(&self, progress: &Progress) -> Result<Checked, SimError> {
-        let deck = self.simulation.setup.deck();
-        let mut findings = Vec::new();
-        let expectations =
-            crate::expect::judge(&self.simulation, self.effort, progress, &mut findings)?;
+        let cards = self.simulation.setup.deck().cards().len();
+        self.run_within(Budget::new(cards, self.effort.min(Self::MAX_EFFORT)), progress)
+    }
+
+    fn run_within(&self, budget: Budget, progress: &Progress) -> Result<Checked, SimError> {
+        let simulation = &self.simulation;
+        let within = |what, given: u64, most: u64| {
+            (1..=most).contains(&given).then_some(()).ok_or(SimError::OutOfRange(what, most))
+        };
+        within("steps of effort", self.effort, Self::MAX_EFFORT)?;
+        within("turns", simulation.turns.into(), Simulation::MAX_TURNS.into())?;
+        within("threads", simulation.threads as u64, Simulation::MAX_THREADS as u64)?;
+
+        let (setup, deck) = (&simulation.setup, simulation.setup.deck());
+        let uses = &Uses::new(deck);
+        let mut driver = Driver::new(deck, &mut Replay(PlayerDice::for_run(0, 0).0));
+        driver.prepare(setup, 0, &mut Replay(PlayerDice::for_run(0, 0).0));
+        let (keys, prover) = (&Keys::new(uses), &Prover::new(uses, driver.state().clone()));
+
+        let sample = sample(uses, simulation, budget.runs, budget.turns, progress)?;
+        let mut work = Work {
+            uses,
+            keys,
+            prover,
+            simulation,
+            setup,
+            seed: simulation.seed,
+            progress,
+            witnesses: Witnesses::new(simulation, &sample.soonest),
+            stops: BTreeMap::new(),
+            driver: Some(driver),
+            has_wrong_names: self.faults.iter().any(|fault| fault.code == "unknown-name"),
+        };
+        let graph = Graph::explore(&mut work, None, budget.exhaustive);
+        let mut settled = settle(&mut work, &graph, &budget);
+        let (is_exhaustive, states) = (graph.is_complete(), graph.states());
+        let (mut findings, mut proofs) =
+            settled.explain(&work, &self.faults, is_exhaustive.then_some(states), &budget);
+
+        findings.extend(stuck::halts(&mut work, &sample));
+        let mut oracle = Oracle::new(prover, graph, &settled.dead);
+        findings.extend(locks::unended(&mut work, &mut oracle, &sample, budget.locks));
+        findings.extend(locks::lost_objectives(&mut work, &mut oracle, &sample, budget.locks / 4));
+        if progress.is_stopped() {
+            return Err(SimError::Stopped);
+        }
+
+        let verdict = |(&target, found): (&Target, &Option<Witness>)| match (
+            *found,
+            proofs.remove(&target),
+        ) {
+            (Some(witness), _) => {
+                let run = if let Witness::Random { run, .. } = witness { Some(run) } else { None };
+                (target, Verdict::Reached { run, turn: work.witnesses.turn(witness) })
+            }
+            (None, Some(proof)) => (target, Verdict::Unreachable { proof }),
+            (None, None) => (target, Verdict::Unknown),
+        };
+        let verdicts: Vec<_> =
+            uses.targets.iter().zip(&work.witnesses.found).map(verdict).collect();
+        let runs = sample.runs.len() as u64;
+        let tried = settled.tried(uses, runs, states);
+        findings.extend(unknown(uses, &verdicts, runs, &tried));
+
+        let expectations = crate::expect::judge(simulation, self.effort, progress, &mut findings)?;
         crate::expect::allow(deck, &mut findings);
+        findings.sort_by_key(|finding| (finding.level, finding.span));
         Ok(Checked {
             deck: deck.clone(),
-            seed: self.simulation.seed,
-            runs: 0,
-            turn_limit: self.simulation.turns,
-            player: self.simulation.player,
-            verdicts: Target::all(deck).map(|target| (target, Verdict::Unknown)).collect(),
+            seed: simulation.seed,
+            runs,
+            turn_limit: simulation.turns,
+            player: simulation.player,
+            verdicts,
             findings,
             expectations,
-            tried: "nothing".into(),
-            is_exhaustive: false,
-            witnesses: witness::Witnesses,
+            tried,
+            is_exhaustive,
+            witnesses: work.witnesses,
         })
+    }
+}
+
+/// One warning for all that was neither reached nor proven unreachable.
+fn unknown(
+    uses: &Uses<'_>,
+    verdicts: &[(Target, Verdict)],
+    runs: u64,
+    tried: &str,
+) -> Option<Finding> {
+    // An option of an imported story is told of through its scene.
+    let is_option = |target| matches!(target, Target::Choice(id) if uses.tables.choices[id.index()].leads_to.is_some());
+    let unknown = verdicts
+        .iter()
+        .filter(|(target, verdict)| *verdict == Verdict::Unknown && !is_option(*target));
+    let unknown: Vec<_> = unknown.map(|&(target, _)| target).collect();
+    let (first, more) = unknown.split_first()?;
+    let more =
+        if more.is_empty() { " was".into() } else { format!(" and {} more were", more.len()) };
+    let message = format!("{}{more} neither reached nor proven unreachable", uses.called(*first));
+    Some(Finding {
+        span: Some(first.span(uses.deck)),
+        evidence: vec![format!("tried: {tried}")],
+        next_step: "raise `--effort`, or ask `storydeck why` what holds it back".into(),
+        rate: Some((0, runs)),
+        consequences: unknown,
+        ..Finding::new("unknown", Level::Warning, "", message)
+    })
+}
+
+/// How much each part of a check may do. A step is well under a microsecond of work.
+struct Budget {
+    runs: u64,
+    /// Turns and picks of all random runs together.
+    turns: u64,
+    fixpoint: u64,
+    exhaustive: u64,
+    guided: u64,
+    /// For one target, and for all.
+    slice: u64,
+    slices: u64,
+    locks: u64,
+}
+
+impl Budget {
+    fn new(cards: usize, effort: u64) -> Self {
+        let scale = effort * (cards as u64 / 150).clamp(1, 8);
+        let huge = 1 + cards as u64 / 20_000;
+        Self {
+            runs: 10_000 * effort,
+            turns: 500_000 * scale,
+            fixpoint: effort * (2_000_000 + 200 * cards as u64),
+            // Every state is kept, so this is what bounds memory.
+            exhaustive: (1_500_000 * effort).min(150_000_000),
+            guided: 1_500_000 * scale * huge,
+            slice: 200_000 * scale,
+            slices: 600_000 * scale,
+            locks: 400_000 * scale,
+        }
+    }
+}
+
+/// What the parts of a check share.
+pub(crate) struct Work<'a> {
+    uses: &'a Uses<'a>,
+    keys: &'a Keys<'a>,
+    prover: &'a Prover<'a>,
+    simulation: &'a Simulation,
+    setup: &'a Setup,
+    seed: u64,
+    progress: &'a Progress,
+    witnesses: Witnesses,
+    /// The first searched run to come to each dead end or error.
+    stops: BTreeMap<Halt, witness::Step>,
+    /// One to spare, since making one takes time in the size of the deck.
+    driver: Option<Driver>,
+    has_wrong_names: bool,
+}
+
+impl Work<'_> {
+    /// Whether no run has reached it yet.
+    fn is_open(&self, target: Target) -> bool {
+        self.witnesses.found[self.uses.place(target)].is_none()
+    }
+
+    fn is_new_stop(&self, state: &State) -> bool {
+        Halt::of(&state.status, state.current).is_some_and(|halt| !self.stops.contains_key(&halt))
+    }
+
+    fn note_stop(&mut self, state: &State, last: witness::Step) {
+        self.stops.extend(Halt::of(&state.status, state.current).map(|halt| (halt, last)));
+    }
+
+    /// The steps that replaying one turn is counted as.
+    fn turn_cost(&self) -> u64 {
+        1 + self.uses.tables.cards.len() as u64 / 20_000
     }
 }

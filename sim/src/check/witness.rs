@@ -1,8 +1,158 @@
-//! The runs that reached things.
+//! Keeps the runs that reached things, and turns them into short routes.
+
+use std::ops::ControlFlow;
+
+use storydeck_engine::internal::{Driver, tables};
+
+use crate::player::PlayerDice;
+use crate::route::{self, Logged, follow};
+use crate::run::Replay;
+use crate::{Move, Route, Simulation, Target};
+
+/// The most turns that are played in shortening one route.
+const SHORTENING: u64 = 60_000;
+
+/// The last turn of a searched run, as a place in a tree of them.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Step(u32);
+
+/// A run that was really played, up to some turn.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Witness {
+    Random { run: u64, turn: u32 },
+    Searched(Step),
+}
+
 #[derive(Clone, Debug)]
-pub(super) struct Witnesses;
+pub(crate) struct Witnesses {
+    simulation: Simulation,
+    /// Each turn's parent, number and moves.
+    steps: Vec<(Option<Step>, u32, Box<[Move]>)>,
+    /// By target.
+    pub(super) found: Vec<Option<Witness>>,
+}
+
 impl Witnesses {
-    pub(super) fn route(&self, _target: crate::Target) -> Option<crate::Route> {
-        None
+    pub(super) fn new(simulation: &Simulation, soonest: &[Option<(u32, u64)>]) -> Self {
+        let found =
+            soonest.iter().map(|it| it.map(|(turn, run)| Witness::Random { run, turn })).collect();
+        Self { simulation: simulation.clone(), steps: Vec::new(), found }
+    }
+
+    /// A copy that can replay random runs and shorten routes, and no more.
+    pub(super) fn without_steps(&self) -> Self {
+        Self::new(&self.simulation, &[])
+    }
+
+    pub(crate) fn add(&mut self, parent: Option<Step>, moves: &[Move]) -> Step {
+        self.steps.push((
+            parent,
+            parent.map_or(0, |parent| self.turn(Witness::Searched(parent)) + 1),
+            moves.into(),
+        ));
+        Step(self.steps.len() as u32 - 1)
+    }
+
+    pub(crate) fn note(&mut self, target: Target, last: Step) {
+        self.found[target.place(self.simulation.setup.deck())] = Some(Witness::Searched(last));
+    }
+
+    pub(super) fn turn(&self, witness: Witness) -> u32 {
+        match witness {
+            Witness::Random { turn, .. } => turn,
+            Witness::Searched(step) => self.steps[step.0 as usize].1,
+        }
+    }
+
+    /// The run's moves, as they were made.
+    pub(super) fn whole(&self, witness: Witness) -> Route {
+        let turns = match witness {
+            Witness::Random { run, turn } => {
+                let mut turns = Vec::new();
+                self.replay(run, |_, moves| {
+                    turns.push(moves);
+                    turns.len() <= turn as usize
+                });
+                turns
+            }
+            Witness::Searched(last) => {
+                let steps = std::iter::successors(Some(last), |step| self.steps[step.0 as usize].0);
+                let mut turns: Vec<_> =
+                    steps.map(|step| self.steps[step.0 as usize].2.to_vec()).collect();
+                turns.reverse();
+                turns
+            }
+        };
+        Route { turns }
+    }
+
+    /// Plays a random run again, and shows its opening and each turn for as long as `watch` asks.
+    pub(super) fn replay(&self, run: u64, mut watch: impl FnMut(&Driver, Vec<Move>) -> bool) {
+        let setup = &self.simulation.setup;
+        let (dice, seed) = PlayerDice::for_run(self.simulation.seed, run);
+        let mut host = Logged::new(setup.deck(), Replay(dice));
+        let mut driver = Driver::new(setup.deck(), &mut host);
+        driver.start(setup, seed, &mut host);
+        while watch(&driver, std::mem::take(&mut host.moves)) && driver.state().is_playing() {
+            host.reached.clear();
+            driver.turn(&mut host);
+        }
+    }
+
+    pub(super) fn route(&self, target: Target) -> Option<Route> {
+        let witness = self.found[target.place(self.simulation.setup.deck())]?;
+        self.shortened(&self.whole(witness), |step, _| step.reached.contains(&target))
+    }
+
+    /// Cuts loops and chunks out of a route for as long as it still comes to a turn that `is_goal`,
+    /// which is also told whether that turn is the route's last. What is left has been replayed.
+    pub(super) fn shortened(
+        &self,
+        route: &Route,
+        mut is_goal: impl FnMut(&route::Step<'_>, bool) -> bool,
+    ) -> Option<Route> {
+        let setup = &self.simulation.setup;
+        let deck = tables(setup.deck());
+        let mut driver = Driver::new(setup.deck(), &mut Replay(PlayerDice::for_run(0, 0).0));
+        let (mut spent, cost) = (0, 1 + deck.cards.len() as u64 / 2000);
+        // Gives the moves as they fell, and for each turn the card whose choices wait after it.
+        let mut play = |route: &Route, spent: &mut u64| {
+            let (mut turns, mut scenes) = (Vec::new(), Vec::new());
+            follow(&mut driver, setup, route, |step| {
+                *spent += cost;
+                let (state, is_met) =
+                    (step.driver.state(), is_goal(&step, step.number == route.length()));
+                scenes.push(state.current.filter(|_| !state.offer.is_empty()));
+                turns.push(step.moves);
+                if is_met { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })?;
+            Some((Route { turns }, scenes))
+        };
+        let (mut best, mut scenes) = play(route, &mut spent)?;
+        let mut size = best.length();
+        while size > 0 && spent < SHORTENING {
+            let (mut from, before) = (0, best.length());
+            while from < best.length() && spent < SHORTENING {
+                // A cut must join two turns that stand at the same scene.
+                let last = (from + size).min(best.length());
+                let Some(to) = (from + 1 + size / 2..=last)
+                    .rev()
+                    .chain((size == 1).then_some(from + 1))
+                    .find(|&to| scenes[to] == scenes[from])
+                else {
+                    from += 1;
+                    continue;
+                };
+                let mut shorter = best.clone();
+                shorter.turns.drain(from + 1..=to);
+                match play(&shorter, &mut spent) {
+                    Some(played) => (best, scenes) = played,
+                    None => from += if scenes[from].is_some() { 1 } else { size.div_ceil(2) },
+                }
+            }
+            size =
+                if size == 1 && best.length() < before { best.length().min(16) } else { size / 2 };
+        }
+        Some(best)
     }
 }

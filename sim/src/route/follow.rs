@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use storydeck_engine::internal::compiled::Branch;
-use storydeck_engine::internal::{Candidate, Driver, Host, Pick, Turn, tables};
+use storydeck_engine::internal::{Candidate, Driver, Host, Pick, tables};
 use storydeck_engine::{CardId, Deck, Setup};
 
 use super::log::is_drawn;
@@ -14,7 +14,6 @@ use crate::Target;
 pub(crate) struct Step<'a> {
     pub(crate) driver: &'a Driver,
     pub(crate) number: usize,
-    pub(crate) turn: Turn,
     /// What really happened. It equals the route's own turn if that fits in every roll.
     pub(crate) moves: Vec<Move>,
     pub(crate) reached: &'a [Target],
@@ -33,7 +32,6 @@ pub(crate) fn follow<T>(
     let mut host = Logged::new(setup.deck(), Follower::new(setup.deck()));
     for (number, moves) in route.turns.iter().enumerate() {
         host.host.begin(moves, route.turns.get(number + 1));
-        let mut turn = Turn::Played;
         if number == 0 {
             driver.start(setup, 0, &mut host);
         } else if driver.state().is_playing() {
@@ -43,7 +41,7 @@ pub(crate) fn follow<T>(
                     host.moves.push(set.clone());
                 }
             }
-            turn = driver.turn(&mut host);
+            driver.turn(&mut host);
         } else {
             return None;
         }
@@ -53,7 +51,7 @@ pub(crate) fn follow<T>(
         host.note_goals(driver);
         let moves = std::mem::take(&mut host.moves);
         if let ControlFlow::Break(result) =
-            watch(Step { driver, number, turn, moves, reached: &host.reached })
+            watch(Step { driver, number, moves, reached: &host.reached })
         {
             return Some(result);
         }

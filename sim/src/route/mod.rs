@@ -9,7 +9,7 @@ mod read;
 mod tests;
 mod words;
 
-pub(crate) use follow::follow;
+pub(crate) use follow::{Step, follow};
 pub(crate) use log::Logged;
 pub use read::{BadRoute, SavedRoute};
 

@@ -1,0 +1,169 @@
+//! Plays one turn in every way that it can go.
+
+use rustc_hash::FxHashMap;
+use storydeck_engine::internal::compiled::State;
+use storydeck_engine::internal::{Candidate, Driver, Host, Pick, Turn};
+use storydeck_engine::{CardId, Setup};
+
+use super::Keys;
+use crate::route::Logged;
+use crate::{Move, Target};
+
+/// A `random` with more results than this is tried at its ends only.
+const WIDEST: f64 = 128.0;
+
+/// The most decisions of one turn that are followed.
+const DEEPEST: usize = 400;
+
+/// One way that a turn went.
+pub(crate) struct Went<'a> {
+    pub(crate) driver: &'a Driver,
+    /// `None` if it came back to a choice in a state that another way goes on from.
+    pub(crate) turn: Option<Turn>,
+    pub(crate) moves: &'a [Move],
+    pub(crate) reached: &'a [Target],
+}
+
+/// Plays the turn after `from`, or else the opening, once for each way. Says whether those were
+/// all the ways, which they are not if `steps` runs out.
+pub(crate) fn each_way(
+    (driver, setup, keys): (&mut Driver, &Setup, &Keys<'_>),
+    from: Option<&State>,
+    steps: &mut u64,
+    mut visit: impl FnMut(Went<'_>),
+) -> bool {
+    let mut host = Logged::new(setup.deck(), Script::new(keys));
+    loop {
+        host.host.rewind();
+        host.moves.clear();
+        host.reached.clear();
+        let turn = match from {
+            Some(state) => {
+                driver.load(state);
+                driver.turn(&mut host)
+            }
+            None => {
+                driver.start(setup, 0, &mut host);
+                Turn::Played
+            }
+        };
+        host.note_goals(driver);
+        let turn = Some(turn).filter(|_| !host.host.gave_up);
+        visit(Went { driver, turn, moves: &host.moves, reached: &host.reached });
+
+        let script = &mut host.host;
+        *steps = steps.saturating_sub(
+            6 + keys.cost() + (script.work + driver.state().history.len()) as u64 / 8,
+        );
+        while script.ways.pop_if(|(way, ways)| *way + 1 == *ways).is_some() {}
+        match script.ways.last_mut() {
+            None => return script.is_whole,
+            Some(_) if *steps == 0 => return false,
+            Some((way, _)) => *way += 1,
+        }
+    }
+}
+
+/// For each decision: the way taken, and how many there were.
+type Decisions = Vec<(usize, usize)>;
+
+/// Follows a script of decisions, and takes the first way wherever the script runs out.
+struct Script<'a> {
+    keys: &'a Keys<'a>,
+    ways: Decisions,
+    at: usize,
+    planned: Option<Pick>,
+    choices: usize,
+    /// Each state met at a later choice of the turn, with the way that first met it and its choices.
+    met: FxHashMap<Vec<u8>, (Decisions, usize)>,
+    gave_up: bool,
+    is_whole: bool,
+    work: usize,
+}
+
+impl<'a> Script<'a> {
+    fn new(keys: &'a Keys<'a>) -> Self {
+        let (ways, met) = Default::default();
+        Self {
+            keys,
+            ways,
+            at: 0,
+            planned: None,
+            choices: 0,
+            met,
+            gave_up: false,
+            is_whole: true,
+            work: 0,
+        }
+    }
+
+    fn rewind(&mut self) {
+        (self.at, self.planned, self.choices, self.gave_up, self.work) = (0, None, 0, false, 0);
+    }
+
+    fn decide(&mut self, ways: usize) -> usize {
+        self.work += 2 * ways.min(64) + ways / 2;
+        if ways == 1 || self.at >= DEEPEST {
+            self.is_whole &= ways == 1;
+            return 0;
+        }
+        if self.at == self.ways.len() {
+            self.ways.push((0, ways));
+        }
+        self.at += 1;
+        self.ways[self.at - 1].0
+    }
+}
+
+impl Host for Script<'_> {
+    const RUNS_WORLD: bool = true;
+    const STEERS: bool = true;
+
+    fn plan(&mut self, options: &[Pick], may_pass: bool) -> Option<Pick> {
+        let plan = options.get(self.decide(options.len() + usize::from(may_pass))).copied();
+        self.planned = plan.filter(|plan| matches!(plan, Pick::Card(_))).or(self.planned);
+        plan
+    }
+
+    fn luck(&mut self, _card: CardId, _odds: f64) -> bool {
+        self.decide(2) == 0
+    }
+
+    fn chance(&mut self, _odds: f64, _rolled: bool) -> bool {
+        self.decide(2) == 0
+    }
+
+    fn random(&mut self, low: f64, high: f64, _rolled: f64) -> f64 {
+        if high - low < WIDEST {
+            return low + self.decide((high - low) as usize + 1) as f64;
+        }
+        self.is_whole = false;
+        [low, high][self.decide(2)]
+    }
+
+    fn draw(&mut self, among: &[Candidate], _rolled: usize) -> usize {
+        self.decide(among.len())
+    }
+
+    fn gives_up(&mut self, game: &Driver) -> bool {
+        self.choices += 1;
+        if self.choices > 2 {
+            let mut key = self.keys.key(game.state());
+            key.push(self.planned.is_some().into());
+            self.work += 64;
+            let way = &self.ways[..self.at];
+            let (first, choices) =
+                self.met.entry(key).or_insert_with(|| (way.to_vec(), self.choices));
+            self.gave_up = (&first[..], *choices) != (way, self.choices) || self.choices > DEEPEST;
+            self.is_whole &= self.choices <= DEEPEST;
+        }
+        self.gave_up
+    }
+
+    fn pick(&mut self, _game: &Driver, among: &[Pick]) -> usize {
+        among
+            .iter()
+            .position(|&pick| Some(pick) == self.planned)
+            .unwrap_or_else(|| self.decide(among.len()))
+    }
+}

@@ -1,0 +1,181 @@
+//! Lists every state of a deck through the plain scan, rolling every hand in every way.
+//!
+//! It shares nothing with the check's own search: no steering, and no key beyond the caps that
+//! these decks' tests allow.
+
+use std::collections::{BTreeSet, HashMap};
+
+use storydeck_engine::internal::compiled::{Meaning, State};
+use storydeck_engine::internal::{Candidate, Driver, Host, Pick, Turn, tables};
+use storydeck_engine::{CardId, ChoiceId, Deck, Setup, Status};
+
+use crate::Target;
+
+/// Decks with more states are passed over, to keep the test quick.
+const MOST: usize = 1500;
+
+#[derive(Default)]
+pub(super) struct Enumerator {
+    script: Vec<(usize, usize)>,
+    at: usize,
+    reached: BTreeSet<Target>,
+}
+
+impl Enumerator {
+    fn decide(&mut self, ways: usize) -> usize {
+        if self.at == self.script.len() {
+            self.script.push((0, ways));
+        }
+        self.at += 1;
+        self.script[self.at - 1].0
+    }
+
+    /// Moves on to the next way, if there is one.
+    fn advance(&mut self) -> bool {
+        self.at = 0;
+        while self.script.pop_if(|(way, ways)| *way + 1 == *ways).is_some() {}
+        self.script.last_mut().map(|(way, _)| *way += 1).is_some()
+    }
+}
+
+impl Host for Enumerator {
+    const RUNS_WORLD: bool = true;
+    const SCANS: bool = true;
+
+    fn chance(&mut self, _odds: f64, _rolled: bool) -> bool {
+        self.decide(2) == 0
+    }
+
+    fn random(&mut self, low: f64, high: f64, _rolled: f64) -> f64 {
+        low + self.decide((high - low) as usize + 1) as f64
+    }
+
+    fn draw(&mut self, among: &[Candidate], _rolled: usize) -> usize {
+        self.decide(among.len())
+    }
+
+    fn pick(&mut self, _game: &Driver, among: &[Pick]) -> usize {
+        self.decide(among.len())
+    }
+
+    fn played(&mut self, card: CardId, _turn: u32) {
+        self.reached.insert(Target::Card(card));
+    }
+
+    fn chose(&mut self, choice: ChoiceId) {
+        self.reached.insert(Target::Choice(choice));
+    }
+}
+
+fn key(deck: &Deck, state: &State) -> String {
+    let tables = tables(deck);
+    let values = (0..).zip(&tables.meanings).map(|(slot, meaning)| match meaning {
+        Meaning::Quality => state.values.get(tables, slot),
+        Meaning::Turn => state.values.numbers[slot as usize].min(6.0).into(),
+        _ => state.values.numbers[slot as usize].min(2.0).into(),
+    });
+    let mut cards: Vec<_> = state.history.iter().collect();
+    let has_freshness = tables.pools.iter().any(|pool| pool.freshness_shift.is_some());
+    cards.sort_by_key(|(id, record)| (has_freshness.then_some(record.stamp), **id));
+    let cards =
+        cards.into_iter().map(|(&id, record)| (id, record.plays.min(2), state.is_resting(id)));
+    let hands = state
+        .hands
+        .iter()
+        .map(|hand| hand.cards.iter().map(|held| held.card).collect::<BTreeSet<_>>());
+    format!(
+        "{:?}",
+        (values.collect::<Vec<_>>(), cards.collect::<Vec<_>>(), hands.collect::<Vec<_>>())
+    )
+}
+
+#[derive(Clone, Default)]
+struct Facts {
+    /// Each with whether its turn is idle.
+    next: BTreeSet<(usize, bool)>,
+    can_end: bool,
+    can_stop: bool,
+    is_alive: bool,
+}
+
+pub(super) struct Truth {
+    pub(super) reached: BTreeSet<Target>,
+    pub(super) has_dead_end: bool,
+    pub(super) has_soft_lock: bool,
+    numbers: HashMap<String, usize>,
+    facts: Vec<Facts>,
+}
+
+impl Truth {
+    pub(super) fn of(deck: &Deck) -> Option<Self> {
+        let mut host = Enumerator::default();
+        let mut driver = Driver::new(deck, &mut host);
+        driver.start(&Setup::new(deck), 0, &mut host);
+        let mut states = vec![driver.state().clone()];
+        let (mut numbers, mut facts) = (HashMap::from([(key(deck, &states[0]), 0)]), Vec::new());
+        let mut has_dead_end = false;
+        while let Some(state) = states.get(facts.len()).cloned() {
+            let mut here = Facts::default();
+            loop {
+                driver.load(&state);
+                let is_idle = driver.turn(&mut host) != Turn::Played;
+                let after = driver.state();
+                let met = deck.objectives().zip(&after.met).filter(|(_, met)| met.is_some());
+                host.reached.extend(met.map(|(objective, _)| Target::Objective(objective.id())));
+                here.is_alive |= !is_idle || !after.is_playing();
+                here.can_stop |= !after.is_playing();
+                has_dead_end |= after.status == Status::DeadEnd;
+                if let Status::Ended(ending) = after.status {
+                    here.can_end = true;
+                    host.reached.insert(Target::Ending(ending));
+                } else if after.is_playing() {
+                    let next = *numbers.entry(key(deck, after)).or_insert(states.len());
+                    states.extend((next == states.len()).then(|| after.clone()));
+                    here.next.insert((next, is_idle));
+                }
+                if !host.advance() {
+                    break;
+                }
+            }
+            facts.push(here);
+            if states.len() > MOST {
+                return None;
+            }
+        }
+
+        spread(&mut facts, true, |it| &mut it.is_alive);
+        has_dead_end |= facts.iter().any(|it| !it.is_alive);
+        facts.iter_mut().for_each(|it| it.can_stop |= !it.is_alive);
+        spread(&mut facts, false, |it| &mut it.can_stop);
+        spread(&mut facts, false, |it| &mut it.can_end);
+        Some(Self {
+            reached: host.reached,
+            has_dead_end,
+            has_soft_lock: facts.iter().any(|it| !it.can_stop),
+            numbers,
+            facts,
+        })
+    }
+
+    pub(super) fn is_dead(&self, deck: &Deck, state: &State) -> bool {
+        state.is_playing() && !self.facts[self.numbers[&key(deck, state)]].is_alive
+    }
+
+    pub(super) fn can_end(&self, deck: &Deck, state: &State) -> bool {
+        !state.is_playing() || self.facts[self.numbers[&key(deck, state)]].can_end
+    }
+}
+
+/// Makes a fact true of every state that leads to one of which it is true.
+fn spread(facts: &mut [Facts], only_idle: bool, fact: fn(&mut Facts) -> &mut bool) {
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for at in (0..facts.len()).rev() {
+            let mut next =
+                facts[at].next.clone().into_iter().filter(|&(_, is_idle)| is_idle || !only_idle);
+            if !*fact(&mut facts[at]) && next.any(|(to, _)| *fact(&mut facts[to])) {
+                (*fact(&mut facts[at]), changed) = (true, true);
+            }
+        }
+    }
+}

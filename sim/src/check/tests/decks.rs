@@ -1,0 +1,169 @@
+//! Small random decks whose states can all be listed.
+
+use crate::player::PlayerDice;
+
+struct Maker {
+    dice: PlayerDice,
+    cards: usize,
+}
+
+impl Maker {
+    fn one_of(&mut self, items: &[&'static str]) -> &'static str {
+        items[self.dice.pick(items.len())]
+    }
+
+    fn test(&mut self) -> String {
+        let (x, n) = (self.one_of(&["a", "a", "b"]), self.dice.pick(6));
+        let op = self.one_of(&["==", "!=", "<", "<=", ">", ">=", ">="]);
+        match self.dice.pick(18) {
+            0..3 => self.one_of(&["key", "not key", "wet", "rich", "not rich"]).into(),
+            3 | 4 => format!(
+                "place {} {}",
+                self.one_of(&["==", "==", "!="]),
+                self.one_of(&["dock", "inn", "road"])
+            ),
+            5 => format!("a {op} b"),
+            6 => format!("{x} % 2 == 1"),
+            7 => format!("turn {op} {n}"),
+            8 => format!("played(c{}) {op} 1", self.dice.pick(self.cards)),
+            9 => format!("a + b {op} {n}"),
+            10 => self
+                .one_of(&["chose(c0, left)", "not chose(right)", "since(c0) > 1", "name == 'Ona'"])
+                .into(),
+            11 => format!("{x} in [{n}, 2]"),
+            _ => format!("{x} {op} {n}"),
+        }
+    }
+
+    fn condition(&mut self) -> String {
+        match self.dice.pick(8) {
+            0 | 1 => format!("{} and {}", self.test(), self.test()),
+            2 => format!("{} or {}", self.test(), self.test()),
+            3 => format!("not ({} and {})", self.test(), self.test()),
+            _ => self.test(),
+        }
+    }
+
+    fn effect(&mut self) -> String {
+        let x = self.one_of(&["a", "a", "b"]);
+        let effect = match self.dice.pick(14) {
+            0 | 1 => format!("place = {}", self.one_of(&["dock", "inn", "road"])),
+            2..5 => self
+                .one_of(&[
+                    "key = true",
+                    "key = false",
+                    "key = not key",
+                    "wet = true",
+                    "name = 'Ona'",
+                ])
+                .into(),
+            5 => format!("{x} += random(0, 2)"),
+            6 => {
+                self.one_of(&["a = b", "a = a / 2", "b *= 2", "b = 0", "a = max(a, b + 1)"]).into()
+            }
+            7 => {
+                return format!(
+                    "{{if: \"{}\", do: {x} += 1, else: key = chance(0.5)}}",
+                    self.test()
+                );
+            }
+            _ => format!("{x} {}= {}", self.one_of(&["+", "+", "-"]), 1 + self.dice.pick(2)),
+        };
+        format!("\"{effect}\"")
+    }
+
+    fn exit(&mut self, at: usize) -> String {
+        match self.dice.pick(14) {
+            0 => ", end: fate".into(),
+            1 | 2 if at + 1 < self.cards => {
+                format!(", next: c{}", at + 1 + self.dice.pick(self.cards - at - 1))
+            }
+            _ => String::new(),
+        }
+    }
+
+    fn card(&mut self, at: usize) -> String {
+        let mut card = format!("- {{id: c{at}, do: [{}]", self.effect());
+        card += self.one_of(&["", "", "", "", "", ", pile: side", ", pile: side", ", pile: none"]);
+        card += self.one_of(&[
+            "",
+            "",
+            ", plays: 2",
+            ", sticky: true",
+            ", sticky: true",
+            ", sticky: true, cooldown: 1",
+        ]);
+        card += self.one_of(&[
+            "",
+            "",
+            "",
+            "",
+            ", priority: 1",
+            ", priority: 2",
+            ", urgent: true",
+            ", priority: b",
+            ", weight: a",
+        ]);
+        match self.dice.pick(10) {
+            0 | 1 => {}
+            2 => card += &format!(", when: \"chance(0.5) and ({})\"", self.condition()),
+            _ => card += &format!(", when: \"{}\"", self.condition()),
+        }
+        if self.dice.pick(6) == 0 {
+            card += &format!(", needs: \"{}\"", self.test());
+        }
+        let (first, second) = (
+            format!("do: [{}]{}", self.effect(), self.exit(at)),
+            format!("do: [{}]", self.effect()),
+        );
+        card += &match if at == 0 { self.dice.pick(2) } else { self.dice.pick(9) } {
+            0 => format!(
+                ", choices: [{{id: left, {first}}}, {{id: right, when: \"{}\", {second}}}]",
+                self.test()
+            ),
+            1 => format!(
+                ", choices: [{{id: left, needs: \"{}\", {first}}}, {{id: right, needs: not key, {second}}}]",
+                self.test()
+            ),
+            2 => format!(", outcomes: [{{weight: b, {first}}}, {{{second}}}]"),
+            3 => format!(
+                ", check: {{test: a, broad: 2, success: {{{first}}}, failure: {{{second}}}}}"
+            ),
+            _ => String::new(),
+        };
+        card + &self.exit(at) + "}\n"
+    }
+}
+
+pub(super) fn deck(seed: u64) -> String {
+    let mut maker = Maker { dice: PlayerDice::for_run(seed, 0).0, cards: 3 + seed as usize % 5 };
+    let salience = maker.one_of(&[
+        "priority",
+        "priority",
+        "priority",
+        "specificity",
+        "order",
+        "priority, freshness",
+    ]);
+    let side = maker.one_of(&[
+        "hand: 1",
+        "hand: 1, when: key",
+        "auto: true",
+        "hand: 2, keep: true, discards: 0",
+        "hand: all",
+    ]);
+    let world = if maker.dice.pick(4) == 0 { maker.effect() } else { String::new() };
+    let (hand, ending, target) =
+        (1 + maker.dice.pick(2), maker.condition(), 2 + maker.dice.pick(4));
+    let cards: String = (0..maker.cards).map(|at| maker.card(at)).collect();
+    format!(
+        "qualities: {{a: {{min: 0, max: 5}}, b: {{start: 1, min: 0, max: 3}}, key: false, name: Wim,
+  wet: {{start: false, temporary: true}}, place: {{values: [dock, inn, road]}}, rich: {{is: a >= 3 and key}}}}
+piles: {{main: {{hand: {hand}, salience: [{salience}]}}, side: {{{side}}}}}
+world: [{world}]
+endings: [{{id: done, when: \"a > 1 and ({ending})\"}}, {{id: fate}}]
+objectives: [{{id: goal, progress: a, target: {target}}}]
+cards:
+{cards}"
+    )
+}
