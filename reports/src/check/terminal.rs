@@ -122,6 +122,9 @@ impl Page<'_> {
             self.field("denied", denial);
         }
         self.field("next step", &finding.next_step);
+        if let Some(allowance) = judged.allowance() {
+            self.unbroken("if meant", &allowance);
+        }
         if let Some(page) = names::page(&judged.name) {
             self.unbroken("manual", &page);
         }
@@ -130,6 +133,10 @@ impl Page<'_> {
 
     fn consequences(&mut self, judged: &Judged<'_>) {
         let (report, all) = (self.report, &judged.finding.consequences);
+        // The marked line has just named it.
+        if matches!(all[..], [only] if Some(only.span(report.deck())) == judged.finding.span) {
+            return;
+        }
         for (nth, &target) in all.iter().take(self.most(ITEMS)).enumerate() {
             let place = self.at(Some(target.span(report.deck())));
             let label = if nth == 0 { report.fate(judged) } else { "" };

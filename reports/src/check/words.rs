@@ -132,6 +132,24 @@ impl Judged<'_> {
         self.is_denied().then_some("`--deny` makes this fail the check")
     }
 
+    /// What the deck would say to allow it. A message does not always show which name is its subject.
+    pub(super) fn allowance(&self) -> Option<String> {
+        let (code, subject) = (self.finding.code, &self.finding.subject);
+        let barred = ["unknown-name", "unused-allowance"];
+        if barred.iter().any(|name| self.name.ends_with(name)) {
+            return None;
+        }
+        let is_plain = |c: char| c.is_alphanumeric() || "_-./".contains(c);
+        let about = match subject.as_str() {
+            "" => String::new(),
+            id if id.starts_with(char::is_alphabetic) && id.chars().all(is_plain) => {
+                format!(" for: {id},")
+            }
+            id => format!(" for: {},", serde_json::Value::from(id)),
+        };
+        Some(format!("allow: [{{finding: {code},{about} reason: …}}]"))
+    }
+
     pub(super) fn rate(&self) -> Option<String> {
         let (hits, runs) = self.finding.rate.filter(|&(_, runs)| runs > 0)?;
         Some(format!("{} of {}", rate(hits, runs).join(" "), count(runs, "random run")))
