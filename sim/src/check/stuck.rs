@@ -182,7 +182,8 @@ impl Waits {
         can_go_on: Option<bool>,
     ) {
         match can_go_on {
-            Some(false) => self.dead.entry(locked_card(game.clone())).or_default().add(run, length),
+            // Only its last state is proven dead: the first idle turns may have been bad luck.
+            Some(false) => self.dead.entry(locked_card(game.clone())).or_default().add(run, game.turn()),
             _ => self.droughts.add(run, length),
         }
         self.is_unsure |= can_go_on.is_none();
