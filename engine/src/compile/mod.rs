@@ -138,6 +138,7 @@ impl<'m> Compiler<'m> {
                 cooldown: card.cooldown,
                 when: self.offers[id.index()].when,
                 needs: self.offers[id.index()].needs,
+                condition_spans: [&card.when, &card.needs].map(|it| it.as_ref().map(|it| it.span)),
                 urgent: card.urgent,
                 pile: None,
                 slots: Default::default(),
@@ -163,12 +164,14 @@ impl<'m> Compiler<'m> {
         self.deck.each_turn = self.effects(&model.each_turn);
         self.deck.world = self.effects(&model.world);
         for model::Ending { id, text, when } in &model.endings {
+            let when_span = when.as_ref().map(|when| when.span);
             let when = when.as_ref().map(|when| self.condition(when, Dice::None));
             let text = text.as_ref().map(|text| self.text(text));
             self.deck.endings.push(deck::Ending {
                 name: Arc::from(&*id.text),
                 span: id.span,
                 when,
+                when_span,
                 text,
             });
         }

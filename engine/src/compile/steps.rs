@@ -177,6 +177,7 @@ impl Compiler<'_> {
             span: branch.id.span,
             owner: within.card,
             entry: 0,
+            condition_spans: [&branch.when, &branch.needs].map(|it| it.as_ref().map(|it| it.span)),
             body: self.here(),
             order: branch.order,
             leads_to,

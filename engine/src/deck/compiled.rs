@@ -271,6 +271,8 @@ pub struct Card {
     pub cooldown: u32,
     pub when: NodeId,
     pub needs: NodeId,
+    /// Where its `when` and its `needs` are written.
+    pub condition_spans: [Option<Span>; 2],
     pub urgent: bool,
     pub pile: Option<(PileId, EntryId)>,
     /// The history slots that a play moves, in [`Compiled::card_slots`].
@@ -305,6 +307,8 @@ pub struct Choice {
     pub span: Span,
     pub owner: Option<CardId>,
     pub entry: EntryId,
+    /// Where its own `when` and `needs` are written.
+    pub condition_spans: [Option<Span>; 2],
     pub body: Address,
     pub order: i32,
     /// The card that it plays.
@@ -402,6 +406,7 @@ pub struct Ending {
     pub name: Arc<str>,
     pub span: Span,
     pub when: Option<NodeId>,
+    pub when_span: Option<Span>,
     pub text: Option<TextId>,
 }
 

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use storydeck_engine::internal::compiled::{Node, NodeId, Slot};
+use storydeck_engine::internal::compiled::{Branch, Entry, Node, NodeId, Slot};
 use storydeck_engine::internal::model::Compare;
 use storydeck_engine::{Diagnostic, Span};
 
-use super::proof::{Bounds, Local, Miss, Ranges};
-use super::uses::{Test, Uses, Way};
+use super::proof::{Bounds, Local, Miss, Range, Ranges};
+use super::uses::{Test, Uses, Way, menu};
 use super::words::{count, list};
 use super::{Finding, Level, Target};
 
@@ -31,6 +31,8 @@ struct Cause {
     follows: Option<Target>,
     root: Root,
     name: &'static str,
+    /// The test that fails, if one can be named.
+    test: Option<Test>,
     /// It follows "because".
     why: String,
     evidence: Vec<String>,
@@ -120,37 +122,37 @@ impl Diagnosis<'_, '_> {
         self.dead[self.uses.place(target)]
     }
 
-    /// Whether this is a way onward that an importer added in case it were needed.
+    /// Whether this is an option that nobody wrote, to a scene that is not lost with it: an
+    /// importer's way onward, or one of the scenes that a tag deals.
     fn is_made_up(&self, target: Target) -> bool {
-        let is_scene = |id: storydeck_engine::ChoiceId| {
-            self.uses.tables.choices[id.index()].leads_to.is_some()
+        let (uses, span) = (self.uses, target.span(self.uses.deck));
+        let Some((scene, (pool, entry))) = uses.scene(target).zip(uses.entry(target)) else {
+            return false;
         };
-        matches!(target, Target::Choice(id) if is_scene(id) && self.uses.entry(target).is_some_and(|(_, entry)| entry.card.is_none()))
+        let is_twin = |other: &&Entry| matches!(other.branch, Branch::Choice(id) if uses.tables.choices[id.index()].span == span);
+        entry.card.is_none()
+            || !self.is_dead(scene)
+                && menu(uses.tables, pool).iter().filter(is_twin).nth(1).is_some()
     }
 
     /// The unreachable scene that an option stands for, or else the target itself.
     fn shown(&self, target: Target) -> Target {
-        let scene = if let Target::Choice(id) = target {
-            self.uses.tables.choices[id.index()].leads_to
-        } else {
-            None
-        };
-        scene.map(Target::Card).filter(|&scene| self.is_dead(scene)).unwrap_or(target)
+        self.uses.scene(target).filter(|&scene| self.is_dead(scene)).unwrap_or(target)
     }
 
     /// An option that is never offered loses nothing if its scene can be reached in another way.
     fn level(&self, target: Target) -> Level {
-        match self.shown(target) {
-            Target::Choice(id) if self.uses.tables.choices[id.index()].leads_to.is_some() => {
-                Level::Warning
-            }
-            _ => Level::Error,
-        }
+        if self.uses.scene(self.shown(target)).is_some() { Level::Warning } else { Level::Error }
     }
 
     fn finding(&self, root: Target, cause: &Cause) -> Finding {
         let (uses, shown) = (self.uses, self.shown(root));
         let plain = format!("{} is unreachable: {}", uses.called(shown), cause.why);
+        let is_tested = !matches!(cause.name, "outranked" | "orphan" | "undealt-tag");
+        let line = uses
+            .condition_span(shown, cause.test)
+            .filter(|_| is_tested)
+            .unwrap_or(shown.span(uses.deck));
         let (subject, message, span) = match &cause.root {
             Root::WrongName(at) => (
                 wrong_name(&self.faults[*at]),
@@ -158,9 +160,9 @@ impl Diagnosis<'_, '_> {
                 self.faults[*at].span,
             ),
             Root::NeverWritten(slot) | Root::OutOfReach(slot, _) => {
-                (uses.tables.slot_name(*slot), plain, shown.span(uses.deck))
+                (uses.tables.slot_name(*slot), plain, line)
             }
-            Root::Tags(_) | Root::Own(_) => (shown.name(uses.deck), plain, shown.span(uses.deck)),
+            Root::Tags(_) | Root::Own(_) => (shown.name(uses.deck), plain, line),
         };
         let mut finding = Finding::new("unreachable", self.level(root), subject, message);
         (finding.cause, finding.span) = (Some(cause.name), Some(span));
@@ -202,6 +204,7 @@ impl Diagnosis<'_, '_> {
         let mut ways = uses.ways(target);
         let plain = |name, why: String, next_step: &str| Cause {
             follows: None,
+            test: None,
             root: Root::Own(target),
             name,
             why,
@@ -226,7 +229,10 @@ impl Diagnosis<'_, '_> {
         };
         let way = ways.swap_remove(open);
         if let Some(cause) = self.failing_test(target, &way) {
-            return cause;
+            let ranges = self.bounds.as_mut().map(|bounds| &mut bounds.ranges);
+            let test = ranges
+                .and_then(|ranges| way.tests.iter().copied().find(|&test| !ranges.allows(&[test])));
+            return Cause { test, ..cause };
         }
 
         let tests = uses.tests(&way.tests);
@@ -237,7 +243,7 @@ impl Diagnosis<'_, '_> {
             ),
             None => "no values that the qualities can take lead to it".into(),
         };
-        let Some(miss) = (self.slice)(target) else {
+        let Some(miss) = (!self.is_made_up(target)).then(|| (self.slice)(target)).flatten() else {
             let why = if way.tests.is_empty() {
                 "no run comes to it".into()
             } else {
@@ -268,7 +274,7 @@ impl Diagnosis<'_, '_> {
             plain("out-of-reach", why, "lower its target, or add a way to earn more")
         } else {
             let nearest = miss.nearest.iter().filter_map(|&(test, range)| {
-                let (slot, _, number) = uses.threshold(test)?;
+                let (slot, op, number) = uses.threshold(test)?;
                 let others: Vec<_> =
                     way.tests.iter().copied().filter(|&other| other != test).collect();
                 let when = if others.is_empty() {
@@ -276,11 +282,13 @@ impl Diagnosis<'_, '_> {
                 } else {
                     format!("while {} holds,", uses.tests(&others))
                 };
-                Some(format!(
-                    "{when} `{}` is {}",
-                    uses.tables.slot_name(slot),
-                    uses.can_be(slot, range, Some(number))
-                ))
+                range.passing(op, Range::just(number)).is_none().then(|| {
+                    format!(
+                        "{when} `{}` is {}",
+                        uses.tables.slot_name(slot),
+                        uses.can_be(slot, range, Some(number))
+                    )
+                })
             });
             let why = match way.tests.len() {
                 0 => "no run comes to it".into(),
@@ -326,7 +334,15 @@ impl Diagnosis<'_, '_> {
         };
         let root =
             if name == "undealt-tag" { Root::Tags(tags.join(" ")) } else { Root::Own(target) };
-        Cause { follows: None, root, name, why, evidence: Vec::new(), next_step: next_step.into() }
+        Cause {
+            follows: None,
+            test: None,
+            root,
+            name,
+            why,
+            evidence: Vec::new(),
+            next_step: next_step.into(),
+        }
     }
 
     /// The wrong name, if there is one, that was probably meant to be this.
@@ -342,6 +358,7 @@ impl Diagnosis<'_, '_> {
         let (why, next_step) = (fault.message.clone(), fault.hint.clone());
         Some(Cause {
             follows: None,
+            test: None,
             root: Root::WrongName(first),
             name: "unknown-name",
             why,
@@ -384,6 +401,7 @@ impl Diagnosis<'_, '_> {
         }
         let cause = |root, name, why, next_step: &str| Cause {
             follows: None,
+            test: None,
             root,
             name,
             why,

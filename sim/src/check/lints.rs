@@ -199,10 +199,14 @@ pub(super) fn conditions(
                     uses.called(target)
                 );
                 let next_step = "check for an `or` that should be an `and`, or remove it";
+                let mut tests = Vec::new();
+                tables.arena.conjuncts(node, true, &mut tests);
+                let span =
+                    uses.condition_span(target, tests.pop()).unwrap_or(target.span(uses.deck));
                 findings.push(warning(
                     "always-true",
                     target.name(uses.deck),
-                    target.span(uses.deck),
+                    span,
                     message,
                     next_step,
                 ));
@@ -220,10 +224,11 @@ pub(super) fn conditions(
                 .collect(),
             _ => continue,
         };
-        for (when, span) in guards
-            .into_iter()
-            .filter(|&(when, _)| !uses.reads(when).is_empty() && !declared.allows(&[(when, true)]))
-        {
+        for (when, span) in guards.into_iter().filter(|&(when, _)| {
+            !tables.piles.is_empty()
+                && !uses.reads(when).is_empty()
+                && !declared.allows(&[(when, true)])
+        }) {
             let subject = uses.owner(at).map(|owner| owner.name(uses.deck)).unwrap_or_default();
             let message = format!("{} can never hold", uses.test((when, true)));
             findings.push(warning(

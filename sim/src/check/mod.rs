@@ -179,10 +179,9 @@ fn unknown(
     tried: &str,
 ) -> Option<Finding> {
     // An option of an imported story is told of through its scene.
-    let is_option = |target| matches!(target, Target::Choice(id) if uses.tables.choices[id.index()].leads_to.is_some());
     let unknown = verdicts
         .iter()
-        .filter(|(target, verdict)| *verdict == Verdict::Unknown && !is_option(*target));
+        .filter(|(target, verdict)| *verdict == Verdict::Unknown && uses.scene(*target).is_none());
     let unknown: Vec<_> = unknown.map(|&(target, _)| target).collect();
     let (first, more) = unknown.split_first()?;
     let more =
@@ -218,14 +217,14 @@ impl Budget {
         let huge = 1 + cards as u64 / 20_000;
         Self {
             runs: 10_000 * effort,
-            turns: 500_000 * scale,
+            turns: 400_000 * scale,
             fixpoint: effort * (2_000_000 + 200 * cards as u64),
-            // Every state is kept, so this is what bounds memory.
-            exhaustive: (1_500_000 * effort).min(150_000_000),
-            guided: 1_500_000 * scale * huge,
-            slice: 200_000 * scale,
-            slices: 600_000 * scale,
-            locks: 400_000 * scale,
+            // Only a small deck has much hope of being finished. Every state is kept, so the cap bounds memory.
+            exhaustive: (effort * if cards <= 24 { 2_500_000 } else { 700_000 }).min(100_000_000),
+            guided: 800_000 * scale * huge,
+            slice: 120_000 * scale,
+            slices: 300_000 * scale,
+            locks: 300_000 * scale,
         }
     }
 }
@@ -251,6 +250,11 @@ impl Work<'_> {
     /// Whether no run has reached it yet.
     fn is_open(&self, target: Target) -> bool {
         self.witnesses.found[self.uses.place(target)].is_none()
+    }
+
+    /// Whether more hangs on it than one way to a scene that was reached in another.
+    fn is_weighty(&self, target: Target) -> bool {
+        self.uses.scene(target).is_none_or(|scene| self.is_open(scene))
     }
 
     fn is_new_stop(&self, state: &State) -> bool {

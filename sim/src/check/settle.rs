@@ -5,7 +5,7 @@ use storydeck_engine::Diagnostic;
 
 use super::causes::{Diagnosed, Diagnosis};
 use super::proof::Miss;
-use super::search::{Graph, guide};
+use super::search::{Graph, guide, quicken};
 use super::uses::Uses;
 use super::words::count;
 use super::{Budget, Finding, Target, Work, lints};
@@ -45,7 +45,9 @@ pub(super) fn settle(work: &mut Work<'_>, graph: &Graph, budget: &Budget) -> Set
     settled.guided_turns = guide(work, &live(&settled.dead), budget.guided / 4);
 
     let mut spent = 0;
-    for &target in &uses.targets {
+    let mut targets = uses.targets.clone();
+    targets.sort_by_key(|&target| !work.is_weighty(target));
+    for target in targets {
         let is_left = |dead: &[bool], target| work.is_open(target) && !dead[uses.place(target)];
         let Some(known) =
             bounds.as_ref().filter(|_| spent < budget.slices && !work.progress.is_stopped())
@@ -57,7 +59,8 @@ pub(super) fn settle(work: &mut Work<'_>, graph: &Graph, budget: &Budget) -> Set
         if !is_left(&settled.dead, target) || !uses.ways(target).iter().any(is_next) {
             continue;
         }
-        if let Some(miss) = prover.slice(known, &settled.dead, target, budget.slice, &mut spent) {
+        let steps = if work.is_weighty(target) { budget.slice } else { budget.slice / 16 };
+        if let Some(miss) = prover.slice(known, &settled.dead, target, steps, &mut spent) {
             settled.dead[uses.place(target)] = true;
             settled.misses.insert(target, miss);
             bounds = prove(&mut settled.dead, &mut spent).or(bounds);
@@ -65,6 +68,9 @@ pub(super) fn settle(work: &mut Work<'_>, graph: &Graph, budget: &Budget) -> Set
     }
     work.seed = !work.seed;
     settled.guided_turns += guide(work, &live(&settled.dead), budget.guided - budget.guided / 4);
+    if !graph.is_complete() {
+        quicken(work, &live(&settled.dead), budget.guided / 6);
+    }
 
     // A real run outweighs any proof.
     debug_assert!(

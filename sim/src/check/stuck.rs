@@ -183,7 +183,9 @@ impl Waits {
     ) {
         match can_go_on {
             // Only its last state is proven dead: the first idle turns may have been bad luck.
-            Some(false) => self.dead.entry(locked_card(game.clone())).or_default().add(run, game.turn()),
+            Some(false) => {
+                self.dead.entry(locked_card(game.clone())).or_default().add(run, game.turn())
+            }
             _ => self.droughts.add(run, length),
         }
         self.is_unsure |= can_go_on.is_none();

@@ -6,7 +6,7 @@ use storydeck_engine::internal::compiled::{
 };
 use storydeck_engine::internal::model::Compare;
 use storydeck_engine::internal::{Compiled, tables};
-use storydeck_engine::{CardId, Deck};
+use storydeck_engine::{CardId, Deck, Span};
 
 use super::Target;
 
@@ -256,6 +256,30 @@ impl<'a> Uses<'a> {
         Some((pool, &tables.entries[entry as usize]))
     }
 
+    /// Where a target's own condition is written: its `needs` if that holds the test, else its `when`.
+    pub(super) fn condition_span(&self, target: Target, test: Option<Test>) -> Option<Span> {
+        let (needs, [when_span, needs_span]) = match target {
+            Target::Card(id) => (self.tables.card(id).needs, self.tables.card(id).condition_spans),
+            Target::Choice(id) => {
+                (self.entry(target)?.1.needs, self.tables.choices[id.index()].condition_spans)
+            }
+            Target::Ending(id) => return self.tables.endings[id.index()].when_span,
+            Target::Objective(_) => return None,
+        };
+        let mut tests = Vec::new();
+        self.tables.arena.conjuncts(needs, true, &mut tests);
+        needs_span
+            .filter(|_| test.is_some_and(|test| tests.contains(&test)))
+            .or(when_span)
+            .or(needs_span)
+    }
+
+    /// The scene that a choice of an imported story stands for.
+    pub(super) fn scene(&self, target: Target) -> Option<Target> {
+        let Target::Choice(id) = target else { return None };
+        self.tables.choices[id.index()].leads_to.map(Target::Card)
+    }
+
     /// The slots that an expression itself reads.
     pub(super) fn reads(&self, node: NodeId) -> Vec<Slot> {
         let mut slots = Vec::new();
@@ -292,6 +316,12 @@ impl<'a> Uses<'a> {
             .chain(progress)
             .chain(weight)
             .collect()
+    }
+
+    /// A value as a search tells it from others: whole, and lumped beyond the slot's thresholds.
+    pub(super) fn band(&self, slot: Slot, value: f64) -> i64 {
+        let thresholds = &self.thresholds[slot as usize];
+        value.clamp(thresholds[0] - 1.0, thresholds[thresholds.len() - 1] + 1.0) as i64
     }
 
     /// Whether a slot is a quality that only the deck's effects can change.

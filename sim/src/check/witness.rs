@@ -1,5 +1,6 @@
 //! Keeps the runs that reached things, and turns them into short routes.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use storydeck_engine::internal::{Driver, tables};
@@ -30,13 +31,15 @@ pub(crate) struct Witnesses {
     steps: Vec<(Option<Step>, u32, Box<[Move]>)>,
     /// By target.
     pub(super) found: Vec<Option<Witness>>,
+    /// Runs that reach a target sooner than the one first found.
+    quicker: BTreeMap<Target, Step>,
 }
 
 impl Witnesses {
     pub(super) fn new(simulation: &Simulation, soonest: &[Option<(u32, u64)>]) -> Self {
         let found =
             soonest.iter().map(|it| it.map(|(turn, run)| Witness::Random { run, turn })).collect();
-        Self { simulation: simulation.clone(), steps: Vec::new(), found }
+        Self { simulation: simulation.clone(), steps: Vec::new(), found, quicker: BTreeMap::new() }
     }
 
     /// A copy that can replay random runs and shorten routes, and no more.
@@ -54,7 +57,20 @@ impl Witnesses {
     }
 
     pub(crate) fn note(&mut self, target: Target, last: Step) {
-        self.found[target.place(self.simulation.setup.deck())] = Some(Witness::Searched(last));
+        match &mut self.found[target.place(self.simulation.setup.deck())] {
+            Some(_) => _ = self.quicker.insert(target, last),
+            found => *found = Some(Witness::Searched(last)),
+        }
+    }
+
+    fn quickest(&self, target: Target) -> Option<Witness> {
+        let quicker = self.quicker.get(&target).copied().map(Witness::Searched);
+        quicker.or(self.found[target.place(self.simulation.setup.deck())])
+    }
+
+    /// The turns of the quickest run known to reach a target.
+    pub(crate) fn fewest_turns(&self, target: Target) -> Option<u32> {
+        self.quickest(target).map(|witness| self.turn(witness))
     }
 
     pub(super) fn turn(&self, witness: Witness) -> u32 {
@@ -100,7 +116,7 @@ impl Witnesses {
     }
 
     pub(super) fn route(&self, target: Target) -> Option<Route> {
-        let witness = self.found[target.place(self.simulation.setup.deck())]?;
+        let witness = self.quickest(target)?;
         self.shortened(&self.whole(witness), |step, _| step.reached.contains(&target))
     }
 

@@ -14,7 +14,7 @@ pub(crate) fn allow(deck: &Deck, findings: &mut Vec<Finding>) {
     let mut notes = Vec::new();
     for allowance in &tables(deck).allowances {
         let mut is_used = false;
-        for finding in findings.iter_mut().filter(|finding| covers(allowance, finding)) {
+        for finding in findings.iter_mut().filter(|finding| covers(deck, allowance, finding)) {
             finding.allowed.get_or_insert_with(|| allowance.reason.clone());
             is_used = true;
         }
@@ -33,12 +33,15 @@ fn is_of_its_kind(allowance: &Allowance, finding: &Finding) -> bool {
     names(finding).any(|name| *name == *allowance.finding.text)
 }
 
-fn covers(allowance: &Allowance, finding: &Finding) -> bool {
-    let is_about = |subject: &str| match subject.strip_suffix('*') {
-        Some(start) => finding.subject.starts_with(start),
-        None => finding.subject == subject,
+fn covers(deck: &Deck, allowance: &Allowance, finding: &Finding) -> bool {
+    // A finding about a quality can also be allowed for the card that its message names.
+    let first = finding.consequences.first().filter(|_| finding.code == "unreachable");
+    let subjects = [finding.subject.clone()].into_iter().chain(first.map(|it| it.name(deck)));
+    let is_about = |wanted: &str| match wanted.strip_suffix('*') {
+        Some(start) => subjects.clone().any(|subject| subject.starts_with(start)),
+        None => subjects.clone().any(|subject| subject == wanted),
     };
-    finding.code != NEVER_ALLOWED
+    names(finding).all(|name| name != NEVER_ALLOWED)
         && is_of_its_kind(allowance, finding)
         && allowance.subject.as_ref().is_none_or(|subject| is_about(&subject.text))
 }

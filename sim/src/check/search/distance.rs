@@ -96,6 +96,13 @@ impl Aim {
         (self.tests.len() + self.further.len()) as u64 / 8
     }
 
+    /// A number for the values of the first few slots that the tests read.
+    pub(super) fn profile(&self, uses: &Uses<'_>, values: &Values) -> u64 {
+        let bands =
+            self.slots.iter().take(3).map(|&slot| uses.band(slot, values.numbers[slot as usize]));
+        bands.fold(0, |profile, band| profile.wrapping_mul(0x9e37_79b9).wrapping_add(band as u64))
+    }
+
     /// 0 when every test passes.
     pub(super) fn distance(&self, uses: &Uses<'_>, values: &Values) -> f64 {
         let eval = &mut Eval::new(uses.tables, values);

@@ -87,7 +87,10 @@ impl Graph {
                     };
                     for &target in went.reached.iter().filter(|_| from.is_none()) {
                         graph.seen[uses.place(target)] = true;
-                        if went.turn.is_some() && work.is_open(target) {
+                        let is_quicker = |fewest| went.driver.state().turn + 1 < fewest;
+                        if went.turn.is_some()
+                            && work.witnesses.fewest_turns(target).is_none_or(is_quicker)
+                        {
                             let last = keep(work);
                             work.witnesses.note(target, last);
                         }

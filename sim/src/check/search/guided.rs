@@ -6,16 +6,15 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
-use storydeck_engine::internal::compiled::{Holds, Node, Slot, State};
-use storydeck_engine::internal::{Candidate, Driver, Host, Pick};
-use storydeck_engine::{CardId, QualityId, Status, Value};
+use storydeck_engine::Status;
+use storydeck_engine::internal::Driver;
+use storydeck_engine::internal::compiled::{Slot, State};
 
-use super::Goal;
 use super::distance::Aim;
+use super::wanderer::Wanderer;
 use crate::check::Work;
 use crate::check::uses::Uses;
 use crate::check::witness::Step;
-use crate::player::PlayerDice;
 use crate::route::Logged;
 use crate::{Move, Target};
 
@@ -25,8 +24,12 @@ const STRIDE: u32 = 40;
 /// The outings made for one target before the next has its turn.
 const OUTINGS: u32 = 24;
 
-/// The most novel states kept.
+/// The most novel states kept, and the most kept for one target.
 const ARCHIVE: usize = 2048;
+const NEAREST: usize = 400;
+
+/// A goal that takes more turns than this may have a quicker way.
+const LONG: u32 = 30;
 
 /// A state that a real run has been in.
 struct Cell {
@@ -34,181 +37,104 @@ struct Cell {
     step: Step,
 }
 
-/// The nearest state to one target in each stretch of turns, since time spent may matter too.
-type Nearest = BTreeMap<u32, (f64, Rc<Cell>)>;
-
-/// Plays with no regard for odds, and prefers what is wanted.
-struct Wanderer<'a> {
-    uses: &'a Uses<'a>,
-    dice: PlayerDice,
-    /// By target: it is still to be reached.
-    open: Vec<bool>,
-    aim: Option<Aim>,
-    planned: Option<Pick>,
-    choices: u32,
-    work: u64,
-}
-
-impl Wanderer<'_> {
-    fn prefer(&mut self, options: &[Pick]) -> usize {
-        self.work += options.len() as u64;
-        let target = |at: &usize| match options[*at] {
-            Pick::Card(card) => Some(Target::Card(card)),
-            Pick::Choice(choice) => Some(Target::Choice(choice)),
-            Pick::Discard(_) => None,
-        };
-        let is_open = |at: &usize| {
-            target(at).is_some_and(|it| self.open.get(self.uses.place(it)) == Some(&true))
-        };
-        let mut best: Vec<_> = (0..options.len()).filter(is_open).collect();
-        if let Some(aim) = self.aim.as_ref().filter(|_| best.is_empty() && self.dice.pick(4) > 0) {
-            best.extend(
-                (0..options.len())
-                    .filter(|at| target(at).is_some_and(|it| aim.helps.contains(&it))),
-            );
-        }
-        if best.is_empty() {
-            self.dice.pick(options.len())
-        } else {
-            best[self.dice.pick(best.len())]
-        }
-    }
-}
-
-impl Host for Wanderer<'_> {
-    const RUNS_WORLD: bool = true;
-    const STEERS: bool = true;
-
-    fn plan(&mut self, options: &[Pick], may_pass: bool) -> Option<Pick> {
-        let only_discards = options.iter().all(|pick| matches!(pick, Pick::Discard(_)));
-        let passes = may_pass && self.dice.pick(if only_discards { 2 } else { 16 }) == 0;
-        self.planned = (!passes).then(|| options[self.prefer(options)]);
-        self.planned
-    }
-
-    fn luck(&mut self, _card: CardId, _odds: f64) -> bool {
-        self.dice.pick(2) == 0
-    }
-
-    fn chance(&mut self, _odds: f64, _rolled: bool) -> bool {
-        self.dice.pick(2) == 0
-    }
-
-    fn random(&mut self, low: f64, high: f64, _rolled: f64) -> f64 {
-        let any = low + self.dice.pick(((high - low) as usize).saturating_add(1)) as f64;
-        [low, high, any, any][self.dice.pick(4)]
-    }
-
-    fn draw(&mut self, among: &[Candidate], _rolled: usize) -> usize {
-        let cards =
-            among.iter().map(|it| self.uses.tables.entries[it.entry as usize].card.map(Pick::Card));
-        cards
-            .collect::<Option<Vec<_>>>()
-            .map_or(self.dice.pick(among.len()), |cards| self.prefer(&cards))
-    }
-
-    fn gives_up(&mut self, _game: &Driver) -> bool {
-        self.choices += 1;
-        self.choices > 500
-    }
-
-    fn pick(&mut self, _game: &Driver, among: &[Pick]) -> usize {
-        let planned = self.planned.take();
-        among.iter().position(|&pick| Some(pick) == planned).unwrap_or_else(|| self.prefer(among))
-    }
-}
-
-impl<'a> Logged<Wanderer<'a>> {
-    fn wanderer(work: &Work<'a>, open: Vec<bool>) -> Self {
-        let dice = PlayerDice::for_run(work.seed, u64::MAX).0;
-        Self::new(
-            work.uses.deck,
-            Wanderer { uses: work.uses, dice, open, aim: None, planned: None, choices: 0, work: 0 },
-        )
-    }
-
-    /// Plays a turn, and gives its cost in steps. `None` if it was left unfinished.
-    fn turn(&mut self, driver: &mut Driver) -> Option<u64> {
-        (self.host.choices, self.host.work) = (0, 0);
-        self.reached.clear();
-        driver.turn(self);
-        self.note_goals(driver);
-        (self.host.choices <= 500).then_some(4 + self.host.work / 4)
-    }
-}
+/// The states nearest to one target. One is kept for each stretch of turns and each profile of the
+/// qualities that it tests, since the nearest of all may have spent too much of either.
+type Nearest = BTreeMap<(u64, u32), (f64, Rc<Cell>)>;
 
 /// Searches for every target that is `live` and not yet reached, and gives the turns that it played.
 pub(crate) fn guide(work: &mut Work<'_>, live: &[bool], budget: u64) -> u64 {
-    let open = work
+    let open: Vec<_> = work
         .uses
         .targets
         .iter()
         .zip(live)
         .map(|(&target, &live)| live && work.is_open(target))
         .collect();
-    let (host, driver) = (Logged::wanderer(work, open), work.new_driver());
-    let mut guide = Guide {
-        host,
-        driver,
-        archive: Vec::new(),
-        features: FxHashSet::default(),
-        steps: budget,
-        turns: 0,
-        novel: Vec::new(),
+    let mut guide = Guide::new(work, open, budget);
+    guide.search(work, live);
+    guide.turns
+}
+
+/// Searches for quicker ways to the endings and objectives that were reached only late.
+pub(crate) fn quicken(work: &mut Work<'_>, live: &[bool], budget: u64) {
+    let is_slow = |&target: &Target| {
+        matches!(target, Target::Ending(_) | Target::Objective(_))
+            && work.witnesses.fewest_turns(target) > Some(LONG)
     };
-    let uses = work.uses;
-    guide.novel = (0..)
-        .zip(&work.keys.matters)
-        .filter(|(_, matters)| **matters)
-        .map(|(slot, _)| slot)
-        .take(512)
-        .collect();
-    let mut aims: Vec<(Target, Nearest)> = uses
-        .targets
-        .iter()
-        .filter(|&&it| guide.host.host.open[uses.place(it)])
-        .map(|&it| (it, Nearest::new()))
-        .collect();
-    // With many targets, no state is worth keeping for one of them.
-    let remembers = aims.len() <= 256;
-    let mut round = 0;
-    while guide.steps > 0 && !aims.is_empty() && !work.progress.is_stopped() {
+    let open = work.uses.targets.iter().map(is_slow).collect();
+    Guide { quickens: true, ..Guide::new(work, open, budget) }.search(work, live);
+}
+
+pub(super) struct Guide<'a> {
+    pub(super) host: Logged<Wanderer<'a>>,
+    pub(super) driver: Driver,
+    archive: Vec<Rc<Cell>>,
+    /// Each value that each slot has had, and each target met.
+    features: FxHashSet<(Slot, i64)>,
+    /// The slots in which a new value makes a state novel.
+    pub(super) novel: Vec<Slot>,
+    /// Their values when last looked at.
+    last: Vec<f64>,
+    pub(super) steps: u64,
+    turns: u64,
+    /// A target stays open once it is reached, and an outing stops where it can no longer be quicker.
+    quickens: bool,
+}
+
+impl<'a> Guide<'a> {
+    fn new(work: &Work<'a>, open: Vec<bool>, steps: u64) -> Self {
+        let matters = (0..).zip(&work.keys.matters).filter(|(_, matters)| **matters);
+        let novel: Vec<_> = matters.map(|(slot, _)| slot).take(512).collect();
+        Self {
+            host: Logged::wanderer(work, open),
+            driver: work.new_driver(),
+            archive: Vec::new(),
+            features: FxHashSet::default(),
+            last: vec![f64::INFINITY; novel.len()],
+            novel,
+            steps,
+            turns: 0,
+            quickens: false,
+        }
+    }
+
+    fn spend(&mut self, steps: u64) {
+        self.steps = self.steps.saturating_sub(steps);
+    }
+
+    fn search(&mut self, work: &mut Work<'_>, live: &[bool]) {
+        let uses = work.uses;
+        let open = uses.targets.iter().filter(|&&target| self.host.host.open[uses.place(target)]);
+        let mut aims: Vec<_> = open.map(|&target| (target, Nearest::new())).collect();
         // What stands behind another open target waits for that, though not for ever.
         let is_next = |open: &[bool], target| {
             uses.ways(target).iter().any(|way| {
                 way.via.is_none_or(|via| live[uses.place(via)] && !open[uses.place(via)])
             })
         };
-        for (target, nearest) in &mut aims {
-            guide.steps = guide.steps.saturating_sub(1);
-            let open = &guide.host.host.open;
-            if guide.steps > 0
-                && open[uses.place(*target)]
-                && (round % 8 == 7 || is_next(open, *target))
-            {
-                guide.pursue(work, *target, live, nearest);
-                nearest.retain(|_, _| remembers);
+        for round in 0.. {
+            if self.steps == 0 || aims.is_empty() || work.progress.is_stopped() {
+                return;
             }
+            // With many targets, states kept for each would take too much memory.
+            let remembers = aims.len() <= 256;
+            if !aims.iter().any(|&(target, _)| work.is_weighty(target)) {
+                self.steps /= 2;
+            }
+            for (target, nearest) in &mut aims {
+                self.spend(1);
+                let (open, is_weighty) = (&self.host.host.open, work.is_weighty(*target));
+                let is_due =
+                    round % 64 == 7 || is_weighty && (round % 8 == 7 || is_next(open, *target));
+                if self.steps > 0 && open[uses.place(*target)] && is_due {
+                    self.pursue(work, *target, live, nearest);
+                    nearest.retain(|_, _| remembers && is_weighty);
+                }
+            }
+            aims.retain(|&(target, _)| self.host.host.open[uses.place(target)]);
         }
-        aims.retain(|&(target, _)| guide.host.host.open[uses.place(target)]);
-        round += 1;
     }
-    guide.turns
-}
 
-struct Guide<'a> {
-    host: Logged<Wanderer<'a>>,
-    driver: Driver,
-    archive: Vec<Rc<Cell>>,
-    /// Each value that each slot has had, and each card played.
-    features: FxHashSet<(Slot, i64)>,
-    /// The slots in which a new value makes a state novel.
-    novel: Vec<Slot>,
-    steps: u64,
-    turns: u64,
-}
-
-impl Guide<'_> {
     fn pursue(
         &mut self,
         work: &mut Work<'_>,
@@ -218,37 +144,47 @@ impl Guide<'_> {
     ) {
         let (uses, host) = (work.uses, &mut self.host.host);
         let aim = Aim::new(uses, target, live, &mut |count| host.dice.pick(count));
-        self.steps = self.steps.saturating_sub(4 * aim.helps.len() as u64);
         // The way taken to the target may differ from last time, and the distances with it.
         nearest
             .values_mut()
             .for_each(|(distance, cell)| *distance = aim.distance(uses, &cell.state.values));
+        let cost = 4 * aim.helps.len() as u64 + nearest.len() as u64 * (1 + aim.cost());
         host.aim = Some(aim);
+        self.spend(cost);
         for _ in 0..if uses.targets.len() > 10_000 { 1 } else { OUTINGS } {
             if self.steps == 0 || !self.host.host.open[uses.place(target)] {
                 return;
             }
+            let deadline =
+                work.witnesses.fewest_turns(target).filter(|_| self.quickens).unwrap_or(u32::MAX);
+            nearest.retain(|_, (_, cell)| cell.state.turn < deadline);
             let dice = &mut self.host.host.dice;
-            let best = nearest.values().rev().min_by(|a, b| a.0.total_cmp(&b.0));
+            let best = nearest.values().min_by(|a, b| a.0.total_cmp(&b.0));
             let cell = match dice.pick(8) {
-                0..3 => best.map(|(_, cell)| cell),
-                3..6 => nearest.values().nth(dice.pick(nearest.len())).map(|(_, cell)| cell),
+                0..2 => best.map(|(_, cell)| cell),
+                2..6 => nearest.values().nth(dice.pick(nearest.len())).map(|(_, cell)| cell),
                 _ => None,
             };
-            let any = self.archive.get(dice.pick(self.archive.len() + 1 + self.archive.len() / 16));
-            let cell = cell.or(any).cloned();
-            self.outing(work, cell.as_deref(), nearest);
+            let any = self.archive.get(dice.pick(self.archive.len() + 1 + self.archive.len() / 8));
+            let cell = cell.or(any).filter(|cell| cell.state.turn < deadline).cloned();
+            self.spend(8 + nearest.len() as u64 / 16 + uses.tables.cards.len() as u64 / 1024);
+            self.outing(work, cell.as_deref(), nearest, deadline);
         }
     }
 
     /// Plays on from a state, or from the start, for as long as that brings something.
-    fn outing(&mut self, work: &mut Work<'_>, from: Option<&Cell>, nearest: &mut Nearest) {
+    fn outing(
+        &mut self,
+        work: &mut Work<'_>,
+        from: Option<&Cell>,
+        nearest: &mut Nearest,
+        deadline: u32,
+    ) {
         let uses = work.uses;
-        let (mut step, mut pending) = (from.map(|cell| cell.step), Vec::new());
+        let mut trail = Trail { step: from.map(|cell| cell.step), pending: Vec::new() };
         self.host.host.planned = None;
         self.host.moves.clear();
         self.host.reached.clear();
-        self.steps = self.steps.saturating_sub(8 + uses.tables.cards.len() as u64 / 1024);
         match from {
             Some(cell) => self.driver.load(&cell.state),
             None => {
@@ -256,66 +192,57 @@ impl Guide<'_> {
                 self.host.note_goals(&self.driver);
             }
         }
+        let mut best =
+            nearest.values().map(|&(distance, _)| distance).fold(f64::INFINITY, f64::min);
         let (mut left, mut is_opening) = (STRIDE, from.is_none());
-        while left > 0 && self.steps > 0 {
+        while left > 0 && self.steps > 0 && self.driver.state().turn < deadline {
             if !std::mem::take(&mut is_opening) {
                 self.play_the_game(uses);
-                let Some(cost) = self.host.turn(&mut self.driver) else {
-                    return self.steps = self.steps.saturating_sub(2000);
-                };
-                self.steps = self.steps.saturating_sub(cost + self.novel.len() as u64 / 32);
+                let Some(cost) = self.host.turn(&mut self.driver) else { return self.spend(2000) };
+                self.spend(cost + self.novel.len() as u64 / 64);
                 (self.turns, left) = (self.turns + 1, left - 1);
             }
-            pending.push(std::mem::take(&mut self.host.moves));
-            // Moves are kept only once they have led to something.
-            let mut keep = |work: &mut Work<'_>| {
-                pending
-                    .drain(..)
-                    .for_each(|moves: Vec<Move>| step = Some(work.witnesses.add(step, &moves)));
-                step.unwrap_or_default()
-            };
-            let (state, mut is_novel) = (self.driver.state(), false);
-            for &target in &self.host.reached {
-                if std::mem::take(&mut self.host.host.open[uses.place(target)]) {
-                    let last = keep(work);
-                    work.witnesses.note(target, last);
-                    (is_novel, left) = (true, STRIDE);
-                }
-                is_novel |= self.features.insert((Slot::MAX, uses.place(target) as i64));
+            trail.pending.push(std::mem::take(&mut self.host.moves));
+            if self.note_reached(work, &mut trail) {
+                left = STRIDE;
             }
-            if !state.is_playing() {
-                if !matches!(state.status, Status::Ended(_)) && work.is_new_stop(state) {
-                    let last = keep(work);
-                    work.note_stop(state, last);
-                }
+            if !self.driver.state().is_playing() {
                 return;
             }
-            for &slot in &self.novel {
-                let thresholds = &uses.thresholds[slot as usize];
-                let value = state.values.numbers[slot as usize]
-                    .clamp(thresholds[0] - 1.0, thresholds[thresholds.len() - 1] + 1.0);
-                is_novel |= self.features.insert((slot, value as i64));
-            }
+            let is_novel = self.is_novel(uses);
 
-            let Some(aim) = &self.host.host.aim else { return };
-            let (distance, stretch) = (aim.distance(uses, &state.values), stretch(state.turn));
+            let (state, Wanderer { aim: Some(aim), dice, .. }) =
+                (self.driver.state(), &mut self.host.host)
+            else {
+                return;
+            };
+            let (distance, place) = (
+                aim.distance(uses, &state.values),
+                (aim.profile(uses, &state.values), stretch(state.turn)),
+            );
+            let is_nearer = match nearest.range((place.0, 0)..=place).next_back() {
+                // An equal now and then takes the place, so that the search can cross a plateau.
+                Some((&at, &(here, _))) if at == place => {
+                    distance < here || distance == here && dice.pick(16) == 0
+                }
+                Some((_, &(sooner, _))) => {
+                    distance < sooner || distance <= sooner + 2.0 && nearest.len() < NEAREST / 2
+                }
+                None => nearest.len() < NEAREST || distance < best,
+            };
             self.steps = self.steps.saturating_sub(aim.cost());
-            let best =
-                nearest.range(..=stretch).map(|(_, &(best, _))| best).fold(f64::INFINITY, f64::min);
-            let here = nearest.get(&stretch).map_or(f64::INFINITY, |&(best, _)| best);
-            // An equal now and then takes the place, so that the search can cross a plateau.
-            let is_nearer = distance < here && distance <= best + 2.0
-                || distance == here && self.host.host.dice.pick(8) == 0;
             if !is_novel && !is_nearer {
                 continue;
             }
-            self.steps = self.steps.saturating_sub(
-                2 + uses.tables.cards.len() as u64 / 4096 + state.history.len() as u64 / 64,
+            let cell = Rc::new(Cell { state: state.clone(), step: trail.keep(work) });
+            self.spend(
+                3 + uses.tables.cards.len() as u64 / 4096 + cell.state.history.len() as u64 / 32,
             );
-            let cell = Rc::new(Cell { state: state.clone(), step: keep(work) });
             if is_nearer {
-                nearest.insert(stretch, (distance, cell.clone()));
-                left = if distance < best { STRIDE } else { left };
+                nearest.insert(place, (distance, cell.clone()));
+            }
+            if distance < best {
+                (best, left) = (distance, STRIDE);
             }
             match self.archive.len() {
                 _ if !is_novel => {}
@@ -325,68 +252,51 @@ impl Guide<'_> {
         }
     }
 
-    /// Sets the external qualities that the target reads to what suits it, and now and then another.
-    fn play_the_game(&mut self, uses: &Uses<'_>) {
-        let Logged { host, moves, .. } = &mut self.host;
-        let Some(aim) = &host.aim else { return };
-        let is_set =
-            |slot: &Slot| uses.external[*slot as usize] && uses.tables.formula(*slot).is_none();
-        let any = self.novel.get(host.dice.pick(2 * self.novel.len())).copied().filter(is_set);
-        let wanted = aim.slots.iter().copied().filter(is_set).map(|slot| (slot, true));
-        for (slot, is_aimed) in any.map(|slot| (slot, false)).into_iter().chain(wanted) {
-            let Ok(quality) =
-                uses.deck.quality(&*uses.tables.qualities[slot as usize].name).map(|it| it.id())
-            else {
-                continue;
-            };
-            let now = |driver: &Driver| driver.state().values.get(uses.tables, slot);
-            let (before, mut values) = (now(&self.driver), settings(uses, quality, &self.driver));
-            let first = host.dice.pick(values.len());
-            values.rotate_left(first);
-            values.truncate(if is_aimed && host.dice.pick(8) > 0 { 32 } else { 1 });
-            self.steps = self.steps.saturating_sub(values.len() as u64 * (1 + aim.cost()));
-            let kept = (values.len() > 1).then(|| before.clone());
-            let tried = kept.into_iter().chain(values).map(|value| {
-                let _ = self.driver.set(quality, value.clone());
-                (aim.distance(uses, &self.driver.state().values), value)
-            });
-            let Some((_, best)) = tried.min_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
-            if self.driver.set(quality, best).is_ok() && now(&self.driver) != before {
-                moves.push(Move::Set(quality, now(&self.driver)));
+    /// Keeps the run if its last turn reached an open target or a new dead end. Says whether it did the first.
+    fn note_reached(&mut self, work: &mut Work<'_>, trail: &mut Trail) -> bool {
+        let (state, mut is_new) = (self.driver.state(), false);
+        for &target in &self.host.reached {
+            let open = &mut self.host.host.open[work.uses.place(target)];
+            if *open && work.witnesses.fewest_turns(target).is_none_or(|fewest| state.turn < fewest)
+            {
+                let last = trail.keep(work);
+                work.witnesses.note(target, last);
+                (*open, is_new) = (self.quickens, true);
             }
         }
+        if !matches!(state.status, Status::Playing | Status::Ended(_)) && work.is_new_stop(state) {
+            let last = trail.keep(work);
+            work.note_stop(state, last);
+        }
+        is_new
+    }
+
+    /// Whether the last turn met a target, or gave a slot a value, for the first time.
+    fn is_novel(&mut self, uses: &Uses<'_>) -> bool {
+        let (numbers, known) = (&self.driver.state().values.numbers, self.features.len());
+        self.features
+            .extend(self.host.reached.iter().map(|&target| (Slot::MAX, uses.place(target) as i64)));
+        for (&slot, last) in self.novel.iter().zip(&mut self.last) {
+            if std::mem::replace(last, numbers[slot as usize]).to_bits() != last.to_bits() {
+                self.features.insert((slot, uses.band(slot, *last)));
+            }
+        }
+        self.features.len() > known
     }
 }
 
-/// The values worth trying for a quality that the game writes.
-fn settings(uses: &Uses<'_>, quality: QualityId, driver: &Driver) -> Vec<Value> {
-    let (tables, at) = (uses.tables, quality.index());
-    match tables.holds(at as Slot) {
-        Holds::Flag => vec![true.into(), false.into()],
-        Holds::Listed(list) => {
-            tables.lists[list as usize].names.iter().map(|name| Value::Text(name.clone())).collect()
-        }
-        Holds::Text(_) | Holds::Any(_) => {
-            let texts =
-                tables.arena.ids().take(20_000).filter_map(|id| match tables.arena.node(id) {
-                    Node::Constant(at) => Some(tables.arena.constant(at).clone()),
-                    _ => None,
-                });
-            texts.chain(["".into(), "?".into()]).collect()
-        }
-        Holds::Whole | Holds::Decimal => {
-            let (rule, now) = (&tables.rules[at], driver.state().values.numbers[at]);
-            let marks = uses.thresholds[at]
-                .iter()
-                .copied()
-                .chain([now])
-                .flat_map(|mark| [mark, mark - 1.0, mark + 1.0, mark + 1e-3]);
-            marks
-                .chain([now * 2.0, now + 10.0, now - 10.0, rule.min, rule.max])
-                .filter(|it| it.is_finite())
-                .map(Value::Number)
-                .collect()
-        }
+/// An outing's moves, which are kept only once they have led to something.
+struct Trail {
+    step: Option<Step>,
+    pending: Vec<Vec<Move>>,
+}
+
+impl Trail {
+    fn keep(&mut self, work: &mut Work<'_>) -> Step {
+        self.pending
+            .drain(..)
+            .for_each(|moves| self.step = Some(work.witnesses.add(self.step, &moves)));
+        self.step.unwrap_or_default()
     }
 }
 
@@ -394,28 +304,4 @@ fn settings(uses: &Uses<'_>, quality: QualityId, driver: &Driver) -> Vec<Value> 
 fn stretch(turn: u32) -> u32 {
     (turn.isqrt() * 2 + u32::from(turn - turn.isqrt().pow(2) > turn.isqrt()))
         .min(60 + turn.max(1).ilog2())
-}
-
-/// Whether some tries at playing on from a state reach a goal.
-pub(crate) fn wanders_to(work: &mut Work<'_>, from: &State, goal: Goal, mut steps: u64) -> bool {
-    let (mut host, mut driver) = (Logged::wanderer(work, Vec::new()), work.new_driver());
-    while steps > 0 {
-        driver.load(from);
-        for _ in 0..300 {
-            host.moves.clear();
-            steps = steps.saturating_sub(host.turn(&mut driver).unwrap_or(steps));
-            let is_met = |target: &Target| match (goal, *target) {
-                (Goal::Objective(wanted), Target::Objective(met)) => wanted == met,
-                (Goal::Ending, target) => matches!(target, Target::Ending(_)),
-                _ => false,
-            };
-            if host.reached.iter().any(is_met) {
-                return true;
-            }
-            if steps == 0 || !driver.state().is_playing() {
-                break;
-            }
-        }
-    }
-    false
 }

@@ -2,13 +2,16 @@
 
 mod distance;
 mod exhaustive;
+mod game;
 mod guided;
 mod key;
 mod sample;
+mod wanderer;
 mod ways;
 
 pub(super) use exhaustive::{Goal, Graph};
-pub(super) use guided::{guide, wanders_to};
+pub(super) use guided::{guide, quicken};
 pub(super) use key::Keys;
 pub(super) use sample::{Sample, sample};
+pub(super) use wanderer::wanders_to;
 pub(super) use ways::each_way;
