@@ -140,6 +140,7 @@ impl<'m> Compiler<'m> {
                 needs: self.offers[id.index()].needs,
                 condition_spans: [&card.when, &card.needs].map(|it| it.as_ref().map(|it| it.span)),
                 urgent: card.urgent,
+                is_called: self.routines.contains_key(&*card.id.text),
                 pile: None,
                 slots: Default::default(),
                 title: card.title.as_ref().map(|title| self.text(title)),

@@ -274,6 +274,8 @@ pub struct Card {
     /// Where its `when` and its `needs` are written.
     pub condition_spans: [Option<Span>; 2],
     pub urgent: bool,
+    /// A routine has its name, so other cards run its effects without playing it.
+    pub is_called: bool,
     pub pile: Option<(PileId, EntryId)>,
     /// The history slots that a play moves, in [`Compiled::card_slots`].
     pub slots: Stretch,

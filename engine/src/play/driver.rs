@@ -115,7 +115,7 @@ impl Driver {
     #[inline]
     fn settle<H: Host>(&mut self, turn: u32, host: &mut H) -> Ran<bool> {
         // Choices that lead back to themselves would otherwise keep one turn going for ever.
-        const MAX_CHOICES: u32 = 100_000;
+        const MAX_CHOICES: u32 = 10_000;
         let mut choices = 0;
         while self.0.state.is_waiting() && self.0.state.turn == turn {
             if host.gives_up(self) {

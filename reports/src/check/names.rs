@@ -26,6 +26,7 @@ pub(super) const NAMES: &[(&str, &str)] = &[
     ("expectation-failed", "An expectation does not hold."),
     ("unknown", "Content was neither reached nor proved to be out of reach."),
     ("drought", "A run stops after an unlucky wait, although a card could still have come."),
+    ("unfinished", "Runs are cut off where an ending was neither found nor ruled out."),
     ("never-written", "A quality is read, but nothing writes it."),
     ("never-read", "A quality is written, but nothing reads it."),
     ("always-true", "A condition always holds."),

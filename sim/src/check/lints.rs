@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use storydeck_engine::internal::compiled::{NodeId, Op, Piece, Slot};
+use storydeck_engine::internal::compiled::{NodeId, Op, Piece, Quality, Slot, Values};
 use storydeck_engine::{Diagnostic, Severity, Span};
 
 use super::causes::{Root, wrong_name};
@@ -63,6 +63,7 @@ pub(super) fn faults(faults: &[Diagnostic], roots: &mut BTreeMap<Root, Finding>)
 /// Qualities that are read and never written, or written and never read.
 pub(super) fn qualities(
     uses: &Uses<'_>,
+    start: &Values,
     faults: &[Diagnostic],
     roots: &BTreeMap<Root, Finding>,
 ) -> Vec<Finding> {
@@ -105,11 +106,12 @@ pub(super) fn qualities(
         .flat_map(|node| uses.reads(node))
         .for_each(|slot| is_read[slot as usize] = true);
 
+    let has_wrong_names = faults.iter().any(|fault| fault.code == "unknown-name");
     let guesses: BTreeSet<_> = faults
         .iter()
         .filter_map(|fault| fault.hint.strip_prefix("did you mean `")?.strip_suffix("`?"))
         .collect();
-    let lint = |(slot, quality): (Slot, &storydeck_engine::internal::compiled::Quality)| {
+    let lint = |(slot, quality): (Slot, &Quality)| {
         let name = &*quality.name;
         // A browser reads an imported story's achievements.
         let is_kept =
@@ -129,7 +131,7 @@ pub(super) fn qualities(
             (true, false) if !roots.contains_key(&Root::NeverWritten(slot)) => {
                 let message = format!(
                     "`{name}` is read but never written, so it is always {}",
-                    tables.start.get(tables, slot)
+                    start.get(tables, slot)
                 );
                 (
                     message,
@@ -137,7 +139,8 @@ pub(super) fn qualities(
                     "write it in some effect or mark it `external: true`; for a constant, declare it with `is`",
                 )
             }
-            (false, true) => (
+            // A test with a wrong name in it may have been its reader.
+            (false, true) if !has_wrong_names => (
                 format!("`{name}` is written but never read"),
                 "never-read",
                 "test it or show it somewhere, or allow this if only the game reads it",

@@ -30,7 +30,7 @@ pub(super) fn unended(
     let has_endings = !work.uses.tables.endings.is_empty();
     let (mut waits, mut locks, mut endless) =
         (Waits::default(), BTreeMap::<Blame, Cases>::new(), Cases::default());
-    let mut examined = 0;
+    let (mut unsure, mut examined) = (Cases::default(), 0);
     oracle.steps = budget;
     for (run, (stop, length, turns)) in (0..).zip(&sample.runs) {
         if oracle.steps == 0 || work.progress.is_stopped() {
@@ -41,12 +41,18 @@ pub(super) fn unended(
             let driver = Driver::resume(work.simulation.replay(run));
             oracle.spend(u64::from(*turns) * work.turn_cost() + 8);
             let can_go_on = oracle.can_reach(work, driver.state(), Goal::Anything);
-            if is_idle || can_go_on == Some(false) {
-                waits.add(run, *length, driver.game(), can_go_on);
-            } else if oracle.can_reach(work, driver.state(), Goal::Ending) == Some(false) {
+            let is_dead = can_go_on == Some(false);
+            let can_end = (has_endings && !is_dead)
+                .then(|| oracle.can_reach(work, driver.state(), Goal::Ending));
+            // A wait that can end only in a dead end is told of as that.
+            if can_end == Some(Some(false)) && !(is_idle && oracle.graph.is_complete()) {
                 let (turn, loss) =
                     lose(work, oracle, Witness::Random { run, turn: *turns }, Goal::Ending);
                 locks.entry(loss.map(|loss| loss.pick)).or_default().add(run, turn);
+            } else if is_idle || is_dead {
+                waits.add(run, *length, driver.game(), can_go_on);
+            } else if can_end == Some(None) {
+                unsure.add(run, *length);
             }
         }
         examined += 1;
@@ -76,6 +82,7 @@ pub(super) fn unended(
         }
         return findings;
     }
+    findings.extend(unfinished(work, &unsure).map(|finding| unsure.finding(examined, finding)));
     oracle.steps = budget / 4;
     for &step in locked.iter().take(10 * ROUTED) {
         add_searched(work, oracle, &mut locks, step);
@@ -87,10 +94,28 @@ pub(super) fn unended(
     let mut locks: Vec<_> = locks.into_values().collect();
     locks.sort_by_key(|cases| std::cmp::Reverse(cases.runs));
     let locks = locks.iter().enumerate().filter_map(|(nth, cases)| {
-        Some(cases.finding(examined, lock(work, oracle, cases, Goal::Ending, nth < ROUTED)?))
+        Some(cases.finding(examined, lock(work, oracle, cases, Goal::Ending, nth < 3)?))
     });
     findings.extend(locks);
     findings
+}
+
+/// Runs that were cut off where an ending was neither found nor ruled out.
+fn unfinished(work: &mut Work<'_>, cases: &Cases) -> Option<Finding> {
+    let (turns, run) = cases.shortest?;
+    let driver = Driver::resume(work.simulation.replay(run));
+    if wanders_to(work, driver.state(), Goal::Ending, 50_000) {
+        return None;
+    }
+    let cards = playing_on(work, driver.state()).map(|cards| format!("play goes on with {cards}"));
+    let message = format!(
+        "runs are cut off after {turns} turns with no ending in sight: they may be long, or locked"
+    );
+    Some(Finding {
+        evidence: ["playing on from there found no ending, and no proof that there is none".into()].into_iter().chain(cards).collect(),
+        next_step: "replay the run to see what it lacks; if runs are meant to be this long, raise `--turns`".into(),
+        ..Finding::new("unfinished", Level::Warning, "", message)
+    })
 }
 
 fn add_searched(
@@ -145,8 +170,8 @@ pub(super) fn lost_objectives(
         }
         let mut losses: Vec<_> = losses.into_values().collect();
         losses.sort_by_key(|cases| std::cmp::Reverse(cases.runs));
-        findings.extend(losses.iter().take(3).filter_map(|cases| {
-            Some(cases.finding(examined, lock(work, oracle, cases, goal, true)?))
+        findings.extend(losses.iter().take(2).filter_map(|cases| {
+            Some(cases.finding(examined, lock(work, oracle, cases, goal, false)?))
         }));
     }
     findings
@@ -222,19 +247,19 @@ fn lock(
     is_shortened: bool,
 ) -> Option<Finding> {
     let (uses, witness) = (work.uses, cases.witness(work)?);
-    oracle.steps = 30_000;
+    oracle.steps = 10_000;
     let (_, loss) = lose(work, oracle, witness, goal);
     let (states, whole) = trace(work, oracle, witness, goal);
     let (lost, before) = (states.last()?, states.len().checked_sub(2).map(|at| &states[at]));
     let could = before.is_some_and(|before| {
         oracle
             .can_reach(work, before, goal)
-            .unwrap_or_else(|| wanders_to(work, before, goal, 20_000))
+            .unwrap_or_else(|| wanders_to(work, before, goal, 10_000))
     });
     let is_pick = |made: &&Move| matches!(made, Move::Play(_) | Move::Choose(_));
     let picks: Vec<_> = whole.turns.last()?.iter().filter(is_pick).cloned().collect();
     let witnesses = work.witnesses.without_steps();
-    oracle.steps = 15_000;
+    oracle.steps = 10_000;
     let is_it = |step: &crate::route::Step<'_>, is_last: bool| {
         let state = step.driver.state();
         is_last

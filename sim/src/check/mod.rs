@@ -1,6 +1,7 @@
 //! Settles what can be reached and how players get stuck, and shows the evidence.
 
 mod causes;
+mod diagnose;
 mod fate;
 mod lints;
 mod locks;
@@ -213,18 +214,18 @@ struct Budget {
 
 impl Budget {
     fn new(cards: usize, effort: u64) -> Self {
-        let scale = effort * (cards as u64 / 150).clamp(1, 8);
+        let scale = effort * (cards as u64 / 120).clamp(1, 10);
         let huge = 1 + cards as u64 / 20_000;
         Self {
             runs: 10_000 * effort,
-            turns: 400_000 * scale,
+            turns: 300_000 * scale,
             fixpoint: effort * (2_000_000 + 200 * cards as u64),
             // Only a small deck has much hope of being finished. Every state is kept, so the cap bounds memory.
-            exhaustive: (effort * if cards <= 24 { 2_500_000 } else { 700_000 }).min(100_000_000),
-            guided: 800_000 * scale * huge,
+            exhaustive: (effort * if cards <= 40 { 2_000_000 } else { 500_000 }).min(100_000_000),
+            guided: 700_000 * scale * huge,
             slice: 120_000 * scale,
             slices: 300_000 * scale,
-            locks: 300_000 * scale,
+            locks: 200_000 * scale,
         }
     }
 }

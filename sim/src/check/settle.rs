@@ -69,7 +69,7 @@ pub(super) fn settle(work: &mut Work<'_>, graph: &Graph, budget: &Budget) -> Set
     work.seed = !work.seed;
     settled.guided_turns += guide(work, &live(&settled.dead), budget.guided - budget.guided / 4);
     if !graph.is_complete() {
-        quicken(work, &live(&settled.dead), budget.guided / 6);
+        quicken(work, &live(&settled.dead), budget.guided / 3);
     }
 
     // A real run outweighs any proof.
@@ -111,7 +111,7 @@ impl Settled {
         let Diagnosed { findings: mut roots, proofs } = diagnosis.run();
 
         let mut findings = lints::faults(faults, &mut roots);
-        findings.extend(lints::qualities(uses, faults, &roots));
+        findings.extend(lints::qualities(uses, prover.start(), faults, &roots));
         findings.extend(lints::tags(uses, &roots));
         if let Some(bounds) = &mut diagnosis.bounds {
             findings.extend(lints::conditions(uses, bounds, &mut diagnosis.declared));

@@ -1,8 +1,9 @@
 //! Dead ends, droughts and errors: the ways in which a run stops without an ending.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
+use storydeck_engine::internal::compiled::{Node, Op};
 use storydeck_engine::internal::{Driver, shut_branches};
 use storydeck_engine::{CardId, FailedTest, Playthrough, Reason, RunError, Status};
 
@@ -69,6 +70,33 @@ impl Cases {
 }
 
 impl Work<'_> {
+    /// Makes a finding a warning if its route passes script that was not understood, since the real
+    /// game may then go otherwise.
+    fn doubted(&self, mut finding: Finding) -> Finding {
+        let (uses, tables) = (self.uses, self.uses.tables);
+        if !uses.has_unknown {
+            return finding;
+        }
+        let mut played = BTreeSet::new();
+        let route = finding.route.clone().unwrap_or_default();
+        follow(&mut self.new_driver(), self.setup, &route, |step| {
+            played.extend(step.reached.iter().copied());
+            ControlFlow::<()>::Continue(())
+        });
+        let scripts = (0..).zip(&tables.ops).filter(|(_, op)| matches!(op, Op::Unknown));
+        let may_have_run = |at| {
+            played.is_empty()
+                || uses.card_at(at).is_none_or(|card| played.contains(&Target::Card(card)))
+        };
+        if scripts.map(|(at, _)| at).any(may_have_run)
+            || tables.arena.ids().any(|id| matches!(tables.arena.node(id), Node::Unknown(_)))
+        {
+            finding.level = Level::Warning;
+            finding.evidence.push("script that was not understood may prevent this: see the `not-understood` warnings".into());
+        }
+        finding
+    }
+
     /// The playthrough as a route leaves it.
     pub(super) fn end_of(&mut self, route: &Route) -> Option<Playthrough> {
         let mut driver: Driver = self.new_driver();
@@ -146,7 +174,7 @@ pub(super) fn halts(work: &mut Work<'_>, sample: &Sample) -> Vec<Finding> {
                 }
             }
         };
-        cases.finding(sample.runs.len() as u64, Finding { route, ..finding })
+        work.doubted(cases.finding(sample.runs.len() as u64, Finding { route, ..finding }))
     };
     all.into_iter().enumerate().map(finding).collect()
 }

@@ -10,8 +10,8 @@ use crate::route::{self, Logged, follow};
 use crate::run::Replay;
 use crate::{Move, Route, Simulation, Target};
 
-/// The most turns that are played in shortening one route.
-const SHORTENING: u64 = 60_000;
+/// The most turns that are played in shortening one route, for each turn of it and in all.
+const SHORTENING: (u64, u64) = (200, 60_000);
 
 /// The last turn of a searched run, as a place in a tree of them.
 #[derive(Clone, Copy, Debug, Default)]
@@ -145,10 +145,11 @@ impl Witnesses {
             Some((Route { turns }, scenes))
         };
         let (mut best, mut scenes) = play(route, &mut spent)?;
+        let budget = (SHORTENING.0 * best.length() as u64).min(SHORTENING.1);
         let mut size = best.length();
-        while size > 0 && spent < SHORTENING {
+        while size > 0 && spent < budget {
             let (mut from, before) = (0, best.length());
-            while from < best.length() && spent < SHORTENING {
+            while from < best.length() && spent < budget {
                 // A cut must join two turns that stand at the same scene.
                 let last = (from + size).min(best.length());
                 let Some(to) = (from + 1 + size / 2..=last)

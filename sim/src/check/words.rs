@@ -57,7 +57,13 @@ impl Uses<'_> {
         let value = |number: f64| match self.tables.holds(slot) {
             Holds::Flag => (number != 0.0).to_string(),
             Holds::Listed(list) => self.tables.lists[list as usize].value(number).to_string(),
-            _ => ((number * 1e6).round() / 1e6 + 0.0).to_string(),
+            // Sums of fractions can fall a hair short of what is wanted, and rounding would hide that.
+            _ => match (number * 1e6).round() / 1e6 + 0.0 {
+                rounded if Some(rounded) == wanted && rounded != number => {
+                    format!("{number}, as fractions do not add up exactly")
+                }
+                rounded => rounded.to_string(),
+            },
         };
         let is_number = matches!(self.tables.holds(slot), Holds::Whole | Holds::Decimal);
         match (range.members(12), wanted) {

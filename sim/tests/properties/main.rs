@@ -4,3 +4,4 @@ mod decks;
 mod index;
 mod saves;
 mod seam;
+mod verdicts;

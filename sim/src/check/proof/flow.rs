@@ -5,29 +5,29 @@
 //! are met. A *slice* takes those ranges as given, and tells apart every combination of a few
 //! tracked slots, which shows what can never hold at once.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use storydeck_engine::CardId;
 use storydeck_engine::internal::compiled::{
-    Address, Branch, Entry, Meaning, NodeId, Op, PoolId, Slot, State,
+    Address, Branch, Entry, Meaning, NodeId, PoolId, Slot, State,
 };
-use storydeck_engine::internal::model::{Arith, Compare};
-use storydeck_engine::{CardId, ChoiceId};
+use storydeck_engine::internal::model::Arith;
 
 use super::eval::{Local, Ranges};
 use super::range::Range;
 use super::slice::Slice;
 use crate::check::Target;
-use crate::check::uses::{Uses, body_of, menu};
+use crate::check::uses::{Uses, body_of};
 
 /// A range that has grown this often by arithmetic jumps to the next threshold.
 const PATIENCE: u8 = 24;
 
 /// Stands in a [`Local`] for whose play is under way. The plays of card n stand n below it.
 pub(super) const PHASE: Slot = Slot::MAX;
-const OPENING: f64 = 0.0;
-const PLAYER: f64 = 1.0;
-const AUTO: f64 = 2.0;
+pub(super) const OPENING: f64 = 0.0;
+pub(super) const PLAYER: f64 = 1.0;
+pub(super) const AUTO: f64 = 2.0;
 
 pub(super) fn plays_slot(card: CardId) -> Slot {
     PHASE - 1 - card.index() as Slot
@@ -52,7 +52,7 @@ pub(super) struct Flow<'a> {
     /// Bounds that are already proven, by slot.
     limits: &'a [Range],
     /// By target: already proven unreachable.
-    banned: &'a [bool],
+    pub(super) banned: &'a [bool],
     pub(super) origin: &'a State,
     pub(super) slice: Option<Slice>,
     /// By target.
@@ -73,7 +73,7 @@ pub(super) struct Flow<'a> {
     noted: FxHashSet<(Slot, u32)>,
     growths: Vec<u8>,
     grown: Vec<Slot>,
-    calls: u32,
+    pub(super) calls: u32,
 }
 
 impl<'a> Flow<'a> {
@@ -169,7 +169,7 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn grow(&mut self, slot: Slot, by: Range, may_widen: bool) {
+    pub(super) fn grow(&mut self, slot: Slot, by: Range, may_widen: bool) {
         let (at, old) = (slot as usize, self.ranges.always[slot as usize]);
         let mut new = old.join(by);
         if self.slice.is_some() || new == old {
@@ -226,7 +226,7 @@ impl<'a> Flow<'a> {
     }
 
     /// What tells one local from another at the same point.
-    fn key(&self, local: &Local) -> Vec<u8> {
+    pub(super) fn key(&self, local: &Local) -> Vec<u8> {
         let mut key = Vec::new();
         for (slot, range) in local
             .0
@@ -307,14 +307,14 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn enter(&mut self, card: CardId, local: Local) {
+    pub(super) fn enter(&mut self, card: CardId, local: Local) {
         if !self.banned[card.index()] {
             self.reach(Point::Card(card), local);
         }
     }
 
     /// Takes a choice, unless it is known to be unreachable.
-    fn take(&mut self, entry: &Entry) -> bool {
+    pub(super) fn take(&mut self, entry: &Entry) -> bool {
         let Branch::Choice(id) = entry.branch else { return true };
         let place = self.uses.place(Target::Choice(id));
         self.live[place] = !self.banned[place];
@@ -322,18 +322,18 @@ impl<'a> Flow<'a> {
     }
 
     /// Says only that a slot holds whatever it may.
-    fn forget(&mut self, slot: Slot, local: &mut Local) {
+    pub(super) fn forget(&mut self, slot: Slot, local: &mut Local) {
         self.grow(slot, self.limits[slot as usize], false);
         local.0.retain(|&(known, _)| known != slot && self.uses.tables.formula(known).is_none());
     }
 
-    fn add(&mut self, slot: Slot, by: f64, local: Local) -> Option<Local> {
+    pub(super) fn add(&mut self, slot: Slot, by: f64, local: Local) -> Option<Local> {
         let sum = self.ranges.slot(slot, &local)?.arith(Arith::Add, Range::just(by))?;
         self.write(slot, sum, true, local)
     }
 
     /// Writes as the engine does. `None` if the result is known to be impossible.
-    fn write(
+    pub(super) fn write(
         &mut self,
         slot: Slot,
         value: Range,
@@ -354,7 +354,7 @@ impl<'a> Flow<'a> {
         Some(local)
     }
 
-    fn end_turn(&mut self, local: Local) -> Vec<Local> {
+    pub(super) fn end_turn(&mut self, local: Local) -> Vec<Local> {
         let tables = self.uses.tables;
         let mut locals = Vec::from_iter(self.count_turn(local));
         for effects in tables.each_turn.into_iter().chain(tables.world) {
@@ -371,7 +371,7 @@ impl<'a> Flow<'a> {
         locals.into_iter().filter_map(|local| self.test_goals(local)).collect()
     }
 
-    fn count_turn(&mut self, mut local: Local) -> Option<Local> {
+    pub(super) fn count_turn(&mut self, mut local: Local) -> Option<Local> {
         let tables = self.uses.tables;
         let is_kept =
             |slot: Slot| !matches!(tables.meanings.get(slot as usize), Some(Meaning::Since(_)));
@@ -379,7 +379,7 @@ impl<'a> Flow<'a> {
         self.add(tables.turn_slot(), 1.0, local)
     }
 
-    fn test_objectives(&mut self, local: &Local) {
+    pub(super) fn test_objectives(&mut self, local: &Local) {
         for (view, objective) in self.uses.deck.objectives().zip(&self.uses.tables.objectives) {
             let (target, progress) =
                 (Target::Objective(view.id()), self.ranges.number(objective.progress, local));
@@ -393,7 +393,7 @@ impl<'a> Flow<'a> {
     }
 
     /// Gives what is known if no ending stops the run.
-    fn test_goals(&mut self, mut local: Local) -> Option<Local> {
+    pub(super) fn test_goals(&mut self, mut local: Local) -> Option<Local> {
         self.test_objectives(&local);
         for (view, ending) in self.uses.deck.endings().zip(&self.uses.tables.endings) {
             let (target, Some(when)) = (Target::Ending(view.id()), ending.when) else { continue };
@@ -414,178 +414,5 @@ impl<'a> Flow<'a> {
         let mut local = self.ranges.narrow(local, node, wanted)?;
         local.0.retain(|&(slot, _)| self.uses.external.get(slot as usize) != Some(&true));
         Some(local)
-    }
-
-    /// Runs a body along all its paths, and gives what is known where it returns.
-    fn body(&mut self, start: Address, local: Local) -> Vec<Local> {
-        self.calls += 1;
-        self.is_void |= self.calls > 40;
-        let mut returned = Vec::new();
-        // Jumps only go forwards, so the lowest address has had all its arrivals.
-        let mut waiting = BTreeMap::from([((start, self.key(&local)), local)]);
-        let mut next = Vec::new();
-        while let Some(((at, _), local)) = waiting.pop_first().filter(|_| !self.is_void) {
-            self.steps += 1;
-            self.is_void |= waiting.len() > 4096 && self.slice.is_some();
-            self.ran[at as usize] = true;
-            match self.uses.tables.ops[at as usize] {
-                Op::Return => returned.push(local),
-                _ => self.step(at, local, &mut next),
-            }
-            for (to, local) in next.drain(..) {
-                let key = (to, self.key(&local));
-                let joined =
-                    waiting.remove(&key).map_or_else(|| local.clone(), |other| other.join(&local));
-                waiting.insert(key, joined);
-            }
-        }
-        self.calls -= 1;
-        returned
-    }
-
-    /// Adds where one instruction can lead.
-    fn step(&mut self, at: Address, local: Local, next: &mut Vec<(Address, Local)>) {
-        let tables = self.uses.tables;
-        let on = |local: Local| (at + 1, local);
-        match tables.ops[at as usize] {
-            Op::Return => {}
-            Op::Unknown => self.is_void = true,
-            Op::Show(_) => next.push(on(local)),
-            Op::Jump(to) => next.push((to, local)),
-            Op::Add(slot, by) => next.extend(self.add(slot, by, local).map(on)),
-            Op::Set(slot, value) => {
-                let range = self.ranges.number(value, &local);
-                next.extend(
-                    range
-                        .and_then(|range| {
-                            self.write(slot, range, tables.arena.fixed(value).is_none(), local)
-                        })
-                        .map(on),
-                );
-            }
-            Op::SetAny(slot, value) => {
-                let rule = &tables.rules[slot as usize];
-                let values = self
-                    .ranges
-                    .values(value, &local)
-                    .filter(|_| rule.min.is_infinite() && rule.max.is_infinite());
-                let places = self.ranges.places(values.as_deref());
-                let (mut local, old) = (local.clone(), self.ranges.slot(slot, &local));
-                self.grow(slot, places, false);
-                local.0.retain(|&(known, _)| known != slot && tables.formula(known).is_none());
-                if !self.uses.external[slot as usize] {
-                    local.set(
-                        slot,
-                        old.filter(|_| rule.valid != NodeId::ONE)
-                            .map_or(places, |old| old.join(places)),
-                    );
-                }
-                next.push(on(local));
-            }
-            Op::Unless(when, to) => {
-                next.extend(self.settle(local.clone(), when, true).map(on));
-                next.extend(self.settle(local, when, false).map(|local| (to, local)));
-            }
-            Op::Offer(pool) => {
-                for entry in menu(tables, pool) {
-                    let Branch::Choice(id) = entry.branch else { continue };
-                    let Some(mut local) =
-                        self.admit(Target::Choice(id), pool, None, entry, local.clone())
-                    else {
-                        continue;
-                    };
-                    if self.take(entry) {
-                        self.choose(id, &mut local);
-                        next.push((body_of(tables, entry), local));
-                    }
-                }
-            }
-            Op::Roll(pool, otherwise) => {
-                let mut none_open = Some(local.clone());
-                for entry in menu(tables, pool) {
-                    self.steps += 1;
-                    let open = self.settle(local.clone(), entry.when, true);
-                    let weight =
-                        open.as_ref().and_then(|local| self.ranges.number(entry.weight, local));
-                    if weight.is_some_and(|weight| weight.low > 0.0) {
-                        none_open =
-                            none_open.and_then(|local| self.settle(local, entry.when, false));
-                    }
-                    let has_weight = weight
-                        .and_then(|weight| weight.passing(Compare::Above, Range::just(0.0)))
-                        .is_some();
-                    next.extend(
-                        open.filter(|_| has_weight).map(|local| (body_of(tables, entry), local)),
-                    );
-                }
-                next.extend(otherwise.zip(none_open));
-            }
-            Op::Check { odds, success, failure } => {
-                let Some(odds) = self.ranges.number(odds, &local) else { return };
-                for local in self.body(at + 1, local) {
-                    next.extend((odds.high > 0.0).then(|| (success, local.clone())));
-                    next.extend((odds.low < 1.0).then_some((failure, local)));
-                }
-            }
-            Op::Call(routine) => {
-                next.extend(self.body(tables.routines[routine as usize], local).into_iter().map(on))
-            }
-            Op::Next(card) => self.lead_on(at, &[card], local),
-            Op::NextBy(name) => {
-                let named = |name: &storydeck_engine::Value| {
-                    tables.names.cards.get(name.as_text()?).copied()
-                };
-                let cards: Vec<_> = match self.ranges.values(name, &local) {
-                    Some(names) => names.iter().filter_map(named).collect(),
-                    None => self.uses.deck.cards().map(|card| card.id()).collect(),
-                };
-                self.lead_on(at, &cards, local);
-            }
-            Op::End(ending) => {
-                let place = self.uses.place(Target::Ending(ending));
-                self.live[place] = !self.banned[place];
-                self.test_objectives(&local);
-                self.count_turn(local).into_iter().for_each(|local| self.test_objectives(&local));
-            }
-            Op::EndTurn => {
-                let phase = local.get(PHASE).unwrap_or(Range::ANY);
-                if phase.contains(OPENING) {
-                    next.extend(self.test_goals(local.clone()).map(on));
-                }
-                if phase.single() != Some(OPENING) {
-                    next.extend(self.end_turn(local).into_iter().map(on));
-                }
-            }
-        }
-    }
-
-    /// What taking a choice changes, beside its body.
-    fn choose(&mut self, id: ChoiceId, local: &mut Local) {
-        let tables = self.uses.tables;
-        let choice = &tables.choices[id.index()];
-        choice.taken.into_iter().chain(choice.latest).for_each(|slot| self.forget(slot, local));
-        let is_stale = |slot: Slot| {
-            matches!(tables.meanings.get(slot as usize), Some(Meaning::Chose(_)))
-                || tables.formula(slot).is_some()
-        };
-        local.0.retain(|&(slot, _)| !is_stale(slot));
-        match local.get(PHASE).and_then(|phase| phase.single()) {
-            Some(AUTO) => {}
-            _ if tables.piles.is_empty() => local.set(PHASE, Range::just(PLAYER)),
-            Some(PLAYER) => {}
-            _ => local.0.retain(|&(slot, _)| slot != PHASE),
-        }
-    }
-
-    fn lead_on(&mut self, at: Address, cards: &[CardId], local: Local) {
-        self.steps += cards.len() as u64;
-        let locals = match self.uses.card_at(at).and_then(|card| self.uses.tables.card(card).leave)
-        {
-            Some(leave) => self.body(leave, local),
-            None => vec![local],
-        };
-        for local in locals {
-            cards.iter().for_each(|&card| self.enter(card, local.clone()));
-        }
     }
 }

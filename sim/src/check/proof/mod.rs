@@ -1,6 +1,7 @@
 //! Proofs that something can never happen. None rests on a sample, or on script that was not understood.
 
 mod admit;
+mod body;
 mod eval;
 mod flow;
 mod gains;
@@ -79,6 +80,11 @@ impl<'a> Prover<'a> {
                 .fold(range, Range::join)
         });
         Self { uses, declared: declared.collect(), start, constants }
+    }
+
+    /// The values that every run starts from.
+    pub(super) fn start(&self) -> &Values {
+        &self.start.values
     }
 
     /// An evaluator that knows only what the declarations say.

@@ -16,7 +16,7 @@ use crate::check::Target;
 use crate::check::uses::{Test, Uses};
 
 /// The most slots that are tried for one target.
-const CANDIDATES: usize = 20;
+const CANDIDATES: usize = 24;
 
 pub(super) struct Slice {
     pub(super) target: Target,
@@ -191,6 +191,12 @@ fn candidates(uses: &Uses<'_>, target: Target) -> Vec<Slot> {
         }
     }
     add(&mut slots, tables.turn_slot());
+    // After the target's own, those that much reads and writes come last, as they multiply the states most.
+    let own = uses.inputs(uses.deciders(target, &uses.ways(target)));
+    let bustle = |slot: usize| {
+        uses.thresholds.get(slot).map_or(0, |it| it.len() + uses.writers[slot].len() / 4)
+    };
+    slots.sort_by_key(|slot| !own.contains(slot) && bustle(*slot as usize) > 5);
     slots
 }
 

@@ -97,9 +97,9 @@ impl Aim {
     }
 
     /// A number for the values of the first few slots that the tests read.
-    pub(super) fn profile(&self, uses: &Uses<'_>, values: &Values) -> u64 {
+    pub(super) fn profile(&self, uses: &Uses<'_>, values: &Values, few: usize) -> u64 {
         let bands =
-            self.slots.iter().take(3).map(|&slot| uses.band(slot, values.numbers[slot as usize]));
+            self.slots.iter().take(few).map(|&slot| uses.band(slot, values.numbers[slot as usize]));
         bands.fold(0, |profile, band| profile.wrapping_mul(0x9e37_79b9).wrapping_add(band as u64))
     }
 

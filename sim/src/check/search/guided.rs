@@ -28,9 +28,6 @@ const OUTINGS: u32 = 24;
 const ARCHIVE: usize = 2048;
 const NEAREST: usize = 400;
 
-/// A goal that takes more turns than this may have a quicker way.
-const LONG: u32 = 30;
-
 /// A state that a real run has been in.
 struct Cell {
     state: State,
@@ -55,16 +52,6 @@ pub(crate) fn guide(work: &mut Work<'_>, live: &[bool], budget: u64) -> u64 {
     guide.turns
 }
 
-/// Searches for quicker ways to the endings and objectives that were reached only late.
-pub(crate) fn quicken(work: &mut Work<'_>, live: &[bool], budget: u64) {
-    let is_slow = |&target: &Target| {
-        matches!(target, Target::Ending(_) | Target::Objective(_))
-            && work.witnesses.fewest_turns(target) > Some(LONG)
-    };
-    let open = work.uses.targets.iter().map(is_slow).collect();
-    Guide { quickens: true, ..Guide::new(work, open, budget) }.search(work, live);
-}
-
 pub(super) struct Guide<'a> {
     pub(super) host: Logged<Wanderer<'a>>,
     pub(super) driver: Driver,
@@ -77,8 +64,6 @@ pub(super) struct Guide<'a> {
     last: Vec<f64>,
     pub(super) steps: u64,
     turns: u64,
-    /// A target stays open once it is reached, and an outing stops where it can no longer be quicker.
-    quickens: bool,
 }
 
 impl<'a> Guide<'a> {
@@ -94,7 +79,6 @@ impl<'a> Guide<'a> {
             novel,
             steps,
             turns: 0,
-            quickens: false,
         }
     }
 
@@ -155,31 +139,21 @@ impl<'a> Guide<'a> {
             if self.steps == 0 || !self.host.host.open[uses.place(target)] {
                 return;
             }
-            let deadline =
-                work.witnesses.fewest_turns(target).filter(|_| self.quickens).unwrap_or(u32::MAX);
-            nearest.retain(|_, (_, cell)| cell.state.turn < deadline);
+            self.spend(8 + nearest.len() as u64 / 16 + uses.tables.cards.len() as u64 / 1024);
             let dice = &mut self.host.host.dice;
-            let best = nearest.values().min_by(|a, b| a.0.total_cmp(&b.0));
             let cell = match dice.pick(8) {
-                0..2 => best.map(|(_, cell)| cell),
-                2..6 => nearest.values().nth(dice.pick(nearest.len())).map(|(_, cell)| cell),
+                0..3 => nearest.values().min_by(|a, b| a.0.total_cmp(&b.0)),
+                3..6 => nearest.values().nth(dice.pick(nearest.len())),
                 _ => None,
             };
             let any = self.archive.get(dice.pick(self.archive.len() + 1 + self.archive.len() / 8));
-            let cell = cell.or(any).filter(|cell| cell.state.turn < deadline).cloned();
-            self.spend(8 + nearest.len() as u64 / 16 + uses.tables.cards.len() as u64 / 1024);
-            self.outing(work, cell.as_deref(), nearest, deadline);
+            let cell = cell.map(|(_, cell)| cell).or(any).cloned();
+            self.outing(work, cell.as_deref(), nearest);
         }
     }
 
     /// Plays on from a state, or from the start, for as long as that brings something.
-    fn outing(
-        &mut self,
-        work: &mut Work<'_>,
-        from: Option<&Cell>,
-        nearest: &mut Nearest,
-        deadline: u32,
-    ) {
+    fn outing(&mut self, work: &mut Work<'_>, from: Option<&Cell>, nearest: &mut Nearest) {
         let uses = work.uses;
         let mut trail = Trail { step: from.map(|cell| cell.step), pending: Vec::new() };
         self.host.host.planned = None;
@@ -195,7 +169,7 @@ impl<'a> Guide<'a> {
         let mut best =
             nearest.values().map(|&(distance, _)| distance).fold(f64::INFINITY, f64::min);
         let (mut left, mut is_opening) = (STRIDE, from.is_none());
-        while left > 0 && self.steps > 0 && self.driver.state().turn < deadline {
+        while left > 0 && self.steps > 0 {
             if !std::mem::take(&mut is_opening) {
                 self.play_the_game(uses);
                 let Some(cost) = self.host.turn(&mut self.driver) else { return self.spend(2000) };
@@ -218,7 +192,7 @@ impl<'a> Guide<'a> {
             };
             let (distance, place) = (
                 aim.distance(uses, &state.values),
-                (aim.profile(uses, &state.values), stretch(state.turn)),
+                (aim.profile(uses, &state.values, 3), stretch(state.turn)),
             );
             let is_nearer = match nearest.range((place.0, 0)..=place).next_back() {
                 // An equal now and then takes the place, so that the search can cross a plateau.
@@ -256,12 +230,10 @@ impl<'a> Guide<'a> {
     fn note_reached(&mut self, work: &mut Work<'_>, trail: &mut Trail) -> bool {
         let (state, mut is_new) = (self.driver.state(), false);
         for &target in &self.host.reached {
-            let open = &mut self.host.host.open[work.uses.place(target)];
-            if *open && work.witnesses.fewest_turns(target).is_none_or(|fewest| state.turn < fewest)
-            {
+            if std::mem::take(&mut self.host.host.open[work.uses.place(target)]) {
                 let last = trail.keep(work);
                 work.witnesses.note(target, last);
-                (*open, is_new) = (self.quickens, true);
+                is_new = true;
             }
         }
         if !matches!(state.status, Status::Playing | Status::Ended(_)) && work.is_new_stop(state) {

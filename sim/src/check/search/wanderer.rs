@@ -117,7 +117,7 @@ pub(crate) fn wanders_to(work: &mut Work<'_>, from: &State, goal: Goal, mut step
     let (mut host, mut driver) = (Logged::wanderer(work, Vec::new()), work.new_driver());
     while steps > 0 {
         driver.load(from);
-        for _ in 0..300 {
+        for _ in 0..steps / 16 + 100 {
             host.moves.clear();
             steps = steps.saturating_sub(host.turn(&mut driver).unwrap_or(steps));
             let is_met = |target: &Target| match (goal, *target) {
