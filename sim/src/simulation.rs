@@ -175,29 +175,39 @@ impl Simulation {
             .ok_or(SimError::NoRuns)
     }
 
-    /// Takes batches of runs in order and finishes each, so the runs played never have a gap.
-    fn work<const SCANS: bool>(&self, next: &AtomicU64, progress: &Progress) -> Totals {
-        let deck = self.setup.deck();
-        let mut tally = Tally::<SCANS>::new(deck);
-        let mut driver = Driver::new(deck, &mut tally);
+    /// One thread's share of the runs. It takes batches in order and finishes each, so the runs
+    /// played never have a gap. `play` gives the turns that its run took.
+    pub(crate) fn share(
+        &self,
+        next: &AtomicU64,
+        progress: &Progress,
+        mut play: impl FnMut(u64) -> u32,
+    ) {
         let mut batch = 1;
-        while !progress.stop.load(Relaxed) {
+        while !progress.is_stopped() {
             let first = next.fetch_add(batch, Relaxed);
             if first >= self.runs {
                 break;
             }
-            let (runs, mut turns) = (batch.min(self.runs - first), 0);
-            for run in first..first + runs {
-                let (dice, seed) = PlayerDice::for_run(self.seed, run);
-                tally.begin(dice);
-                driver.start(&self.setup, seed, &mut tally);
-                let (stop, length) = play_out(&mut driver, &mut tally, self.turns);
-                tally.end(run, driver.game(), stop, length);
-                turns += u64::from(driver.game().turn()) + 1;
-            }
-            progress.done.fetch_add(runs, Relaxed);
+            let runs = batch.min(self.runs - first);
+            let turns: u64 = (first..first + runs).map(|run| u64::from(play(run)) + 1).sum();
+            progress.advance(runs);
             batch = (BATCH_TURNS * runs / turns).clamp(1, 2 * batch);
         }
+    }
+
+    fn work<const SCANS: bool>(&self, next: &AtomicU64, progress: &Progress) -> Totals {
+        let deck = self.setup.deck();
+        let mut tally = Tally::<SCANS>::new(deck);
+        let mut driver = Driver::new(deck, &mut tally);
+        self.share(next, progress, |run| {
+            let (dice, seed) = PlayerDice::for_run(self.seed, run);
+            tally.begin(dice);
+            driver.start(&self.setup, seed, &mut tally);
+            let (stop, length) = play_out(&mut driver, &mut tally, self.turns);
+            tally.end(run, driver.game(), stop, length);
+            driver.game().turn()
+        });
         tally.finish(deck)
     }
 

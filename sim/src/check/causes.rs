@@ -20,6 +20,8 @@ pub(super) enum Root {
     /// A quality, and whether it is asked to be higher.
     OutOfReach(Slot, bool),
     Tags(String),
+    /// Tests that fail for one reason, given in words.
+    Alike(String),
     Own(Target),
 }
 
@@ -164,7 +166,7 @@ impl Diagnosis<'_, '_> {
             Root::NeverWritten(slot) | Root::OutOfReach(slot, _) => {
                 (uses.tables.slot_name(*slot), plain, line)
             }
-            Root::Tags(_) | Root::Own(_) => (shown.name(uses.deck), plain, line),
+            Root::Tags(_) | Root::Alike(_) | Root::Own(_) => (shown.name(uses.deck), plain, line),
         };
         let mut finding = Finding::new("unreachable", self.level(root), subject, message);
         (finding.cause, finding.span) = (Some(cause.name), Some(span));

@@ -93,7 +93,7 @@ impl Diagnosis<'_, '_> {
                 let others: Vec<_> =
                     way.tests.iter().copied().filter(|&other| other != test).collect();
                 let when = if others.is_empty() {
-                    "there".into()
+                    "at every such moment".into()
                 } else {
                     format!("while {} holds,", uses.tests(&others))
                 };
@@ -116,6 +116,9 @@ impl Diagnosis<'_, '_> {
                 ..plain(name, why, "loosen one of its tests, or let the player get there sooner")
             }
         };
+        if cause.name == "never-together" {
+            cause.root = Root::Alike([&cause.why[..], &cause.evidence.concat()].concat());
+        }
         cause.evidence.extend(followed);
         cause
     }

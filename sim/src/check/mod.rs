@@ -95,13 +95,9 @@ impl Check {
 
     fn run_within(&self, budget: Budget, progress: &Progress) -> Result<Checked, SimError> {
         let simulation = &self.simulation;
-        let within = |what, given: u64, most: u64| {
-            (1..=most).contains(&given).then_some(()).ok_or(SimError::OutOfRange(what, most))
-        };
-        within("steps of effort", self.effort, Self::MAX_EFFORT)?;
-        within("turns", simulation.turns.into(), Simulation::MAX_TURNS.into())?;
-        within("threads", simulation.threads as u64, Simulation::MAX_THREADS as u64)?;
-
+        if !(1..=Self::MAX_EFFORT).contains(&self.effort) {
+            return Err(SimError::OutOfRange("steps of effort", Self::MAX_EFFORT));
+        }
         let (setup, deck) = (&simulation.setup, simulation.setup.deck());
         let uses = &Uses::new(deck);
         let mut driver = Driver::new(deck, &mut Replay(PlayerDice::for_run(0, 0).0));
@@ -215,13 +211,13 @@ struct Budget {
 impl Budget {
     fn new(cards: usize, effort: u64) -> Self {
         let scale = effort * (cards as u64 / 120).clamp(1, 10);
-        let huge = 1 + cards as u64 / 20_000;
+        let huge = 1 + cards as u64 / 50_000;
         Self {
             runs: 10_000 * effort,
             turns: 300_000 * scale,
             fixpoint: effort * (2_000_000 + 200 * cards as u64),
             // Only a small deck has much hope of being finished. Every state is kept, so the cap bounds memory.
-            exhaustive: (effort * if cards <= 40 { 2_000_000 } else { 500_000 }).min(100_000_000),
+            exhaustive: (effort * if cards <= 40 { 2_000_000 } else { 500_000 }).min(12_000_000),
             guided: 700_000 * scale * huge,
             slice: 120_000 * scale,
             slices: 300_000 * scale,

@@ -8,7 +8,7 @@ mod watcher;
 mod writers;
 
 use std::cmp::Reverse;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
 
 use storydeck_engine::CardId;
 use storydeck_engine::internal::{Driver, tables};
@@ -33,30 +33,18 @@ impl Simulation {
         counts.map(|counts| self.answer(&gates, counts)).ok_or(SimError::NoRuns)
     }
 
-    /// Takes runs in order and finishes each, so the runs played never have a gap.
     fn watch(&self, gates: &Gates, next: &AtomicU64, progress: &Progress) -> Counts {
-        const BATCH_TURNS: u64 = 4096;
         let deck = self.setup.deck();
         let mut watcher = Watcher::new(tables(deck), gates);
         let mut driver = Driver::new(deck, &mut watcher);
-        let mut batch = 1;
-        while !progress.is_stopped() {
-            let first = next.fetch_add(batch, Relaxed);
-            if first >= self.runs {
-                break;
-            }
-            let (runs, mut turns) = (batch.min(self.runs - first), 0);
-            for run in first..first + runs {
-                let (dice, seed) = PlayerDice::for_run(self.seed, run);
-                watcher.begin(run, dice);
-                driver.start(&self.setup, seed, &mut watcher);
-                play_out(&mut driver, &mut watcher, self.turns);
-                watcher.end(driver.game().status());
-                turns += u64::from(driver.game().turn()) + 1;
-            }
-            progress.advance(runs);
-            batch = (BATCH_TURNS * runs / turns).clamp(1, 2 * batch);
-        }
+        self.share(next, progress, |run| {
+            let (dice, seed) = PlayerDice::for_run(self.seed, run);
+            watcher.begin(run, dice);
+            driver.start(&self.setup, seed, &mut watcher);
+            play_out(&mut driver, &mut watcher, self.turns);
+            watcher.end(driver.game().status());
+            driver.game().turn()
+        });
         watcher.counts
     }
 

@@ -2,7 +2,10 @@
 //!
 //! Two states with one key behave alike for ever, so a search need visit only one of them.
 
-use storydeck_engine::internal::compiled::{Facts, Holds, Meaning, Node, NodeId, Op, Slot, State};
+use storydeck_engine::CardId;
+use storydeck_engine::internal::compiled::{
+    Card, Facts, Holds, Meaning, Node, NodeId, Op, Slot, State,
+};
 use storydeck_engine::internal::model::Arith;
 
 use crate::check::proof::gcd;
@@ -62,6 +65,21 @@ impl<'a> Keys<'a> {
                     reader.value(node)
                 }
                 _ => {}
+            }
+        }
+        // A turn is not idle if a pile that plays itself changes a quality, whoever reads that.
+        let is_auto = |card: CardId| {
+            tables.card(card).pile.is_some_and(|(pile, _)| tables.piles[pile.index()].auto)
+        };
+        for (slot, writers) in (0..).zip(&uses.writers) {
+            let rule = &tables.rules[slot as usize];
+            let settles = |at: u32| match tables.ops[at as usize] {
+                Op::Set(_, node) | Op::SetAny(_, node) if uses.reads(node).is_empty() => true,
+                _ => rule.min.is_finite() && rule.max.is_finite(),
+            };
+            let by_itself = writers.iter().any(|&at| uses.card_at(at).is_some_and(is_auto));
+            if by_itself && writers.iter().all(|&at| settles(at)) {
+                reader.note(slot, None);
             }
         }
         while let Some(slot) = reader.new.pop() {
@@ -147,7 +165,7 @@ impl<'a> Keys<'a> {
             state.history.iter().map(|(&id, record)| (id, tables.card(id), record)).collect();
         cards
             .retain(|(_, card, _)| self.has_freshness || card.plays.is_some() || card.cooldown > 0);
-        let is_fresh = |card: &storydeck_engine::internal::compiled::Card| {
+        let is_fresh = |card: &Card| {
             self.has_freshness
                 && card.pile.is_none_or(|(pile, _)| tables.pool_of(pile).freshness_shift.is_some())
         };

@@ -65,8 +65,7 @@ pub(crate) fn sample(
     budget: u64,
     progress: &Progress,
 ) -> Result<Sample, SimError> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(simulation.threads).build();
-    let pool = pool.map_err(|error| SimError::Threads(error.to_string()))?;
+    let pool = simulation.pool()?;
     let mut sample = Sample { runs: Vec::new(), soonest: vec![None; uses.targets.len()] };
     let (mut wanted, mut work) = (PILOT.min(most), 0);
     while (sample.runs.len() as u64) < wanted {
