@@ -7,8 +7,11 @@ use storydeck_sim::{Estimate, Target, Verdict};
 use super::{Accepted, CheckReport, Judged, Place, names, words};
 use crate::json::VERSION;
 
-/// Each route costs milliseconds, so only this many cards and choices carry one unasked.
-const MOST_ROUTES: usize = 200;
+/// Each route is replayed, so cards and choices carry one unasked only up to this many turns in all.
+const ROUTE_TURNS: usize = 10_000;
+
+/// What even the shortest route is counted as, since shortening it has a cost of its own.
+const LEAST_TURNS: usize = 50;
 
 #[derive(Serialize)]
 pub(super) struct Document<'a> {
@@ -102,10 +105,10 @@ enum Evidence<'a> {
 
 pub(super) fn document<'a>(report: &'a CheckReport<'a>) -> Document<'a> {
     let checked = report.checked;
-    let mut routes_left = MOST_ROUTES;
+    let mut turns_left = ROUTE_TURNS;
     let mut of_kind = |kind: &str| {
         let verdicts = checked.verdicts.iter().filter(|(target, _)| target.kind() == kind);
-        verdicts.map(|(it, verdict)| settled(report, *it, verdict, &mut routes_left)).collect()
+        verdicts.map(|(it, verdict)| settled(report, *it, verdict, &mut turns_left)).collect()
     };
     let expectations = checked.expectations.iter().map(|it| Expectation {
         name: &it.name,
@@ -160,14 +163,16 @@ fn settled<'a>(
     report: &CheckReport<'a>,
     target: Target,
     verdict: &'a Verdict,
-    routes_left: &mut usize,
+    turns_left: &mut usize,
 ) -> Settled<'a> {
     let (checked, deck) = (report.checked, report.deck());
     let evidence = match verdict {
         &Verdict::Reached { run, turn, .. } => {
             let is_wanted = report.wants_route(target);
-            let is_spared = !is_wanted && run.is_none() && *routes_left > 0;
-            *routes_left -= usize::from(is_spared);
+            let is_spared = !is_wanted && run.is_none() && *turns_left > 0;
+            if is_spared {
+                *turns_left = turns_left.saturating_sub(LEAST_TURNS.max(turn as usize));
+            }
             let route = (is_wanted || is_spared).then(|| checked.route(target)).flatten();
             Evidence::Reached { run, turn, route: route.map(|it| it.to_json(deck)) }
         }

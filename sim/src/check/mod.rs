@@ -217,7 +217,7 @@ impl Budget {
             turns: 300_000 * scale,
             fixpoint: effort * (2_000_000 + 200 * cards as u64),
             // Only a small deck has much hope of being finished. Every state is kept, so the cap bounds memory.
-            exhaustive: (effort * if cards <= 40 { 2_000_000 } else { 500_000 }).min(12_000_000),
+            exhaustive: (effort * if cards <= 30 { 1_800_000 } else { 500_000 }).min(12_000_000),
             guided: 700_000 * scale * huge,
             slice: 120_000 * scale,
             slices: 300_000 * scale,

@@ -130,7 +130,7 @@ impl Witnesses {
         let setup = &self.simulation.setup;
         let deck = tables(setup.deck());
         let mut driver = Driver::new(setup.deck(), &mut Replay(PlayerDice::for_run(0, 0).0));
-        let (mut spent, cost) = (0, 1 + deck.cards.len() as u64 / 2000);
+        let (mut spent, cost) = (0, 1 + deck.cards.len() as u64 / 500);
         // Gives the moves as they fell, and for each turn the card whose choices wait after it.
         let mut play = |route: &Route, spent: &mut u64| {
             let (mut turns, mut scenes) = (Vec::new(), Vec::new());
