@@ -55,6 +55,7 @@ pub mod internal {
     pub use crate::compile::{compile, compile_as_it_is};
     pub use crate::deck::{Compiled, EntryId};
     pub use crate::index::{Index, ShelfId};
+    pub use crate::play::Quiet;
     pub use crate::play::{
         Candidate, Driver, Host, Moment, Pick, Turn, eligible_choices, pose, shut_branches,
     };
@@ -69,12 +70,13 @@ pub mod internal {
     /// A compiled deck's insides, for the tools that reason about it.
     pub mod compiled {
         pub use crate::deck::expected::{Claim, Expected, Milestone};
+        pub use crate::deck::rank::width as rank_width;
         pub use crate::deck::{
             Address, Branch, Card, Entry, Holds, Meaning, Op, Piece, Pile, Pool, PoolId, Quality,
             Rank, URGENT,
         };
         pub use crate::expr::{Eval, Facts, Node, NodeId, Num, Slot, loose_arith, loose_compare};
-        pub use crate::play::{Record, State, Values};
+        pub use crate::play::{NEVER, Record, State, Values};
     }
 
     /// The tables behind a deck.

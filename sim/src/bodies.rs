@@ -6,12 +6,13 @@ use storydeck_engine::internal::tables;
 use storydeck_engine::{CardId, ChoiceId, Deck};
 
 /// The choices or outcomes of a menu, fallbacks included.
-pub(crate) fn branches(deck: &Compiled, pool: PoolId) -> impl Iterator<Item = &Entry> {
+pub(crate) fn menu(deck: &Compiled, pool: PoolId) -> &[Entry] {
     let pool = &deck.pools[pool as usize];
-    deck.entries[pool.entries.range()].iter().chain(&deck.entries[pool.fallbacks.range()])
+    &deck.entries[pool.entries.start as usize..pool.fallbacks.end as usize]
 }
 
-fn start(deck: &Compiled, entry: &Entry) -> Address {
+/// Where the body of a choice or outcome begins.
+pub(crate) fn body_of(deck: &Compiled, entry: &Entry) -> Address {
     match entry.branch {
         Branch::Choice(id) => deck.choices[id.index()].body,
         Branch::Outcome(id) => deck.outcomes[id.index()].body,
@@ -31,8 +32,8 @@ pub(crate) fn end(deck: &Compiled, mut at: Address, plays: Option<CardId>) -> Ad
             Op::Next(card) if Some(card) == plays => return at,
             Op::Unless(_, otherwise) | Op::Check { failure: otherwise, .. } => past(otherwise),
             Op::Offer(pool) | Op::Roll(pool, _) => {
-                let last = branches(deck, pool).max_by_key(|entry| start(deck, entry));
-                last.map_or(at, |last| end(deck, start(deck, last), last.card)) + 1
+                let last = menu(deck, pool).iter().max_by_key(|entry| body_of(deck, entry));
+                last.map_or(at, |last| end(deck, body_of(deck, last), last.card)) + 1
             }
             _ => at + 1,
         };

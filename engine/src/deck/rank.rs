@@ -4,7 +4,7 @@ use super::Rank;
 use crate::model::Salience;
 
 /// The bits that a key takes. With the urgent bit, all four fill a rank exactly.
-pub(crate) const fn width(key: Salience) -> u8 {
+pub const fn width(key: Salience) -> u8 {
     match key {
         Salience::Priority => 64,
         Salience::Specificity => 12,

@@ -113,7 +113,7 @@ pub struct Candidate {
 }
 
 /// A host that wants nothing.
-pub(crate) struct Quiet;
+pub struct Quiet;
 
 impl Host for Quiet {}
 

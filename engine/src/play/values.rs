@@ -7,7 +7,7 @@ use crate::expr::{Eval, Fault, NodeId, ORDINARY, Slot};
 use crate::{Error, QualityId, Value};
 
 /// What `since` gives for a card that was never played.
-pub(super) const NEVER: f64 = 1e9;
+pub const NEVER: f64 = 1e9;
 
 /// Everything that an expression can read.
 #[derive(Clone, Debug, Default)]

@@ -7,9 +7,10 @@ use storydeck_engine::Diagnostic;
 use storydeck_engine::internal::compiled::{Branch, Entry, Slot};
 
 use super::proof::{Bounds, Miss, Ranges};
-use super::uses::{Test, Uses, menu};
+use super::uses::{Test, Uses};
 use super::words::list;
 use super::{Finding, Level, Target};
+use crate::bodies::menu;
 
 /// What findings are grouped by.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,6 +39,20 @@ pub(super) struct Cause {
     pub(super) why: String,
     pub(super) evidence: Vec<String>,
     pub(super) next_step: String,
+}
+
+impl Cause {
+    pub(super) fn new(root: Root, name: &'static str, why: String, next_step: &str) -> Self {
+        Self {
+            follows: None,
+            test: None,
+            root,
+            name,
+            why,
+            evidence: Vec::new(),
+            next_step: next_step.into(),
+        }
+    }
 }
 
 pub(super) struct Diagnosis<'a, 'b> {

@@ -14,15 +14,7 @@ impl Diagnosis<'_, '_> {
     pub(super) fn cause(&mut self, target: Target) -> Cause {
         let uses = self.uses;
         let mut ways = uses.ways(target);
-        let plain = |name, why: String, next_step: &str| Cause {
-            follows: None,
-            test: None,
-            root: Root::Own(target),
-            name,
-            why,
-            evidence: Vec::new(),
-            next_step: next_step.into(),
-        };
+        let plain = |name, why, next_step| Cause::new(Root::Own(target), name, why, next_step);
         let Some(open) = ways.iter().position(|way| way.via.is_none_or(|via| !self.is_dead(via)))
         else {
             let follows = ways
@@ -43,11 +35,11 @@ impl Diagnosis<'_, '_> {
             };
         };
         let way = ways.swap_remove(open);
-        if let Some(cause) = self.failing_test(target, &way) {
-            let ranges = self.bounds.as_mut().map(|bounds| &mut bounds.ranges);
-            let test = ranges
-                .and_then(|ranges| way.tests.iter().copied().find(|&test| !ranges.allows(&[test])));
-            return Cause { test, ..cause };
+        let alone = self.bounds.as_mut().and_then(|bounds| {
+            way.tests.iter().copied().find(|&test| !bounds.ranges.allows(&[test]))
+        });
+        if let Some(cause) = self.failing_test(target, &way, alone) {
+            return Cause { test: alone, ..cause };
         }
 
         let tests = uses.tests(&way.tests);
@@ -152,15 +144,7 @@ impl Diagnosis<'_, '_> {
         };
         let root =
             if name == "undealt-tag" { Root::Tags(tags.join(" ")) } else { Root::Own(target) };
-        Cause {
-            follows: None,
-            test: None,
-            root,
-            name,
-            why,
-            evidence: Vec::new(),
-            next_step: next_step.into(),
-        }
+        Cause::new(root, name, why, next_step)
     }
 
     /// The wrong name, if there is one, that was probably meant to be this.
@@ -184,16 +168,7 @@ impl Diagnosis<'_, '_> {
         let fault =
             self.faults.iter().find(|fault| fault.code == "unknown-name" && is_it(fault))?;
         let first = self.faults.iter().position(|other| other.message == fault.message)?;
-        let (why, next_step) = (fault.message.clone(), fault.hint.clone());
-        Some(Cause {
-            follows: None,
-            test: None,
-            root: Root::WrongName(first),
-            name: "unknown-name",
-            why,
-            evidence: Vec::new(),
-            next_step,
-        })
+        Some(Cause::new(Root::WrongName(first), "unknown-name", fault.message.clone(), &fault.hint))
     }
 
     fn missing(&self, node: NodeId, found: &mut Option<Span>) {
@@ -213,10 +188,10 @@ impl Diagnosis<'_, '_> {
     }
 
     /// The cause, if the way's tests fail whatever values the qualities can take.
-    fn failing_test(&mut self, target: Target, way: &Way) -> Option<Cause> {
+    /// `alone` is the first of them that fails by itself.
+    fn failing_test(&mut self, target: Target, way: &Way, alone: Option<Test>) -> Option<Cause> {
         let uses = self.uses;
-        let bounds = self.bounds.as_mut()?;
-        let alone = way.tests.iter().copied().find(|&test| !bounds.ranges.allows(&[test]));
+        self.bounds.as_ref()?;
         let mut missing = None;
         alone.into_iter().for_each(|(node, _)| self.missing(node, &mut missing));
         if let Some(cause) = missing.and_then(|at| {
@@ -228,15 +203,6 @@ impl Diagnosis<'_, '_> {
         }) {
             return Some(cause);
         }
-        let cause = |root, name, why, next_step: &str| Cause {
-            follows: None,
-            test: None,
-            root,
-            name,
-            why,
-            evidence: Vec::new(),
-            next_step: next_step.into(),
-        };
         if !self.declared.allows(&way.tests) {
             let clash = self.clash(&way.tests);
             let (why, next_step) = match clash[..] {
@@ -257,7 +223,7 @@ impl Diagnosis<'_, '_> {
                     "if either would do, join them with `or`; else change one",
                 ),
             };
-            return Some(cause(Root::Own(target), "contradiction", why, next_step));
+            return Some(Cause::new(Root::Own(target), "contradiction", why, next_step));
         }
 
         let (node, wanted, asked) = match (alone, target) {
@@ -338,7 +304,7 @@ impl Diagnosis<'_, '_> {
                 "write `{name}` in some effect, or mark it `external: true` if the game does"
             );
             return Some(self.meant(name).unwrap_or_else(|| {
-                cause(Root::NeverWritten(slot), "never-written", why, &next_step)
+                Cause::new(Root::NeverWritten(slot), "never-written", why, &next_step)
             }));
         }
         let facts =
@@ -348,7 +314,7 @@ impl Diagnosis<'_, '_> {
             Root::OutOfReach(slot, number > bounds.ranges.always(slot).low)
         });
         let name = if is_earned || follows.is_none() { "out-of-reach" } else { "circular" };
-        let own = cause(
+        let own = Cause::new(
             root,
             name,
             format!("it needs {asked}, but {facts}"),

@@ -7,8 +7,9 @@ use storydeck_engine::{Diagnostic, Severity, Span};
 
 use super::causes::{Root, wrong_name};
 use super::proof::{Bounds, Ranges};
-use super::uses::{Uses, menu};
+use super::uses::Uses;
 use super::{Finding, Level, Target};
+use crate::bodies::{body_of, menu};
 
 fn warning(
     code: &'static str,
@@ -221,9 +222,7 @@ pub(super) fn conditions(
             Op::Unless(when, _) => vec![(when, tables.op_spans[at as usize])],
             Op::Roll(pool, _) => menu(tables, pool)
                 .iter()
-                .map(|entry| {
-                    (entry.when, tables.op_spans[super::uses::body_of(tables, entry) as usize])
-                })
+                .map(|entry| (entry.when, tables.op_spans[body_of(tables, entry) as usize]))
                 .collect(),
             _ => continue,
         };

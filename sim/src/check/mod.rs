@@ -21,11 +21,9 @@ use std::collections::BTreeMap;
 pub use outcome::{Checked, Finding, Level, Target, Verdict};
 use storydeck_engine::{Diagnostic, Setup};
 
-use storydeck_engine::internal::Driver;
 use storydeck_engine::internal::compiled::State;
+use storydeck_engine::internal::{Driver, Quiet};
 
-use crate::player::PlayerDice;
-use crate::run::Replay;
 use crate::{Progress, SimError, Simulation};
 use fate::Oracle;
 use proof::Prover;
@@ -100,8 +98,8 @@ impl Check {
         }
         let (setup, deck) = (&simulation.setup, simulation.setup.deck());
         let uses = &Uses::new(deck);
-        let mut driver = Driver::new(deck, &mut Replay(PlayerDice::for_run(0, 0).0));
-        driver.prepare(setup, 0, &mut Replay(PlayerDice::for_run(0, 0).0));
+        let mut driver = Driver::new(deck, &mut Quiet);
+        driver.prepare(setup, 0, &mut Quiet);
         let (keys, prover) = (&Keys::new(uses), &Prover::new(uses, driver.state().clone()));
 
         let sample = sample(uses, simulation, budget.runs, budget.turns, progress)?;
@@ -244,6 +242,10 @@ pub(crate) struct Work<'a> {
 }
 
 impl Work<'_> {
+    fn new_driver(&self) -> Driver {
+        Driver::new(self.uses.deck, &mut Quiet)
+    }
+
     /// Whether no run has reached it yet.
     fn is_open(&self, target: Target) -> bool {
         self.witnesses.found[self.uses.place(target)].is_none()

@@ -9,6 +9,7 @@ use storydeck_engine::internal::{Compiled, tables};
 use storydeck_engine::{CardId, Deck, Span};
 
 use super::Target;
+use crate::bodies::{body_of, menu};
 
 /// An expression, and whether it must hold or fail.
 pub(super) type Test = (NodeId, bool);
@@ -350,21 +351,6 @@ impl<'a> Uses<'a> {
             }
             _ => true,
         }
-    }
-}
-
-/// A menu's entries, its fallbacks included.
-pub(super) fn menu(tables: &Compiled, pool: PoolId) -> &[Entry] {
-    let pool = &tables.pools[pool as usize];
-    &tables.entries[pool.entries.start as usize..pool.fallbacks.end as usize]
-}
-
-/// Where the body of a choice or outcome begins.
-pub(super) fn body_of(tables: &Compiled, entry: &Entry) -> Address {
-    match entry.branch {
-        Branch::Choice(id) => tables.choices[id.index()].body,
-        Branch::Outcome(id) => tables.outcomes[id.index()].body,
-        Branch::None => entry.card.map_or(0, |card| tables.card(card).body),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use storydeck_engine::internal::{Driver, tables};
+use storydeck_engine::internal::{Driver, Quiet, tables};
 
 use crate::player::PlayerDice;
 use crate::route::{self, Logged, follow};
@@ -129,7 +129,7 @@ impl Witnesses {
     ) -> Option<Route> {
         let setup = &self.simulation.setup;
         let deck = tables(setup.deck());
-        let mut driver = Driver::new(setup.deck(), &mut Replay(PlayerDice::for_run(0, 0).0));
+        let mut driver = Driver::new(setup.deck(), &mut Quiet);
         let (mut spent, cost) = (0, 1 + deck.cards.len() as u64 / 500);
         // Gives the moves as they fell, and for each turn the card whose choices wait after it.
         let mut play = |route: &Route, spent: &mut u64| {

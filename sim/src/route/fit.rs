@@ -8,7 +8,7 @@ use storydeck_engine::{CardId, ChoiceId, Deck, Event, Playthrough, Setup, Status
 
 use super::follow::Follower;
 use super::{Move, SavedRoute};
-use crate::bodies::branches;
+use crate::bodies::menu;
 use crate::transcript::{Actor, Beat, Finish, Halt, Narrator, all_of, nothing_open};
 
 impl SavedRoute {
@@ -221,7 +221,7 @@ impl Host for Fitting {
                     deck.card(*card).pile.is_none_or(|(own, _)| own == *pile)
                 }
                 (Move::Outcome(id), Moment::Menu(pool)) => {
-                    branches(deck, *pool).any(|entry| entry.branch == Branch::Outcome(*id))
+                    menu(deck, *pool).iter().any(|entry| entry.branch == Branch::Outcome(*id))
                 }
                 (Move::Choose(_), Moment::TurnEnds) => then.is_none(),
                 _ => false,

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use storydeck_engine::internal::compiled::{Entry, NodeId, Pile, Pool, PoolId, URGENT};
-use storydeck_engine::internal::model::Draw;
+use storydeck_engine::internal::compiled::{Entry, NodeId, Pile, Pool, PoolId, URGENT, rank_width};
+use storydeck_engine::internal::model::{Draw, Salience};
 
 use super::eval::Local;
 use super::flow::{Flow, plays_slot};
@@ -152,7 +152,9 @@ pub(super) fn outranks(pool: &Pool, a: &Entry, b: &Entry) -> bool {
     let changing = pool
         .priority_shift
         .filter(|_| a.priority.is_some() || b.priority.is_some())
-        .map(|shift| shift + 64);
-    let shift = changing.max(pool.freshness_shift.map(|shift| shift + 28)).unwrap_or(0);
+        .map(|shift| shift + rank_width(Salience::Priority));
+    let shift = changing
+        .max(pool.freshness_shift.map(|shift| shift + rank_width(Salience::Freshness)))
+        .unwrap_or(0);
     a.rank >> shift > b.rank >> shift
 }

@@ -9,8 +9,8 @@ use storydeck_engine::{CardId, ChoiceId};
 use super::eval::Local;
 use super::flow::{AUTO, Flow, OPENING, PHASE, PLAYER};
 use super::range::Range;
+use crate::bodies::{body_of, menu};
 use crate::check::Target;
-use crate::check::uses::{body_of, menu};
 
 impl Flow<'_> {
     /// Runs a body along all its paths, and gives what is known where it returns.

@@ -17,8 +17,9 @@ use storydeck_engine::internal::model::Arith;
 use super::eval::{Local, Ranges};
 use super::range::Range;
 use super::slice::Slice;
+use crate::bodies::body_of;
 use crate::check::Target;
-use crate::check::uses::{Uses, body_of};
+use crate::check::uses::Uses;
 
 /// A range that has grown this often by arithmetic jumps to the next threshold.
 const PATIENCE: u8 = 24;

@@ -12,13 +12,10 @@ pub(super) use eval::{Local, Ranges};
 pub(super) use range::{Range, gcd};
 pub(super) use slice::Miss;
 use storydeck_engine::Value;
-use storydeck_engine::internal::compiled::{Holds, Meaning, Node, Slot, State, Values};
+use storydeck_engine::internal::compiled::{Holds, Meaning, NEVER, Node, Slot, State, Values};
 
 use super::uses::Uses;
 use flow::Flow;
-
-/// What `since` gives for a card that was never played.
-const NEVER: f64 = 1e9;
 
 /// Proves things about one deck.
 pub(super) struct Prover<'a> {

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, EdgeFiltered, Reversed};
 use rustc_hash::FxHashMap;
+use storydeck_engine::internal::Turn;
 use storydeck_engine::internal::compiled::State;
-use storydeck_engine::internal::{Driver, Turn};
 use storydeck_engine::{ObjectiveId, Status};
 
 use super::each_way;
@@ -66,8 +66,7 @@ impl Graph {
             is_finished: true,
         };
         (0..MET as usize + uses.tables.objectives.len()).for_each(|_| _ = graph.graph.add_node(()));
-        let has_luck = uses.tables.cards.len() < 100_000
-            && uses.tables.entries.iter().any(|entry| entry.rolls);
+        let has_luck = uses.tables.entries.iter().any(|entry| entry.rolls);
         let first = from.map(|state| (graph.add(keys.key(state), None, None), state.clone(), None));
         let mut queue = VecDeque::from([first]);
         let mut driver = work.driver.take().unwrap_or_else(|| work.new_driver());
@@ -209,14 +208,5 @@ impl Graph {
                 .filter(|&&(node, parent, _)| is_trap(node) && !parent.is_some_and(is_trap));
             entrances.filter_map(|&(.., step)| step).collect()
         })
-    }
-}
-
-impl Work<'_> {
-    pub(crate) fn new_driver(&self) -> Driver {
-        Driver::new(
-            self.uses.deck,
-            &mut crate::run::Replay(crate::player::PlayerDice::for_run(0, 0).0),
-        )
     }
 }
