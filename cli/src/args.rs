@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand};
 use storydeck_formats::Load;
-use storydeck_sim::Simulation;
 
 /// Deals storylets, and plays decks of them thousands of times to see what happens.
 #[derive(Debug, Parser)]
@@ -31,15 +30,7 @@ pub struct Cli {
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Play a deck many times, and report what was reached, how runs ended and how long they took
-    #[command(after_help = "\
-Examples:
-  storydeck sim story.yaml
-  storydeck sim story/ --runs 100000 --out report    also write every table as CSV and Parquet
-  storydeck sim story.yaml --set coin=0 --turns 50   start poor, and stop each run at turn 50
-  storydeck sim my-dendry-game --json
-
-Ctrl-C stops early and reports the runs that have finished.")]
-    Sim(SimArgs),
+    Sim(crate::sim::SimArgs),
 
     /// Prove what cannot be reached, find what is rare, and show how players get stuck
     Check(crate::check::CheckArgs),
@@ -49,6 +40,9 @@ Ctrl-C stops early and reports the runs that have finished.")]
 
     /// Show one run, or a saved route, turn by turn
     Replay(crate::replay::ReplayArgs),
+
+    /// Print which cards open which, as DOT or Mermaid
+    Graph(crate::graph::GraphArgs),
 
     /// Deal one hand from the deck's opening state
     #[command(after_help = "\
@@ -90,32 +84,6 @@ impl Common {
 }
 
 #[derive(Debug, Args)]
-pub struct SimArgs {
-    #[command(flatten)]
-    pub common: Common,
-
-    /// How many runs to play
-    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = whole(1, Simulation::MAX_RUNS), allow_negative_numbers = true)]
-    pub runs: u64,
-
-    /// Cut a run off after this many turns
-    #[arg(long, value_name = "LIMIT", default_value_t = 1000, value_parser = whole(1, Simulation::MAX_TURNS.into()), allow_negative_numbers = true)]
-    pub turns: u64,
-
-    /// Who makes the picks
-    #[arg(long, value_enum, default_value_t = PlayerArg::Random)]
-    pub player: PlayerArg,
-
-    /// How many threads to use, which never changes the result [default: one a core]
-    #[arg(long, value_name = "K", value_parser = whole(1, Simulation::MAX_THREADS as u64), allow_negative_numbers = true)]
-    pub threads: Option<u64>,
-
-    /// Write every table into this folder, as CSV and Parquet
-    #[arg(long, value_name = "DIR")]
-    pub out: Option<PathBuf>,
-}
-
-#[derive(Debug, Args)]
 pub struct DrawArgs {
     #[command(flatten)]
     pub common: Common,
@@ -135,12 +103,6 @@ pub struct DrawArgs {
     /// Say whether a card can be dealt, and if not, why (may be repeated)
     #[arg(long, value_name = "CARD")]
     pub why: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, ValueEnum)]
-pub enum PlayerArg {
-    // Not a doc comment, which would make clap print every flag's help at length.
-    Random,
 }
 
 fn setting(text: &str) -> Result<(String, String), String> {

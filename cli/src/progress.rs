@@ -5,18 +5,13 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use storydeck_sim::{Check, Checked, Progress, Results, SimError, Simulation};
+use storydeck_sim::{Check, Checked, Progress, SimError};
 
 use crate::exit::{Exit, Refusal};
 
 /// Work that is over sooner than this shows no bar.
 const DELAY: Duration = Duration::from_millis(400);
 const REDRAW: Duration = Duration::from_millis(100);
-
-/// Runs a simulation with a progress bar.
-pub fn run(simulation: &Simulation, runs: u64) -> Result<Results, SimError> {
-    counted(runs, |progress| simulation.run_with(progress))
-}
 
 /// Does work that counts its runs, with a progress bar.
 pub fn counted<T>(runs: u64, work: impl FnOnce(&Progress) -> T) -> T {

@@ -53,9 +53,10 @@ pub fn run(args: &ReplayArgs) -> Result<Exit, Refusal> {
     settings::warn_of_opening(&setup, &common.set);
     let route = args.route.as_deref().map(|path| read(path, loaded.deck())).transpose()?;
     let file = args.route.as_ref().map(|path| path.display().to_string());
+    let player = Player::random();
     let what = match &file {
         Some(file) => Replayed::Route(file),
-        None => Replayed::Run(common.seed, run, Player::Random),
+        None => Replayed::Run(common.seed, run, &player),
     };
     let style = TranscriptStyle { is_json: common.json, with_text: args.text };
 

@@ -72,8 +72,8 @@ pub mod internal {
         pub use crate::deck::expected::{Claim, Expected, Milestone};
         pub use crate::deck::rank::width as rank_width;
         pub use crate::deck::{
-            Address, Branch, Card, Entry, Holds, Meaning, Op, Piece, Pile, Pool, PoolId, Quality,
-            Rank, URGENT,
+            Address, Branch, Card, Entry, Holds, Meaning, Op, Persona, Piece, Pile, Pool, PoolId,
+            Quality, Rank, TextId, URGENT,
         };
         pub use crate::expr::{Eval, Facts, Node, NodeId, Num, Slot, loose_arith, loose_compare};
         pub use crate::play::{NEVER, Record, State, Values};

@@ -27,7 +27,7 @@ pub(crate) struct Sim<'a> {
     storydeck: &'static str,
     version: u32,
     title: Option<&'a str>,
-    player: &'static str,
+    player: &'a str,
     seed: u64,
     turn_limit: u32,
     runs: u64,

@@ -6,9 +6,11 @@
 mod check;
 mod draw;
 mod figures;
+mod graph;
 mod json;
 mod layout;
 mod out;
+mod page;
 mod problems;
 mod replay;
 mod summary;
@@ -23,14 +25,19 @@ use storydeck_sim::Results;
 
 pub use check::{Baseline, CheckCall, CheckError, CheckReport, Denied, Format};
 pub use draw::Draw;
+pub use graph::*;
 pub use out::{OutFolder, RouteFolder};
+pub use page::*;
 pub use replay::{Replayed, Transcript, TranscriptStyle};
 pub use why::WhyReport;
 
 /// A simulation's results, with the files that they point into.
 #[derive(Clone, Copy, Debug)]
 pub struct Report<'a> {
+    /// The first player's.
     results: &'a Results,
+    /// Those of any other players.
+    others: &'a [Results],
     loaded: &'a Loaded,
 }
 
@@ -58,7 +65,19 @@ impl From<polars::error::PolarsError> for ReportError {
 impl<'a> Report<'a> {
     /// The report on `results`, which came from the deck in `loaded`.
     pub fn new(results: &'a Results, loaded: &'a Loaded) -> Self {
-        Self { results, loaded }
+        Self { results, others: &[], loaded }
+    }
+
+    /// Sets the results of other players on the same deck beside the first.
+    #[must_use]
+    pub fn beside(self, others: &'a [Results]) -> Self {
+        Self { others, ..self }
+    }
+
+    /// A report for each player alone, in order.
+    fn each_player(self) -> impl Iterator<Item = Self> + Clone {
+        let all = std::iter::once(self.results).chain(self.others);
+        all.map(move |results| Self::new(results, self.loaded))
     }
 
     /// One screen for a designer: what is wrong, then endings, objectives and cards.

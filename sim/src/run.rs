@@ -3,8 +3,8 @@
 use storydeck_engine::internal::{Driver, Host, Pick, Turn, tables};
 use storydeck_engine::{EndingId, RunError, Status};
 
-use crate::Stuck;
-use crate::player::PlayerDice;
+use crate::player::Mind;
+use crate::{Simulation, Stuck};
 
 /// How a run stopped.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,12 +55,21 @@ pub(crate) fn play_watched<H: Host>(
 }
 
 /// Plays as the simulator does, and counts nothing.
-pub(crate) struct Replay(pub(crate) PlayerDice);
+pub(crate) struct Replay(Mind);
+
+impl Replay {
+    /// The host of one run, and the engine's seed for it.
+    pub(crate) fn of(simulation: &Simulation, run: u64) -> (Self, u64) {
+        let mut mind = Mind::new(simulation);
+        let seed = mind.begin(run);
+        (Self(mind), seed)
+    }
+}
 
 impl Host for Replay {
     const RUNS_WORLD: bool = true;
 
-    fn pick(&mut self, _game: &Driver, among: &[Pick]) -> usize {
-        self.0.pick(among.len())
+    fn pick(&mut self, game: &Driver, among: &[Pick]) -> usize {
+        self.0.pick(game, among)
     }
 }

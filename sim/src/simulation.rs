@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use storydeck_engine::internal::{Driver, shut_branches};
 use storydeck_engine::{FailedTest, Playthrough, Setup};
 
-use crate::player::PlayerDice;
+use crate::player::Mind;
 use crate::run::{Replay, play_out};
 use crate::tally::{Cases, Tally, Totals};
 use crate::{DeadEnd, Failure, Player, Results, Stuck};
@@ -27,6 +27,7 @@ pub struct Simulation {
     pub(crate) turns: u32,
     pub(crate) threads: usize,
     pub(crate) player: Player,
+    pub(crate) details: bool,
 }
 
 /// Lets another thread watch a simulation, and stop it.
@@ -89,7 +90,15 @@ impl Simulation {
     pub fn new(setup: Setup) -> Self {
         let threads = std::thread::available_parallelism()
             .map_or(1, |cores| cores.get().min(Self::MAX_THREADS));
-        Self { setup, runs: 10_000, seed: 0, turns: 1000, threads, player: Player::default() }
+        Self {
+            setup,
+            runs: 10_000,
+            seed: 0,
+            turns: 1000,
+            threads,
+            player: Player::default(),
+            details: false,
+        }
     }
 
     /// Sets the number of runs.
@@ -122,6 +131,12 @@ impl Simulation {
         Self { player, ..self }
     }
 
+    /// Also measures qualities, variety, play time and the effects of choices, which is slower.
+    #[must_use]
+    pub fn details(self, details: bool) -> Self {
+        Self { details, ..self }
+    }
+
     /// Plays every run.
     pub fn run(&self) -> Result<Results, SimError> {
         self.run_with(&Progress::default())
@@ -140,8 +155,8 @@ impl Simulation {
 
     /// Plays one run alone, and gives it as it stood when it stopped.
     pub fn replay(&self, run: u64) -> Playthrough {
-        let (dice, seed) = PlayerDice::for_run(self.seed, run);
-        let host = &mut Replay(dice);
+        let (mut host, seed) = Replay::of(self, run);
+        let host = &mut host;
         let mut driver = Driver::new(self.setup.deck(), host);
         driver.start(&self.setup, seed, host);
         play_out(&mut driver, host, self.turns);
@@ -198,11 +213,10 @@ impl Simulation {
 
     fn work<const SCANS: bool>(&self, next: &AtomicU64, progress: &Progress) -> Totals {
         let deck = self.setup.deck();
-        let mut tally = Tally::<SCANS>::new(deck);
+        let mut tally = Tally::<SCANS>::new(deck, Mind::new(self));
         let mut driver = Driver::new(deck, &mut tally);
         self.share(next, progress, |run| {
-            let (dice, seed) = PlayerDice::for_run(self.seed, run);
-            tally.begin(dice);
+            let seed = tally.begin(run);
             driver.start(&self.setup, seed, &mut tally);
             let (stop, length) = play_out(&mut driver, &mut tally, self.turns);
             tally.end(run, driver.game(), stop, length);
@@ -231,7 +245,7 @@ impl Simulation {
             runs_wanted: self.runs,
             seed: self.seed,
             turn_limit: self.turns,
-            player: self.player,
+            player: self.player.clone(),
             outcomes,
             lengths,
             endings,

@@ -6,13 +6,13 @@ use storydeck_engine::internal::{Driver, EntryId, Host, Pick, ShelfId, tables};
 use storydeck_engine::{CardId, ChoiceId, Deck, Playthrough, RunError};
 
 use crate::eligibility::Eligibility;
-use crate::player::PlayerDice;
+use crate::player::Mind;
 use crate::run::Stop;
 use crate::{CardCounts, ChoiceCounts, Count, Histogram, Moments, Outcomes, Stuck};
 
 /// With `SCANS` it deals by the plain scan, as the reference for the index.
 pub(crate) struct Tally<const SCANS: bool> {
-    dice: PlayerDice,
+    mind: Mind,
     /// Marks the run at hand, counting from 1 on this thread.
     run: u32,
     shelved: Eligibility,
@@ -80,10 +80,10 @@ impl Seen {
 }
 
 impl<const SCANS: bool> Tally<SCANS> {
-    pub(crate) fn new(deck: &Deck) -> Self {
+    pub(crate) fn new(deck: &Deck, mind: Mind) -> Self {
         let (compiled, cards) = (tables(deck), deck.cards().len());
         Self {
-            dice: PlayerDice::for_run(0, 0).0,
+            mind,
             run: 0,
             shelved: Eligibility::new(compiled.index.shelf_count(), compiled.entries.len()),
             eligible: vec![Seen::default(); cards],
@@ -98,9 +98,10 @@ impl<const SCANS: bool> Tally<SCANS> {
         }
     }
 
-    pub(crate) fn begin(&mut self, dice: PlayerDice) {
-        self.dice = dice;
+    /// Gives the engine's seed for the run.
+    pub(crate) fn begin(&mut self, run: u64) -> u64 {
         self.run += 1;
+        self.mind.begin(run)
     }
 
     pub(crate) fn end(&mut self, run: u64, game: &Playthrough, stop: Stop, length: u32) {
@@ -164,8 +165,8 @@ impl<const SCANS: bool> Host for Tally<SCANS> {
     const SCANS: bool = SCANS;
 
     #[inline]
-    fn pick(&mut self, _game: &Driver, among: &[Pick]) -> usize {
-        self.dice.pick(among.len())
+    fn pick(&mut self, game: &Driver, among: &[Pick]) -> usize {
+        self.mind.pick(game, among)
     }
 
     #[inline]

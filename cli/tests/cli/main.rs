@@ -1,12 +1,18 @@
 //! Drives the real binary, as a designer or a CI job does.
 
+mod card_pages;
 mod check;
 mod counting;
+mod decks;
 mod documents;
 mod draw;
 mod exact_odds;
 mod folders;
+mod graph;
 mod json;
+mod measures;
+mod page;
+mod players;
 mod replay;
 mod settings;
 mod status;
@@ -15,6 +21,7 @@ mod summary;
 mod tables;
 mod turns;
 mod why;
+mod world;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -70,14 +70,8 @@ impl Compiler<'_> {
                 self.error("unknown-name", name.span, message, format!("write `#{}`", name.text));
                 return WRONG;
             }
-            Subject::Tag(name) if self.history.tagged.contains_key(&*name.text) => {
-                (format!("#{}", name.text).into(), None)
-            }
-            Subject::Tag(name) => {
-                let tags = self.history.tags.iter().take(self.guesses).copied().collect::<Vec<_>>();
-                self.unknown("tag", name, tags.into_iter(), "add it to the `tags` of a card");
-                return WRONG;
-            }
+            Subject::Tag(name) if self.tagged(name).is_empty() => return WRONG,
+            Subject::Tag(name) => (format!("#{}", name.text).into(), None),
         };
         let (slot, is_new) = self.history_slot(if since {
             Meaning::Since(written)
@@ -94,6 +88,15 @@ impl Compiler<'_> {
             moved_by.extend(cards.iter().map(|&card| (card, slot)));
         }
         self.read(slot)
+    }
+
+    /// The cards with a tag. It is an error if there are none.
+    pub(super) fn tagged(&mut self, tag: &Name) -> &[CardId] {
+        if !self.history.tagged.contains_key(&*tag.text) {
+            let tags = self.history.tags.iter().take(self.guesses).copied().collect::<Vec<_>>();
+            self.unknown("tag", tag, tags.into_iter(), "add it to the `tags` of a card");
+        }
+        self.history.tagged.get(&*tag.text).map_or(&[], Vec::as_slice)
     }
 
     fn is_only_a_tag(&self, name: &Name) -> bool {

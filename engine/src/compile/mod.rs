@@ -6,6 +6,7 @@ mod expr;
 mod history;
 mod names;
 mod patience;
+mod player;
 mod pools;
 mod qualities;
 mod steps;
@@ -44,6 +45,7 @@ fn compile_unless(
     compiler.piles();
     compiler.frame();
     compiler.expectations();
+    compiler.personas();
     compiler.link_history();
     let Compiler { mut deck, diagnostics, .. } = compiler;
     if diagnostics.iter().any(|fault| fault.severity == Severity::Error && is_fatal(fault)) {
@@ -149,6 +151,7 @@ impl<'m> Compiler<'m> {
                 data: card.data.clone(),
             };
             self.deck.cards.push(compiled);
+            self.deck.minutes.extend(card.minutes.map(|minutes| (id, minutes)));
         }
     }
 
@@ -164,7 +167,8 @@ impl<'m> Compiler<'m> {
         }
         self.deck.each_turn = self.effects(&model.each_turn);
         self.deck.world = self.effects(&model.world);
-        for model::Ending { id, text, when } in &model.endings {
+        self.deck.words_per_minute = model.words_per_minute;
+        for model::Ending { id, text, when, is_bad, window } in &model.endings {
             let when_span = when.as_ref().map(|when| when.span);
             let when = when.as_ref().map(|when| self.condition(when, Dice::None));
             let text = text.as_ref().map(|text| self.text(text));
@@ -174,14 +178,17 @@ impl<'m> Compiler<'m> {
                 when,
                 when_span,
                 text,
+                is_bad: *is_bad,
+                window: *window,
             });
         }
-        for model::Objective { id, text, progress, target } in &model.objectives {
+        for model::Objective { id, text, progress, target, window } in &model.objectives {
             let objective = deck::Objective {
                 name: Arc::from(&*id.text),
                 span: id.span,
                 progress: self.quantity(progress),
                 target: *target,
+                window: *window,
                 text: text.as_ref().map(|text| self.text(text)),
             };
             self.deck.objectives.push(objective);

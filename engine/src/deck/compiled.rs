@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{CardId, ChoiceId, EndingId, ObjectiveId, PileId, QualityId};
 use crate::expr::{Arena, NodeId, Slot, Stretch};
 use crate::index::{Index, Rack};
-use crate::model::{Draw, Keep, Variation};
+use crate::model::{Draw, Keep, Variation, Window};
 use crate::play::Values;
 use crate::{Span, Value};
 
@@ -57,7 +57,11 @@ pub struct Compiled {
     pub names: Names,
     pub expectations: Vec<super::expected::Expected>,
     pub allowances: Vec<crate::model::Allowance>,
-    /// The arena's nodes from here on serve only expectations, and so must not affect play.
+    pub players: Vec<Persona>,
+    /// The cards that state how long a play takes, in order.
+    pub minutes: Vec<(CardId, f64)>,
+    pub words_per_minute: Option<u32>,
+    /// The arena's nodes from here on serve only expectations and personas, and so must not affect play.
     pub nodes_in_play: usize,
     /// Likewise for slots.
     pub slots_in_play: Slot,
@@ -410,6 +414,8 @@ pub struct Ending {
     pub when: Option<NodeId>,
     pub when_span: Option<Span>,
     pub text: Option<TextId>,
+    pub is_bad: bool,
+    pub window: Option<Window>,
 }
 
 #[derive(Debug)]
@@ -419,4 +425,16 @@ pub struct Objective {
     pub progress: NodeId,
     pub target: f64,
     pub text: Option<TextId>,
+    pub window: Option<Window>,
+}
+
+/// What each thing is worth to a player that the deck describes.
+#[derive(Debug)]
+pub struct Persona {
+    pub name: Arc<str>,
+    /// A card stands here once for each of its tags that counts.
+    pub cards: Vec<(CardId, f64)>,
+    pub qualities: Vec<(NodeId, f64)>,
+    pub endings: Vec<(EndingId, f64)>,
+    pub slips: f64,
 }

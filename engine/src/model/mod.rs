@@ -4,10 +4,12 @@
 
 mod expect;
 mod expr;
+mod player;
 mod step;
 
 pub use expect::{Allowance, Claim, Expectation, Milestone, Share};
 pub use expr::{Arith, Compare, Expr, ExprKind, Function, Loose, Subject};
+pub use player::Persona;
 pub use step::{Assign, Branch, Check, Menu, Part, Step, Text, Variation};
 
 use crate::{Span, Value};
@@ -35,12 +37,18 @@ pub struct DeckModel {
     pub each_turn: Vec<Step>,
     /// Effects that stand in for the game, under the simulator only.
     pub world: Vec<Step>,
+    /// Likewise, but once, before the opening.
+    pub world_start: Vec<Step>,
     /// Idle turns in a row that make a dead end. Worked out from the deck when absent.
     pub patience: Option<u32>,
     /// What should be true of its runs.
     pub expectations: Vec<Expectation>,
     /// The findings that its writer accepts.
     pub allowances: Vec<Allowance>,
+    /// The personas that the simulator can play as.
+    pub players: Vec<Persona>,
+    /// How fast its players read.
+    pub words_per_minute: Option<u32>,
 }
 
 /// An id where it was written.
@@ -223,6 +231,8 @@ pub struct Card {
     /// Effects that run when any card is next played, once that card is known and before its
     /// play is counted.
     pub leave: Vec<Step>,
+    /// How long one play takes, choices included. Estimated from its words when absent.
+    pub minutes: Option<f64>,
     /// Handed to the game untouched.
     pub data: Option<Box<serde_json::Value>>,
 }
@@ -236,6 +246,10 @@ pub struct Ending {
     pub text: Option<Text>,
     /// Tested as each turn ends. Without it only [`Step::End`] leads here.
     pub when: Option<Expr>,
+    /// A player would rather not come to it.
+    pub is_bad: bool,
+    /// When it should fall.
+    pub window: Option<Window>,
 }
 
 /// A goal. It is met when `progress` first reaches `target`, and stays met.
@@ -249,6 +263,17 @@ pub struct Objective {
     pub progress: Expr,
     /// How far is enough.
     pub target: f64,
+    /// When it should fall.
+    pub window: Option<Window>,
+}
+
+/// The turns in which a writer wants something to happen, both ends included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Window {
+    /// The first.
+    pub from: u32,
+    /// The last.
+    pub to: u32,
 }
 
 /// Effects with a name, run by [`Step::Call`].

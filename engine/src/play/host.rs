@@ -1,7 +1,8 @@
 //! The seam through which chance and the player's picks enter, and through which play is watched.
 
 use super::Driver;
-use crate::deck::{EntryId, Rank};
+use crate::deck::{EntryId, Rank, TextId};
+use crate::expr::Slot;
 use crate::index::ShelfId;
 use crate::{CardId, ChoiceId};
 
@@ -81,6 +82,20 @@ pub trait Host {
 
     /// This choice is shown, open or locked.
     fn offered(&mut self, choice: ChoiceId, open: bool) {}
+
+    /// This text is shown, or would be to a host that listens.
+    fn shown(&mut self, text: TextId) {}
+
+    /// An effect took a number from one value to another. It stands under one of the deck's own
+    /// keys, or else on the card.
+    fn wrote(
+        &mut self,
+        slot: Slot,
+        change: [f64; 2],
+        by: Option<CardId>,
+        key: Option<&'static str>,
+    ) {
+    }
 
     /// This choice is taken.
     fn chose(&mut self, choice: ChoiceId) {}

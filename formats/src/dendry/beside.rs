@@ -1,4 +1,4 @@
-//! Adds to a story what the file beside it says: endings, objectives, expectations and allowances.
+//! Adds to a story what the file beside it says: endings, objectives, expectations and players.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use storydeck_engine::internal::model::{
@@ -26,6 +26,8 @@ pub(crate) fn add(story: &mut DeckModel, mut beside: DeckModel, diagnostics: &mu
     story.objectives = beside.objectives;
     story.expectations = beside.expectations;
     story.allowances = beside.allowances;
+    story.players = beside.players;
+    story.words_per_minute = beside.words_per_minute;
     diagnostics.extend(faults.in_order());
 }
 
@@ -60,10 +62,11 @@ fn end_at_scene(story: &mut DeckModel, numbers: &Numbers, ending: Ending, faults
             }
             story.endings.push(ending);
         }
-        // It is an ending already, and only gains its text.
+        // It is an ending already, and only gains what is said of it.
         Some(Step::End(_)) => {
             if let Some(own) = story.endings.iter_mut().find(|own| own.id.text == id) {
                 own.text = ending.text.or(own.text.take());
+                (own.is_bad, own.window) = (ending.is_bad, ending.window);
             }
         }
         _ => {
@@ -100,6 +103,13 @@ impl LooseQualities<'_> {
         for expectation in &mut beside.expectations {
             if let Claim::Always(test) = &mut expectation.claim {
                 self.adapt(test);
+            }
+        }
+        for (liked, _) in beside.players.iter_mut().flat_map(|it| &mut it.qualities) {
+            // A liking is for a number, so of a value of any kind it can only ask whether it holds.
+            if self.adapt(liked) {
+                *liked =
+                    tree::compare(Compare::Above, liked.clone(), Expr::number(0.0, liked.span));
             }
         }
         for objective in &mut beside.objectives {

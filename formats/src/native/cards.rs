@@ -7,6 +7,13 @@ use super::fields::Fields;
 use super::{MAIN_PILE, MAX_CARDS, Reader, keys, piles};
 use crate::tree::{Node, Shape};
 
+/// Conditions spell a tag with its `#`, so writers do elsewhere too.
+pub(super) fn strip_hash(tag: &mut Name) {
+    if let Some(bare) = tag.text.strip_prefix('#').filter(|bare| !bare.is_empty()) {
+        tag.text = bare.into();
+    }
+}
+
 impl Reader<'_> {
     /// Takes the tree apart as it goes, so that it and the model are never both held whole.
     pub(super) fn cards(&mut self, node: Node) {
@@ -58,6 +65,7 @@ impl Reader<'_> {
             plays: (!is_sticky).then_some(plays.unwrap_or(1)),
             cooldown: cooldown.unwrap_or(0),
             body: self.body(&fields, 0),
+            minutes: fields.get("minutes").and_then(|node| self.minutes(node)),
             data: self.data(&fields),
             ..Card::default()
         };
@@ -66,12 +74,7 @@ impl Reader<'_> {
 
     fn tags(&mut self, fields: &Fields) -> Vec<Name> {
         let mut tags = fields.get("tags").map_or_else(Vec::new, |node| self.names(node, "tags"));
-        for tag in &mut tags {
-            // Conditions spell a tag with its `#`, so writers do here too.
-            if let Some(bare) = tag.text.strip_prefix('#').filter(|bare| !bare.is_empty()) {
-                tag.text = bare.into();
-            }
-        }
+        tags.iter_mut().for_each(strip_hash);
         if tags.len() > 1 {
             let mut seen = FxHashSet::default();
             tags.retain(|tag| seen.insert(tag.text.clone()));
@@ -89,6 +92,8 @@ impl Reader<'_> {
                     id: self.id(&fields),
                     text: self.text(&fields, "text"),
                     when: self.condition(&fields, "when"),
+                    is_bad: self.flag(&fields, "bad") == Some(true),
+                    window: self.window(&fields),
                 },
                 // A word on its own was surely meant as the id.
                 None => match item.text().filter(|_| !item.is_null()) {
@@ -115,6 +120,7 @@ impl Reader<'_> {
                     .get("target")
                     .and_then(|node| self.number(node, "target"))
                     .unwrap_or(1.0),
+                window: self.window(&fields),
                 id,
             };
             self.model.objectives.push(objective);

@@ -149,10 +149,11 @@ impl Reader<'_> {
     }
 
     /// `10%` or `0.1`, as a fraction.
-    fn percentage(&mut self, node: &Node, key: &str) -> Option<f64> {
+    pub(super) fn percentage(&mut self, node: &Node, key: &str) -> Option<f64> {
         let text = self.words(node, key)?.trim();
         // A tolerance of 0.5 is far likelier to mean half a point than fifty.
         let doubtful = if key == "tolerance" { 0.1 } else { 1.0 };
+        let whole = if key == "slips" { "picks" } else { "runs" };
         let (message, hint) = match (text.strip_suffix('%').and_then(number), number(text)) {
             (Some(points), _) if (0.0..=100.0).contains(&points) => return Some(points / 100.0),
             (_, Some(bare)) if (0.0..doubtful).contains(&bare) => return Some(bare),
@@ -161,11 +162,11 @@ impl Reader<'_> {
                 "write the one that you mean, with its `%`".into(),
             ),
             (_, Some(bare)) if (1.0..=100.0).contains(&bare) => (
-                format!("`{key}` takes a share of runs, not a count"),
+                format!("`{key}` takes a share of {whole}, not a count"),
                 format!("write `{text}%` if that is what you mean"),
             ),
             _ => (
-                format!("`{key}` takes a share of runs, from 0% to 100%"),
+                format!("`{key}` takes a share of {whole}, from 0% to 100%"),
                 "write it as `10%` or as `0.1`".into(),
             ),
         };

@@ -27,6 +27,9 @@ pub(super) const DECK: Keys = Keys {
         "objectives",
         "each_turn",
         "world",
+        "world_start",
+        "players",
+        "words_per_minute",
         "patience",
         "expect",
         "allow",
@@ -36,7 +39,7 @@ pub(super) const DECK: Keys = Keys {
 pub(super) const BESIDE: Keys = Keys {
     owner: "the file beside a story",
     example: "{endings: [credits]}",
-    own: &["format", "endings", "objectives", "expect", "allow"],
+    own: &["format", "endings", "objectives", "expect", "allow", "players", "words_per_minute"],
     has_body: false,
 };
 pub(super) const QUALITY: Keys = Keys {
@@ -56,7 +59,7 @@ pub(super) const CARD: Keys = Keys {
     example: "{id: ferry, text: The ferry waits.}",
     own: &[
         "id", "title", "tags", "pile", "when", "needs", "priority", "urgent", "weight", "plays",
-        "sticky", "cooldown", "data",
+        "sticky", "cooldown", "minutes", "data",
     ],
     has_body: true,
 };
@@ -93,13 +96,25 @@ pub(super) const IF: Keys = Keys {
 pub(super) const ENDING: Keys = Keys {
     owner: "an ending",
     example: "{id: rich, when: coin >= 30}",
-    own: &["id", "when", "text"],
+    own: &["id", "when", "text", "bad", "window"],
     has_body: false,
 };
 pub(super) const OBJECTIVE: Keys = Keys {
     owner: "an objective",
     example: "{id: savings, progress: coin, target: 20}",
-    own: &["id", "text", "progress", "target"],
+    own: &["id", "text", "progress", "target", "window"],
+    has_body: false,
+};
+pub(super) const WINDOW: Keys = Keys {
+    owner: "a window",
+    example: "{from: 10, to: 25}",
+    own: &["from", "to"],
+    has_body: false,
+};
+pub(super) const PLAYER: Keys = Keys {
+    owner: "a player",
+    example: "{tags: {fight: 2}, qualities: {coin: 1}, slips: 10%}",
+    own: &["tags", "qualities", "endings", "slips"],
     has_body: false,
 };
 pub(super) const EXPECTATION: Keys = Keys {
@@ -171,6 +186,11 @@ const SYNONYMS: &[(&[&str], &[&str])] = &[
     (&["after", "not_before"], &["never_before"]),
     (&["invariant"], &["always"]),
     (&["played", "seen", "scene"], &["card"]),
+    (&["personas", "playstyles"], &["players"]),
+    (&["mistakes", "noise"], &["slips"]),
+    (&["duration", "time"], &["minutes"]),
+    (&["between", "turns"], &["window"]),
+    (&["lose", "loss", "failure"], &["bad"]),
     (&["why", "because"], &["reason"]),
 ];
 

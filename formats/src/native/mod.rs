@@ -9,7 +9,9 @@ mod data;
 mod expect;
 mod fields;
 mod keys;
+mod pacing;
 mod piles;
+mod players;
 mod qualities;
 #[cfg(test)]
 mod tests;
@@ -89,6 +91,7 @@ struct Reader<'a> {
     is_beside: bool,
     title: Option<(String, Span)>,
     patience: Option<(u32, Span)>,
+    words_per_minute: Option<(u32, Span)>,
     /// Where to point if the deck turns out to have no cards.
     cards_key: Option<Span>,
     /// How many ids have been made up for things that lack one.
@@ -105,6 +108,7 @@ impl<'a> Reader<'a> {
             is_beside: false,
             title: None,
             patience: None,
+            words_per_minute: None,
             cards_key: None,
             nameless: 0,
         }
@@ -151,7 +155,7 @@ impl<'a> Reader<'a> {
                     if is_exact {
                         self.repeated(name, span, first);
                     }
-                    if matches!(name, "title" | "patience") {
+                    if matches!(name, "title" | "patience" | "words_per_minute") {
                         continue;
                     }
                 }
@@ -194,6 +198,12 @@ impl<'a> Reader<'a> {
                 let patience = self.count(&value, key, 1);
                 agree(&mut self.patience, patience, key, span, self.diagnostics);
             }
+            "words_per_minute" => {
+                let speed = self.count(&value, key, 1);
+                agree(&mut self.words_per_minute, speed, key, span, self.diagnostics);
+                self.model.words_per_minute = self.words_per_minute.map(|(speed, _)| speed);
+            }
+            "players" => self.players(&value),
             "qualities" => self.qualities(&value),
             "piles" => self.piles(&value),
             "cards" => self.cards(value),
@@ -201,11 +211,14 @@ impl<'a> Reader<'a> {
             "objectives" => self.objectives(&value),
             "expect" => self.expectations(&value),
             "allow" => self.allowances(&value),
-            "each_turn" | "world" => {
+            "each_turn" | "world" | "world_start" => {
                 let mut steps = Vec::new();
                 self.effects(&value, 0, &mut steps);
-                let model = &mut self.model;
-                if key == "world" { &mut model.world } else { &mut model.each_turn }.extend(steps);
+                match key {
+                    "world" => self.model.world.extend(steps),
+                    "world_start" => self.model.world_start.extend(steps),
+                    _ => self.model.each_turn.extend(steps),
+                }
             }
             _ => {}
         }

@@ -21,7 +21,7 @@ pub(super) struct Document<'a> {
     title: Option<&'a str>,
     passed: bool,
     exhaustive: bool,
-    player: &'static str,
+    player: &'a str,
     seed: u64,
     turn_limit: u32,
     runs: u64,

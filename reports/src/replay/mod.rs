@@ -36,7 +36,7 @@ pub struct TranscriptStyle {
 #[non_exhaustive]
 pub enum Replayed<'a> {
     /// A run of the simulator: its seed, its number and its player.
-    Run(u64, u64, Player),
+    Run(u64, u64, &'a Player),
     /// The route in this file.
     Route(&'a str),
 }

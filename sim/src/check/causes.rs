@@ -7,10 +7,10 @@ use storydeck_engine::Diagnostic;
 use storydeck_engine::internal::compiled::{Branch, Entry, Slot};
 
 use super::proof::{Bounds, Miss, Ranges};
-use super::uses::{Test, Uses};
 use super::words::list;
 use super::{Finding, Level, Target};
 use crate::bodies::menu;
+use crate::uses::{Test, Uses};
 
 /// What findings are grouped by.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

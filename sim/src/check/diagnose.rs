@@ -7,8 +7,8 @@ use storydeck_engine::{Diagnostic, Span};
 use super::Target;
 use super::causes::{Cause, Diagnosis, Root, wrong_name};
 use super::proof::{Local, Range};
-use super::uses::{Test, Uses, Way};
 use super::words::{count, list};
+use crate::uses::{Test, Uses, Way};
 
 impl Diagnosis<'_, '_> {
     pub(super) fn cause(&mut self, target: Target) -> Cause {

@@ -7,9 +7,9 @@ use storydeck_engine::{Diagnostic, Severity, Span};
 
 use super::causes::{Root, wrong_name};
 use super::proof::{Bounds, Ranges};
-use super::uses::Uses;
 use super::{Finding, Level, Target};
 use crate::bodies::{body_of, menu};
+use crate::uses::Uses;
 
 fn warning(
     code: &'static str,

@@ -12,7 +12,6 @@ use super::stuck::{Cases, ROUTED, Waits};
 use super::witness::{Step, Witness};
 use super::words::list;
 use super::{Finding, Level, Target, Work};
-use crate::player::PlayerDice;
 use crate::route::{Logged, follow};
 use crate::run::{Replay, Stop};
 use crate::{Move, Route, Stuck};
@@ -373,7 +372,7 @@ fn out_of_reach(work: &Work<'_>, lost: &State, goal: Goal) -> Vec<String> {
 /// The cards that a locked player is left playing.
 fn playing_on(work: &Work<'_>, lost: &State) -> Option<String> {
     let (mut driver, mut host) =
-        (work.new_driver(), Logged::new(work.uses.deck, Replay(PlayerDice::for_run(0, 0).0)));
+        (work.new_driver(), Logged::new(work.uses.deck, Replay::of(work.simulation, 0).0));
     driver.load(lost);
     let mut turns = Vec::new();
     while turns.len() < 300 && driver.state().is_playing() {

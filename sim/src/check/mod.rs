@@ -12,7 +12,6 @@ mod settle;
 mod stuck;
 #[cfg(test)]
 mod tests;
-mod uses;
 mod witness;
 mod words;
 
@@ -24,13 +23,13 @@ use storydeck_engine::{Diagnostic, Setup};
 use storydeck_engine::internal::compiled::State;
 use storydeck_engine::internal::{Driver, Quiet};
 
+use crate::uses::Uses;
 use crate::{Progress, SimError, Simulation};
 use fate::Oracle;
 use proof::Prover;
 use search::{Graph, Keys, sample};
 use settle::settle;
 use stuck::Halt;
-use uses::Uses;
 use witness::{Witness, Witnesses};
 
 /// A check of one deck, yet to be made.
@@ -155,7 +154,7 @@ impl Check {
             seed: simulation.seed,
             runs,
             turn_limit: simulation.turns,
-            player: simulation.player,
+            player: simulation.player.clone(),
             verdicts,
             findings,
             expectations,

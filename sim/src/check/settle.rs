@@ -6,9 +6,9 @@ use storydeck_engine::Diagnostic;
 use super::causes::{Diagnosed, Diagnosis};
 use super::proof::Miss;
 use super::search::{Graph, guide, quicken};
-use super::uses::Uses;
 use super::words::count;
 use super::{Budget, Finding, Target, Work, lints};
+use crate::uses::Uses;
 
 pub(super) struct Settled {
     /// By target: proven unreachable.
@@ -55,7 +55,7 @@ pub(super) fn settle(work: &mut Work<'_>, graph: &Graph, budget: &Budget) -> Set
             break;
         };
         // What stands behind another such target falls with it.
-        let is_next = |way: &super::uses::Way| way.via.is_none_or(|via| !work.is_open(via));
+        let is_next = |way: &crate::uses::Way| way.via.is_none_or(|via| !work.is_open(via));
         if !is_left(&settled.dead, target) || !uses.ways(target).iter().any(is_next) {
             continue;
         }

@@ -5,7 +5,6 @@ use std::ops::ControlFlow;
 
 use storydeck_engine::internal::{Driver, Quiet, tables};
 
-use crate::player::PlayerDice;
 use crate::route::{self, Logged, follow};
 use crate::run::Replay;
 use crate::{Move, Route, Simulation, Target};
@@ -105,8 +104,8 @@ impl Witnesses {
     /// Plays a random run again, and shows its opening and each turn for as long as `watch` asks.
     pub(super) fn replay(&self, run: u64, mut watch: impl FnMut(&Driver, Vec<Move>) -> bool) {
         let setup = &self.simulation.setup;
-        let (dice, seed) = PlayerDice::for_run(self.simulation.seed, run);
-        let mut host = Logged::new(setup.deck(), Replay(dice));
+        let (replay, seed) = Replay::of(&self.simulation, run);
+        let mut host = Logged::new(setup.deck(), replay);
         let mut driver = Driver::new(setup.deck(), &mut host);
         driver.start(setup, seed, &mut host);
         while watch(&driver, std::mem::take(&mut host.moves)) && driver.state().is_playing() {

@@ -4,7 +4,7 @@ use storydeck_engine::internal::compiled::{Holds, Slot};
 
 use super::Target;
 use super::proof::Range;
-use super::uses::{Test, Uses};
+use crate::uses::{Test, Uses};
 
 /// `a`, `a and b`, `a, b, c, d and 3 more`.
 pub(super) fn list(items: impl IntoIterator<Item = String>) -> String {

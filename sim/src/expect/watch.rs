@@ -4,7 +4,7 @@ use storydeck_engine::internal::compiled::{Claim, Eval, Milestone, NodeId};
 use storydeck_engine::internal::{Driver, Host, Pick, Turn, tables};
 use storydeck_engine::{CardId, Fault, Status};
 
-use crate::player::PlayerDice;
+use crate::player::Mind;
 use crate::run::{Stop, play_watched};
 use crate::{Simulation, Stuck};
 
@@ -44,7 +44,7 @@ pub(super) struct Watch<'a> {
 }
 
 struct Witness {
-    dice: PlayerDice,
+    mind: Mind,
     /// By card.
     seen: Vec<Seen>,
     /// The cards that some claim reads. Only these are wiped between runs.
@@ -56,7 +56,7 @@ impl<'a> Watch<'a> {
     pub(super) fn new(simulation: &'a Simulation, claims: &'a [Claim]) -> Self {
         let deck = simulation.setup.deck();
         let mut witness = Witness {
-            dice: PlayerDice::for_run(0, 0).0,
+            mind: Mind::new(simulation),
             seen: vec![Seen::default(); deck.cards().len()],
             named: claims.iter().flat_map(cards_of).collect(),
             plays: 0,
@@ -69,8 +69,7 @@ impl<'a> Watch<'a> {
     /// Plays the run of this number, and gives how many turns that took.
     pub(super) fn play(&mut self, run: u64) -> u64 {
         let Self { simulation, claims, driver, witness, breaches, .. } = self;
-        let (dice, seed) = PlayerDice::for_run(simulation.seed, run);
-        witness.dice = dice;
+        let seed = witness.mind.begin(run);
         witness.named.iter().for_each(|card| witness.seen[card.index()] = Seen::default());
         breaches.fill(None);
         driver.start(&simulation.setup, seed, witness);
@@ -175,8 +174,8 @@ fn test(condition: NodeId, driver: &Driver) -> Option<Breach> {
 impl Host for Witness {
     const RUNS_WORLD: bool = true;
 
-    fn pick(&mut self, _game: &Driver, among: &[Pick]) -> usize {
-        self.dice.pick(among.len())
+    fn pick(&mut self, game: &Driver, among: &[Pick]) -> usize {
+        self.mind.pick(game, among)
     }
 
     fn dealt(&mut self, card: CardId) {

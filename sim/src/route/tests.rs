@@ -4,7 +4,6 @@ use storydeck_engine::internal::Driver;
 use storydeck_engine::{Deck, Setup};
 
 use super::{Logged, Move, Route, SavedRoute};
-use crate::player::PlayerDice;
 use crate::run::Replay;
 use crate::{Beat, Halt, Simulation};
 
@@ -38,8 +37,8 @@ fn deck(yaml: &str) -> Deck {
 }
 
 fn route_of(setup: &Setup, run: u64, turns: u32) -> Route {
-    let (dice, seed) = PlayerDice::for_run(0, run);
-    let host = &mut Logged::new(setup.deck(), Replay(dice));
+    let (replay, seed) = Replay::of(&crate::Simulation::new(setup.clone()), run);
+    let host = &mut Logged::new(setup.deck(), replay);
     let mut driver = Driver::new(setup.deck(), host);
     driver.start(setup, seed, host);
     let mut route = Route { turns: vec![std::mem::take(&mut host.moves)] };

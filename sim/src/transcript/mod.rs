@@ -12,7 +12,6 @@ use storydeck_engine::{
 
 pub(crate) use narrator::{Actor, Narrator};
 
-use crate::player::PlayerDice;
 use crate::run::{Replay, Stop, play_out};
 use crate::{Simulation, Stuck};
 
@@ -111,8 +110,8 @@ pub enum Halt {
 impl Simulation {
     /// Plays one run alone, and tells each beat to `listen` until that has heard enough.
     pub fn tell(&self, run: u64, listen: impl FnMut(Beat) -> ControlFlow<()>) -> Finish {
-        let (dice, seed) = PlayerDice::for_run(self.seed, run);
-        let host = &mut Narrator::new(self.setup.deck(), Replay(dice), listen);
+        let (replay, seed) = Replay::of(self, run);
+        let host = &mut Narrator::new(self.setup.deck(), replay, listen);
         let mut driver = Driver::new(self.setup.deck(), host);
         driver.start(&self.setup, seed, host);
         let (stop, turns) = play_out(&mut driver, host, self.turns);

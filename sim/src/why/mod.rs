@@ -16,7 +16,7 @@ use storydeck_engine::internal::{Driver, tables};
 pub use answer::{Miss, Part, Rival, Source, Test, Way, Why, Writer, Written};
 pub use writers::left_to_the_game;
 
-use crate::player::PlayerDice;
+use crate::player::Mind;
 use crate::run::play_out;
 use crate::{Progress, SimError, Simulation};
 use counts::Counts;
@@ -35,11 +35,10 @@ impl Simulation {
 
     fn watch(&self, gates: &Gates, next: &AtomicU64, progress: &Progress) -> Counts {
         let deck = self.setup.deck();
-        let mut watcher = Watcher::new(tables(deck), gates);
+        let mut watcher = Watcher::new(tables(deck), gates, Mind::new(self));
         let mut driver = Driver::new(deck, &mut watcher);
         self.share(next, progress, |run| {
-            let (dice, seed) = PlayerDice::for_run(self.seed, run);
-            watcher.begin(run, dice);
+            let seed = watcher.begin(run);
             driver.start(&self.setup, seed, &mut watcher);
             play_out(&mut driver, &mut watcher, self.turns);
             watcher.end(driver.game().status());
@@ -103,7 +102,7 @@ impl Simulation {
             failed_runs: counts.failed_runs,
             seed: self.seed,
             turn_limit: self.turns,
-            player: self.player,
+            player: self.player.clone(),
             can_be_dealt: gates.is_dealt,
             deals: counts.deals.count(),
             eligible: counts.eligible.count(),

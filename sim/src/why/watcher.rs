@@ -8,14 +8,14 @@ use super::Part;
 use super::counts::{Counts, TestCounts};
 use super::gates::{Gate, Gates};
 use super::near::{Key, Near, distance};
-use crate::player::PlayerDice;
+use crate::player::Mind;
 
 pub(super) struct Watcher<'a> {
     deck: &'a Compiled,
     gates: &'a Gates,
     pub(super) counts: Counts,
     run: u64,
-    dice: PlayerDice,
+    mind: Mind,
     /// By test, in this run: how often it held, how often it was tested, and its nearest miss.
     in_run: Vec<(u64, u64, Option<Near>)>,
     /// In this run, all the tests have held together.
@@ -29,7 +29,7 @@ pub(super) struct Watcher<'a> {
 }
 
 impl<'a> Watcher<'a> {
-    pub(super) fn new(deck: &'a Compiled, gates: &'a Gates) -> Self {
+    pub(super) fn new(deck: &'a Compiled, gates: &'a Gates, mind: Mind) -> Self {
         let counts = Counts {
             tests: vec![TestCounts::default(); gates.tests.len()],
             played: vec![Default::default(); deck.cards.len()],
@@ -41,7 +41,7 @@ impl<'a> Watcher<'a> {
             gates,
             counts,
             run: 0,
-            dice: PlayerDice::for_run(0, 0).0,
+            mind,
             in_run: vec![Default::default(); gates.tests.len()],
             got_there: false,
             last_played: None,
@@ -51,9 +51,11 @@ impl<'a> Watcher<'a> {
         }
     }
 
-    pub(super) fn begin(&mut self, run: u64, dice: PlayerDice) {
-        (self.run, self.dice, self.last_played) = (run, dice, None);
+    /// Gives the engine's seed for the run.
+    pub(super) fn begin(&mut self, run: u64) -> u64 {
+        (self.run, self.last_played) = (run, None);
         (self.got_there, self.is_from_pile, self.was_lucky) = (false, false, false);
+        self.mind.begin(run)
     }
 
     pub(super) fn end(&mut self, status: &Status) {
@@ -195,8 +197,8 @@ impl Host for Watcher<'_> {
         self.was_lucky = false;
     }
 
-    fn pick(&mut self, _game: &Driver, among: &[Pick]) -> usize {
-        let at = self.dice.pick(among.len());
+    fn pick(&mut self, game: &Driver, among: &[Pick]) -> usize {
+        let at = self.mind.pick(game, among);
         self.is_from_pile = among[at] == Pick::Card(self.gates.card);
         at
     }

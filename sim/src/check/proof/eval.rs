@@ -5,7 +5,7 @@ use storydeck_engine::internal::compiled::{Holds, Node, NodeId, Slot, loose_arit
 use storydeck_engine::internal::model::{Arith, Compare, Loose};
 
 use super::range::Range;
-use crate::check::uses::Uses;
+use crate::uses::Uses;
 
 /// How many derived qualities deep a formula is worked through.
 const DEPTH: u32 = 3;

@@ -19,7 +19,7 @@ use super::range::Range;
 use super::slice::Slice;
 use crate::bodies::body_of;
 use crate::check::Target;
-use crate::check::uses::Uses;
+use crate::uses::Uses;
 
 /// A range that has grown this often by arithmetic jumps to the next threshold.
 const PATIENCE: u8 = 24;

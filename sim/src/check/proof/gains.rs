@@ -12,7 +12,7 @@ use super::flow::Flow;
 use super::opening_range;
 use super::range::Range;
 use crate::check::Target;
-use crate::check::uses::successors;
+use crate::uses::successors;
 
 /// What one write does, in the direction at hand.
 enum Change {

@@ -14,7 +14,7 @@ pub(super) use slice::Miss;
 use storydeck_engine::Value;
 use storydeck_engine::internal::compiled::{Holds, Meaning, NEVER, Node, Slot, State, Values};
 
-use super::uses::Uses;
+use crate::uses::Uses;
 use flow::Flow;
 
 /// Proves things about one deck.

@@ -13,7 +13,7 @@ use super::flow::{Flow, PHASE, plays_slot};
 use super::range::Range;
 use super::{Bounds, Prover, opening_range};
 use crate::check::Target;
-use crate::check::uses::{Test, Uses};
+use crate::uses::{Test, Uses};
 
 /// The most slots that are tried for one target.
 const CANDIDATES: usize = 24;

@@ -5,7 +5,7 @@ use storydeck_engine::internal::compiled::{Eval, Holds, Node, NodeId, Slot, Valu
 use storydeck_engine::internal::model::Compare;
 
 use crate::Target;
-use crate::check::uses::{Test, Uses, Way};
+use crate::uses::{Test, Uses, Way};
 
 /// How far back the cards that lead to a target are followed.
 const CHAIN: usize = 12;

@@ -6,8 +6,8 @@ use storydeck_engine::{QualityId, Value};
 
 use super::guided::Guide;
 use crate::Move;
-use crate::check::uses::Uses;
 use crate::route::Logged;
+use crate::uses::Uses;
 
 impl Guide<'_> {
     /// Sets the external qualities that the target reads to what suits it, and now and then another.

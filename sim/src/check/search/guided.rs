@@ -13,9 +13,9 @@ use storydeck_engine::internal::compiled::{Slot, State};
 use super::distance::Aim;
 use super::wanderer::Wanderer;
 use crate::check::Work;
-use crate::check::uses::Uses;
 use crate::check::witness::Step;
 use crate::route::Logged;
+use crate::uses::Uses;
 use crate::{Move, Target};
 
 /// The turns played from a state without any progress.

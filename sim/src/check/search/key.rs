@@ -9,7 +9,7 @@ use storydeck_engine::internal::compiled::{
 use storydeck_engine::internal::model::Arith;
 
 use crate::check::proof::gcd;
-use crate::check::uses::Uses;
+use crate::uses::Uses;
 
 pub(crate) struct Keys<'a> {
     uses: &'a Uses<'a>,

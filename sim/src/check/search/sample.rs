@@ -3,9 +3,9 @@
 use storydeck_engine::internal::{Driver, Host, Pick};
 use storydeck_engine::{CardId, ChoiceId};
 
-use crate::check::uses::Uses;
 use crate::player::PlayerDice;
 use crate::run::{Stop, play_out};
+use crate::uses::Uses;
 use crate::{Progress, SimError, Simulation, Target};
 
 /// The runs that are played first, to learn how many the budget allows.

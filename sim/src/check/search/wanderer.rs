@@ -8,9 +8,9 @@ use super::Goal;
 use super::distance::Aim;
 use crate::Target;
 use crate::check::Work;
-use crate::check::uses::Uses;
 use crate::player::PlayerDice;
 use crate::route::Logged;
+use crate::uses::Uses;
 
 /// Plays with no regard for odds, and prefers what is wanted.
 pub(super) struct Wanderer<'a> {

@@ -1,26 +1,7 @@
-//! Who makes the picks.
+//! The dice of a player.
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
-
-/// A way of playing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Player {
-    /// Picks uniformly among the unlocked cards in hand, and among the open choices. It throws a
-    /// held card back only when it has nothing to play.
-    #[default]
-    Random,
-}
-
-impl Player {
-    /// Its name in flags and reports.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Random => "random",
-        }
-    }
-}
 
 /// The player's own dice for one run, apart from the deck's.
 pub(crate) struct PlayerDice(Xoshiro256PlusPlus);

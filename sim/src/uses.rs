@@ -8,33 +8,33 @@ use storydeck_engine::internal::model::Compare;
 use storydeck_engine::internal::{Compiled, tables};
 use storydeck_engine::{CardId, Deck, Span};
 
-use super::Target;
+use crate::Target;
 use crate::bodies::{body_of, menu};
 
 /// An expression, and whether it must hold or fail.
-pub(super) type Test = (NodeId, bool);
+pub(crate) type Test = (NodeId, bool);
 
-pub(super) struct Uses<'a> {
-    pub(super) deck: &'a Deck,
-    pub(super) tables: &'a Compiled,
-    pub(super) targets: Vec<Target>,
+pub(crate) struct Uses<'a> {
+    pub(crate) deck: &'a Deck,
+    pub(crate) tables: &'a Compiled,
+    pub(crate) targets: Vec<Target>,
     /// By instruction: its place in `scopes`. 0 for one that no body runs.
     scope_of: Vec<u32>,
     scopes: Vec<Scope>,
     /// By slot: the instructions that write it.
-    pub(super) writers: Vec<Vec<Address>>,
+    pub(crate) writers: Vec<Vec<Address>>,
     /// By history slot: the cards and choices that move it.
-    pub(super) movers: Vec<Vec<Target>>,
+    pub(crate) movers: Vec<Vec<Target>>,
     /// By slot: the constants that it is tested against, rising.
-    pub(super) thresholds: Vec<Vec<f64>>,
+    pub(crate) thresholds: Vec<Vec<f64>>,
     /// The instructions that lead to a card, a choice or an ending.
     leads: FxHashMap<Target, Vec<Address>>,
     /// By slot: the game can change it, or a quality that it is worked out from.
-    pub(super) external: Vec<bool>,
+    pub(crate) external: Vec<bool>,
     /// Some script was not understood.
-    pub(super) has_unknown: bool,
+    pub(crate) has_unknown: bool,
     /// Some instruction plays a card that is worked out as it runs.
-    pub(super) has_computed_jump: bool,
+    pub(crate) has_computed_jump: bool,
 }
 
 /// What must have happened for an instruction to run.
@@ -47,14 +47,14 @@ struct Scope {
 }
 
 /// One way to reach something.
-pub(super) struct Way {
+pub(crate) struct Way {
     /// What must be played or taken first.
-    pub(super) via: Option<Target>,
-    pub(super) tests: Vec<Test>,
+    pub(crate) via: Option<Target>,
+    pub(crate) tests: Vec<Test>,
 }
 
 impl<'a> Uses<'a> {
-    pub(super) fn new(deck: &'a Deck) -> Self {
+    pub(crate) fn new(deck: &'a Deck) -> Self {
         let tables = tables(deck);
         let slots = tables.meanings.len();
         let mut uses = Self {
@@ -189,22 +189,22 @@ impl<'a> Uses<'a> {
         }
     }
 
-    pub(super) fn place(&self, target: Target) -> usize {
+    pub(crate) fn place(&self, target: Target) -> usize {
         target.place(self.deck)
     }
 
     /// The innermost card or choice that an instruction stands in.
-    pub(super) fn owner(&self, at: Address) -> Option<Target> {
+    pub(crate) fn owner(&self, at: Address) -> Option<Target> {
         self.scopes[self.scope_of[at as usize] as usize].owner
     }
 
     /// The card whose body an instruction stands in.
-    pub(super) fn card_at(&self, at: Address) -> Option<CardId> {
+    pub(crate) fn card_at(&self, at: Address) -> Option<CardId> {
         self.scopes[self.scope_of[at as usize] as usize].card
     }
 
     /// The way to an instruction: its owner, and the conditions between that and it.
-    pub(super) fn way_to(&self, at: Address) -> Way {
+    pub(crate) fn way_to(&self, at: Address) -> Way {
         let mut scope = self.scopes[self.scope_of[at as usize] as usize];
         let mut way = Way { via: scope.owner, tests: Vec::new() };
         while scope.owner == way.via && scope.parent != 0 {
@@ -217,7 +217,7 @@ impl<'a> Uses<'a> {
     }
 
     /// Every way to something, its own condition first. An objective's has no tests.
-    pub(super) fn ways(&self, target: Target) -> Vec<Way> {
+    pub(crate) fn ways(&self, target: Target) -> Vec<Way> {
         let tables = self.tables;
         let with = |mut way: Way, conditions: &[NodeId]| {
             conditions.iter().for_each(|&node| tables.arena.conjuncts(node, true, &mut way.tests));
@@ -241,7 +241,7 @@ impl<'a> Uses<'a> {
     }
 
     /// The entry that deals a card from its pile or offers a choice, with its pool.
-    pub(super) fn entry(&self, target: Target) -> Option<(PoolId, &'a Entry)> {
+    pub(crate) fn entry(&self, target: Target) -> Option<(PoolId, &'a Entry)> {
         let tables = self.tables;
         let (pool, entry) = match target {
             Target::Card(id) => tables
@@ -258,7 +258,7 @@ impl<'a> Uses<'a> {
     }
 
     /// Where a target's own condition is written: its `needs` if that holds the test, else its `when`.
-    pub(super) fn condition_span(&self, target: Target, test: Option<Test>) -> Option<Span> {
+    pub(crate) fn condition_span(&self, target: Target, test: Option<Test>) -> Option<Span> {
         let (needs, [when_span, needs_span]) = match target {
             Target::Card(id) => (self.tables.card(id).needs, self.tables.card(id).condition_spans),
             Target::Choice(id) => {
@@ -276,20 +276,20 @@ impl<'a> Uses<'a> {
     }
 
     /// The scene that a choice of an imported story stands for.
-    pub(super) fn scene(&self, target: Target) -> Option<Target> {
+    pub(crate) fn scene(&self, target: Target) -> Option<Target> {
         let Target::Choice(id) = target else { return None };
         self.tables.choices[id.index()].leads_to.map(Target::Card)
     }
 
     /// The slots that an expression itself reads.
-    pub(super) fn reads(&self, node: NodeId) -> Vec<Slot> {
+    pub(crate) fn reads(&self, node: NodeId) -> Vec<Slot> {
         let mut slots = Vec::new();
         self.tables.arena.slots_read(node, &mut slots);
         slots
     }
 
     /// The same, with each derived quality replaced by what it is worked out from. No slot repeats.
-    pub(super) fn inputs(&self, nodes: impl IntoIterator<Item = NodeId>) -> Vec<Slot> {
+    pub(crate) fn inputs(&self, nodes: impl IntoIterator<Item = NodeId>) -> Vec<Slot> {
         let mut slots: Vec<Slot> = nodes.into_iter().flat_map(|node| self.reads(node)).collect();
         let (mut seen, mut inputs, mut next) = (rustc_hash::FxHashSet::default(), Vec::new(), 0);
         while let Some(&slot) = slots.get(next) {
@@ -304,7 +304,7 @@ impl<'a> Uses<'a> {
     }
 
     /// The expressions that decide whether something is reached by any of these ways.
-    pub(super) fn deciders(&self, target: Target, ways: &[Way]) -> Vec<NodeId> {
+    pub(crate) fn deciders(&self, target: Target, ways: &[Way]) -> Vec<NodeId> {
         let progress = if let Target::Objective(id) = target {
             Some(self.tables.objectives[id.index()].progress)
         } else {
@@ -320,19 +320,19 @@ impl<'a> Uses<'a> {
     }
 
     /// A value as a search tells it from others: whole, and lumped beyond the slot's thresholds.
-    pub(super) fn band(&self, slot: Slot, value: f64) -> i64 {
+    pub(crate) fn band(&self, slot: Slot, value: f64) -> i64 {
         let thresholds = &self.thresholds[slot as usize];
         value.clamp(thresholds[0] - 1.0, thresholds[thresholds.len() - 1] + 1.0) as i64
     }
 
     /// Whether a slot is a quality that only the deck's effects can change.
-    pub(super) fn is_plain(&self, slot: Slot) -> bool {
+    pub(crate) fn is_plain(&self, slot: Slot) -> bool {
         let is_quality = self.tables.meanings[slot as usize] == Meaning::Quality;
         is_quality && !self.external[slot as usize] && self.tables.formula(slot).is_none()
     }
 
     /// A test on one slot against a constant, as the relation that must hold.
-    pub(super) fn threshold(&self, (node, wanted): Test) -> Option<(Slot, Compare, f64)> {
+    pub(crate) fn threshold(&self, (node, wanted): Test) -> Option<(Slot, Compare, f64)> {
         let (slot, op, number) = match self.tables.arena.node(node) {
             Node::Test(slot, op, number) => (slot, op, number.0),
             Node::Read(slot) => (slot, Compare::Unequal, 0.0),
@@ -342,7 +342,7 @@ impl<'a> Uses<'a> {
     }
 
     /// Whether a write could bring its slot nearer to passing `slot op number`.
-    pub(super) fn may_help(&self, at: Address, op: Compare, number: f64) -> bool {
+    pub(crate) fn may_help(&self, at: Address, op: Compare, number: f64) -> bool {
         match (self.tables.ops[at as usize], op) {
             (Op::Add(_, by), Compare::Above | Compare::AtLeast) => by > 0.0,
             (Op::Add(_, by), Compare::Below | Compare::AtMost) => by < 0.0,
@@ -355,7 +355,7 @@ impl<'a> Uses<'a> {
 }
 
 /// The instructions of the same body that can run straight after this one.
-pub(super) fn successors(tables: &Compiled, at: Address) -> Vec<Address> {
+pub(crate) fn successors(tables: &Compiled, at: Address) -> Vec<Address> {
     let bodies = |pool| menu(tables, pool).iter().map(|entry| body_of(tables, entry));
     match tables.ops[at as usize] {
         Op::Unless(_, to) => vec![at + 1, to],

@@ -1,0 +1,100 @@
+//! The `sim` command.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use storydeck_reports::{OutFolder, Report};
+use storydeck_sim::{Progress, Results, SimError, Simulation};
+
+use crate::args::{Common, whole};
+use crate::exit::{self, Exit, Refusal, print, print_data, tell};
+use crate::{open, players, progress, settings};
+
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  storydeck sim story.yaml
+  storydeck sim story/ --runs 100000 --out report    also write every table as CSV and Parquet
+  storydeck sim story.yaml --set coin=0 --turns 50   start poor, and stop each run at turn 50
+  storydeck sim my-dendry-game --json
+
+Ctrl-C stops early and reports the runs that have finished.")]
+pub struct SimArgs {
+    #[command(flatten)]
+    common: Common,
+
+    /// How many runs to play
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = whole(1, Simulation::MAX_RUNS), allow_negative_numbers = true)]
+    runs: u64,
+
+    /// Cut a run off after this many turns
+    #[arg(long, value_name = "LIMIT", default_value_t = 1000, value_parser = whole(1, Simulation::MAX_TURNS.into()), allow_negative_numbers = true)]
+    turns: u64,
+
+    /// Who makes the picks: random, explorer, cautious, seeker:GOAL, or one of the deck's `players`. Name several to see them side by side
+    #[arg(long, value_name = "NAME", default_value = "random", value_delimiter = ',')]
+    player: Vec<String>,
+
+    /// How many threads to use, which never changes the result [default: one a core]
+    #[arg(long, value_name = "K", value_parser = whole(1, Simulation::MAX_THREADS as u64), allow_negative_numbers = true)]
+    threads: Option<u64>,
+
+    /// Also measure qualities, variety, play time and the effects of choices, as --out does
+    #[arg(long)]
+    details: bool,
+
+    /// Write every table into this folder, as CSV and Parquet
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub fn run(args: &SimArgs) -> Result<Exit, Refusal> {
+    let (loaded, setup) = open(&args.common)?;
+    settings::warn_of_opening(&setup, &args.common.set);
+    for warning in storydeck_sim::left_to_the_game(loaded.deck()) {
+        tell(&(loaded.sources().render(&warning, true) + "\n\n"));
+    }
+    let players = players::several(loaded.deck(), &args.player)?;
+    let out = args.out.as_ref().map(OutFolder::open).transpose()?;
+    let mut simulation = Simulation::new(setup)
+        .runs(args.runs)
+        .seed(args.common.seed)
+        .turns(args.turns as u32)
+        .details(args.details || out.is_some());
+    if let Some(threads) = args.threads {
+        simulation = simulation.threads(threads as usize);
+    }
+    let simulations: Vec<_> = players.into_iter().map(|it| simulation.clone().player(it)).collect();
+    let wanted = args.runs * simulations.len() as u64;
+    let results = progress::counted(wanted, |progress| play_each(&simulations, progress))?;
+
+    let report = Report::new(&results[0], &loaded).beside(&results[1..]);
+    tell(&report.failures());
+    // The files come first, so that a closed pipe does not cost them.
+    let written = out.map(|out| out.write(&report)).transpose();
+    if args.common.json {
+        print_data(|to| report.write_json(to))?;
+    } else {
+        print(&report.summary()?)?;
+    }
+    if let (Some(()), Some(folder)) = (written?, &args.out) {
+        exit::note(&format!("the tables are in `{}`", folder.display()));
+    }
+    Ok(match results.iter().any(|it| it.outcomes.error > 0) {
+        _ if results.iter().map(|it| it.runs).sum::<u64>() < wanted => Exit::Interrupted,
+        false => Exit::Fine,
+        true => Exit::Failed,
+    })
+}
+
+/// Ctrl-C keeps the players who had begun. There is at least one.
+fn play_each(simulations: &[Simulation], progress: &Progress) -> Result<Vec<Results>, SimError> {
+    let mut results = Vec::new();
+    for simulation in simulations {
+        match simulation.run_with(progress) {
+            Err(SimError::NoRuns) if !results.is_empty() => break,
+            played => results.push(played?),
+        }
+    }
+    Ok(results)
+}

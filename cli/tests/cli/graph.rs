@@ -1,0 +1,1 @@
+//! `storydeck graph`.

@@ -1,0 +1,1 @@
+//! Pacing, qualities, variety and the effects of choices.

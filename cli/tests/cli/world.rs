@@ -1,0 +1,1 @@
+//! Distributions in `world` and `world_start`.

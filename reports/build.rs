@@ -1,0 +1,3 @@
+//! Packs the report's scripts and styles.
+
+fn main() {}

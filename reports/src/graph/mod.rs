@@ -1,0 +1,1 @@
+//! The map of a deck, as DOT or Mermaid.
