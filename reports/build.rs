@@ -1,3 +1,84 @@
-//! Packs the report's scripts and styles.
+//! Packs the report's scripts and styles, so that building needs no Node.
 
-fn main() {}
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use sha2::{Digest, Sha256};
+
+const SOURCE: &str = "page";
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    let out = PathBuf::from(env::var_os("OUT_DIR").unwrap());
+    let write = |name: &str, text: &str| fs::write(out.join(name), text).unwrap();
+
+    let mut script = String::from("\"use strict\";\n");
+    link("main.js", &mut BTreeSet::new(), &mut script);
+    let lower = script.to_lowercase();
+    assert!(!lower.contains("</script") && !lower.contains("<!--"), "this would end the script");
+    write("page.js", &script);
+
+    let files = fs::read_dir(SOURCE).unwrap().map(|entry| entry.unwrap().file_name());
+    let names: BTreeSet<_> = files.filter_map(|name| name.into_string().ok()).collect();
+    let styles = names.iter().filter(|name| name.ends_with(".css"));
+    write("page.css", &styles.map(|name| read(name)).collect::<String>());
+
+    let plotly = plotly();
+    let packed = miniz_oxide::deflate::compress_to_vec_zlib(plotly.as_bytes(), 7);
+    write("plotly.packed", &BASE64_STANDARD.encode(packed));
+    write("plotly.banner", &plotly[..plotly.find("*/").unwrap() + 2]);
+
+    let hash = |text: &str| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text)));
+    write("hashes", &format!("{} {}", hash(&script), hash(&plotly)));
+}
+
+/// A browser hashes a script with its line ends made plain.
+fn read(name: &str) -> String {
+    let path = Path::new(SOURCE).join(name);
+    println!("cargo::rerun-if-changed={}", path.display());
+    fs::read_to_string(path).unwrap_or_else(|error| panic!("{name}: {error}")).replace("\r\n", "\n")
+}
+
+/// The first of the crate's scripts. The second is MathJax.
+fn plotly() -> String {
+    let sources = plotly::Plot::offline_js_sources();
+    let (_, rest) = sources.split_once('>').unwrap();
+    let (script, _) = rest.split_once("</script>").unwrap();
+    assert!(script.starts_with("/**\n* plotly.js v3."), "the crate's scripts have changed");
+    script.into()
+}
+
+/// Adds a module after those that it imports, each in a scope of its own, since a page in one file
+/// cannot load modules. It knows `import { a, b } from "./c.js";` and `export` before a declaration.
+fn link(name: &str, begun: &mut BTreeSet<String>, script: &mut String) {
+    let scope = |name: &str| format!("${}", name.replace(['-', '.'], "_"));
+    if !begun.insert(name.into()) {
+        assert!(script.contains(&format!("const {} =", scope(name))), "{name} imports itself");
+        return;
+    }
+    let (source, mut body, mut exports) = (read(name), String::new(), Vec::new());
+    let mut rest = source.as_str();
+    while let Some(mut line) = rest.split_inclusive('\n').next() {
+        if line.starts_with("import ") {
+            line = rest.split_inclusive(';').next().unwrap();
+            let (names, from) = line["import ".len()..].split_once(" from \"./").expect(line);
+            let from = from.trim_end_matches(['"', ';']);
+            link(from, begun, script);
+            body += &format!("const {} = {};", names.replace(" as ", ": "), scope(from));
+        } else if let Some(declaration) = line.strip_prefix("export ") {
+            let mut words = declaration.split(|c: char| !c.is_alphanumeric() && c != '_');
+            exports
+                .extend(words.find(|it| !["", "async", "function", "const", "class"].contains(it)));
+            body += declaration;
+        } else {
+            body += line;
+        }
+        rest = &rest[line.len()..];
+    }
+    let exports = exports.join(", ");
+    *script +=
+        &format!("const {} = (() => {{\n{body}\nreturn {{ {exports} }};\n}})();\n", scope(name));
+}

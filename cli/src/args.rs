@@ -81,6 +81,22 @@ impl Common {
     pub fn load(&self) -> Load {
         self.with.iter().fold(Load::new(&self.deck), Load::with)
     }
+
+    /// The words that another command needs, besides the deck and the seed, to play the same game.
+    pub fn replay_flags(&self, turns: Option<u64>) -> Vec<String> {
+        let turns = turns.map(|turns| ("--turns", turns.to_string()));
+        let set = self.set.iter().map(|(name, value)| ("--set", format!("{name}={value}")));
+        let with = self.with.iter().map(|file| ("--with", file.display().to_string()));
+        let words = |(flag, value): (&str, String)| {
+            // Alone, a value with a leading dash would be read as a flag.
+            if value.starts_with('-') {
+                vec![format!("{flag}={value}")]
+            } else {
+                vec![flag.into(), value]
+            }
+        };
+        turns.into_iter().chain(set).chain(with).flat_map(words).collect()
+    }
 }
 
 #[derive(Debug, Args)]

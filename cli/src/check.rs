@@ -81,7 +81,7 @@ pub fn run(args: &CheckArgs) -> Result<Exit, Refusal> {
     let common = &args.common;
     let mut call = CheckCall {
         deck: common.deck.display().to_string(),
-        replay_flags: args.replay_flags(),
+        replay_flags: common.replay_flags(args.turns),
         denied: Denied::new(&args.deny)?,
         baseline: args.baseline.as_deref().map(Baseline::read).transpose()?,
         asked: Vec::new(),
@@ -135,21 +135,6 @@ impl CheckArgs {
             check = check.threads(threads as usize);
         }
         check
-    }
-
-    fn replay_flags(&self) -> Vec<String> {
-        let turns = self.turns.map(|turns| ("--turns", turns.to_string()));
-        let set = self.common.set.iter().map(|(name, value)| ("--set", format!("{name}={value}")));
-        let with = self.common.with.iter().map(|file| ("--with", file.display().to_string()));
-        let words = |(flag, value): (&str, String)| {
-            // Alone, a value with a leading dash would be read as a flag.
-            if value.starts_with('-') {
-                vec![format!("{flag}={value}")]
-            } else {
-                vec![flag.into(), value]
-            }
-        };
-        turns.into_iter().chain(set).chain(with).flat_map(words).collect()
     }
 }
 

@@ -15,16 +15,37 @@ const REDRAW: Duration = Duration::from_millis(100);
 
 /// Does work that counts its runs, with a progress bar.
 pub fn counted<T>(runs: u64, work: impl FnOnce(&Progress) -> T) -> T {
+    let [progress] = &*stoppable();
+    counting(runs, progress, || work(progress))
+}
+
+/// Shows a bar of the runs that `progress` counts.
+pub fn counting<T>(runs: u64, progress: &Progress, work: impl FnOnce() -> T) -> T {
     let template = "{wide_bar} {human_pos}/{human_len} runs, {eta} left (Ctrl-C to stop)";
-    let progress = Arc::new(Progress::default());
-    let asked = progress.clone();
+    shown(template, runs, progress, work)
+}
+
+/// One for each of several jobs. Ctrl-C stops them all, and a second ends the program.
+pub fn stoppable<const JOBS: usize>() -> Arc<[Progress; JOBS]> {
+    let jobs = Arc::new(std::array::from_fn(|_| Progress::default()));
+    let asked = jobs.clone();
     // Without a handler Ctrl-C still stops the program, only with no report.
     let _ = ctrlc::set_handler(move || {
-        if asked.stop() {
+        if asked.iter().map(Progress::stop).filter(|&again| again).count() == JOBS {
             std::process::exit(Exit::Interrupted as i32);
         }
     });
-    shown(template, runs, &progress, || work(&progress))
+    jobs
+}
+
+/// Does the work that follows counted runs, with a spinner.
+pub fn finishing<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
+    shown(
+        "{spinner} checking the deck for the report, {elapsed} (Ctrl-C to stop)",
+        0,
+        progress,
+        work,
+    )
 }
 
 /// Makes a check with a spinner. Half a check is no verdict, so Ctrl-C ends the program at once.

@@ -3,18 +3,20 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use storydeck_reports::{OutFolder, Report};
-use storydeck_sim::{Progress, Results, SimError, Simulation};
+use storydeck_reports::{CheckCall, OutFolder, Page, Report};
+use storydeck_sim::{Check, Progress, Results, SimError, Simulation};
 
 use crate::args::{Common, whole};
 use crate::exit::{self, Exit, Refusal, print, print_data, tell};
 use crate::{open, players, progress, settings};
 
+const TURNS: u64 = 1000;
+
 #[derive(Debug, Args)]
 #[command(after_help = "\
 Examples:
   storydeck sim story.yaml
-  storydeck sim story/ --runs 100000 --out report    also write every table as CSV and Parquet
+  storydeck sim story/ --out report                  also write report/report.html, and every table
   storydeck sim story.yaml --set coin=0 --turns 50   start poor, and stop each run at turn 50
   storydeck sim my-dendry-game --json
 
@@ -28,7 +30,7 @@ pub struct SimArgs {
     runs: u64,
 
     /// Cut a run off after this many turns
-    #[arg(long, value_name = "LIMIT", default_value_t = 1000, value_parser = whole(1, Simulation::MAX_TURNS.into()), allow_negative_numbers = true)]
+    #[arg(long, value_name = "LIMIT", default_value_t = TURNS, value_parser = whole(1, Simulation::MAX_TURNS.into()), allow_negative_numbers = true)]
     turns: u64,
 
     /// Who makes the picks: random, explorer, cautious, seeker:GOAL, or one of the deck's `players`. Name several to see them side by side
@@ -43,7 +45,7 @@ pub struct SimArgs {
     #[arg(long)]
     details: bool,
 
-    /// Write every table into this folder, as CSV and Parquet
+    /// Write report.html into this folder, and every table as CSV and Parquet
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 }
@@ -56,6 +58,10 @@ pub fn run(args: &SimArgs) -> Result<Exit, Refusal> {
     }
     let players = players::several(loaded.deck(), &args.player)?;
     let out = args.out.as_ref().map(OutFolder::open).transpose()?;
+    let mut check = Check::new(setup.clone())
+        .seed(args.common.seed)
+        .turns(args.turns as u32)
+        .faults(loaded.warnings());
     let mut simulation = Simulation::new(setup)
         .runs(args.runs)
         .seed(args.common.seed)
@@ -63,28 +69,60 @@ pub fn run(args: &SimArgs) -> Result<Exit, Refusal> {
         .details(args.details || out.is_some());
     if let Some(threads) = args.threads {
         simulation = simulation.threads(threads as usize);
+        check = check.threads(threads as usize);
     }
     let simulations: Vec<_> = players.into_iter().map(|it| simulation.clone().player(it)).collect();
     let wanted = args.runs * simulations.len() as u64;
-    let results = progress::counted(wanted, |progress| play_each(&simulations, progress))?;
+    let [playing, checking] = &*progress::stoppable();
+    let (results, page) = std::thread::scope(|scope| {
+        // Much of a check keeps to one core, so it is made while the runs are played.
+        let check = out.is_some().then(|| scope.spawn(|| check.run_with(checking)));
+        let results = progress::counting(wanted, playing, || play_each(&simulations, playing));
+        let results = results.inspect_err(|_| _ = checking.stop())?;
+        let page = check.map(|check| {
+            progress::finishing(checking, || {
+                let checked = check.join().unwrap_or_else(|it| std::panic::resume_unwind(it))?;
+                let report = Report::new(&results[0], &loaded).beside(&results[1..]);
+                Page::new(report, &simulations, &checked, &args.call(), checking)
+            })
+        });
+        match page.transpose() {
+            Err(SimError::Stopped | SimError::NoRuns) => Ok((results, None)),
+            page => page.map(|page| (results, page)),
+        }
+    })?;
 
     let report = Report::new(&results[0], &loaded).beside(&results[1..]);
     tell(&report.failures());
     // The files come first, so that a closed pipe does not cost them.
-    let written = out.map(|out| out.write(&report)).transpose();
+    let written = out.as_ref().map(|out| out.write(&report, page.as_ref())).transpose();
     if args.common.json {
         print_data(|to| report.write_json(to))?;
     } else {
         print(&report.summary()?)?;
     }
-    if let (Some(()), Some(folder)) = (written?, &args.out) {
-        exit::note(&format!("the tables are in `{}`", folder.display()));
+    if let (Some(()), Some(out), Some(folder)) = (written?, &out, &args.out) {
+        exit::note(&match page {
+            Some(_) => format!("open `{}`; the tables are beside it", out.page().display()),
+            None => format!("the tables are in `{}`; stopped before report.html", folder.display()),
+        });
     }
     Ok(match results.iter().any(|it| it.outcomes.error > 0) {
         _ if results.iter().map(|it| it.runs).sum::<u64>() < wanted => Exit::Interrupted,
+        _ if out.is_some() && page.is_none() => Exit::Interrupted,
         false => Exit::Fine,
         true => Exit::Failed,
     })
+}
+
+impl SimArgs {
+    fn call(&self) -> CheckCall {
+        CheckCall {
+            deck: self.common.deck.display().to_string(),
+            replay_flags: self.common.replay_flags(Some(self.turns).filter(|&it| it != TURNS)),
+            ..CheckCall::default()
+        }
+    }
 }
 
 /// Ctrl-C keeps the players who had begun. There is at least one.

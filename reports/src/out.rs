@@ -12,9 +12,10 @@ use storydeck_formats::internal::{MANIFEST, outputs};
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::tables::TABLES;
-use crate::{Report, ReportError};
+use crate::{Page, Report, ReportError};
 
 const JSON: &str = "sim.json";
+const PAGE: &str = "report.html";
 
 /// A folder that is ready to take a report.
 #[derive(Debug)]
@@ -37,8 +38,14 @@ impl OutFolder {
         Folder::open(path.into(), report_files()).map(Self)
     }
 
-    /// Writes every table as CSV and Parquet, and the JSON. None replaces an older file until all are ready.
-    pub fn write(&self, report: &Report<'_>) -> Result<(), ReportError> {
+    /// Where the page goes.
+    pub fn page(&self) -> PathBuf {
+        self.0.0.join(PAGE)
+    }
+
+    /// Writes the page, every table as CSV and Parquet, and the JSON. None replaces an older file
+    /// until all are ready. Without a page, an older one is removed, since it tells of other runs.
+    pub fn write(&self, report: &Report<'_>, page: Option<&Page>) -> Result<(), ReportError> {
         let folder = &self.0;
         let mut drafts = vec![folder.manifest(report_files())?];
         drafts.push(folder.draft(JSON, |file| report.write_json(file))?);
@@ -53,6 +60,17 @@ impl OutFolder {
             };
             drafts.push(folder.draft(&format!("{name}.parquet"), parquet)?);
         }
+        match page {
+            Some(page) => {
+                drafts.push(folder.draft(PAGE, |file| file.write_all(page.0.as_bytes()))?)
+            }
+            None => match fs::remove_file(self.page()) {
+                Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                    return Err(ReportError::Write(self.page(), error));
+                }
+                _ => {}
+            },
+        }
         publish(drafts)
     }
 }
@@ -60,7 +78,7 @@ impl OutFolder {
 fn report_files() -> impl Iterator<Item = String> {
     let tables =
         TABLES.iter().flat_map(|(name, _)| ["csv", "parquet"].map(|kind| format!("{name}.{kind}")));
-    tables.chain([JSON.into()])
+    tables.chain([JSON.into(), PAGE.into()])
 }
 
 impl RouteFolder {
@@ -195,7 +213,7 @@ mod tests {
         let loaded = storydeck_formats::load(&deck).unwrap();
         let results = Simulation::new(Setup::new(loaded.deck())).runs(10).run().unwrap();
         let report = Report::new(&results, &loaded);
-        OutFolder::open(folder.path()).unwrap().write(&report).unwrap();
+        OutFolder::open(folder.path()).unwrap().write(&report, None).unwrap();
 
         let read = |name: &str| {
             let file = fs::File::open(folder.path().join(format!("{name}.parquet"))).unwrap();

@@ -1,0 +1,26 @@
+// Unpacks what the file carries.
+
+/**
+ * @param {string} name
+ * @returns {Promise<string>}
+ */
+export function unpackText(name) {
+  const binary = atob(document.getElementById(`packed-${name}`)?.textContent ?? "");
+  const bytes = new Uint8Array(binary.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).text();
+}
+
+/** @type {Map<string, Promise<any>>} */
+const unpacked = new Map();
+
+/**
+ * The data of a section, which is unpacked once.
+ * @param {"sim" | "map" | "cards"} name
+ * @returns {Promise<any>}
+ */
+export function unpack(name) {
+  const data = unpacked.get(name) ?? unpackText(name).then(JSON.parse);
+  unpacked.set(name, data);
+  return data;
+}
