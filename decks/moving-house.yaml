@@ -524,18 +524,21 @@ endings:
       who observes that she went feet first.
   - id: ashore
     when: to_go == 0
+    window: [22, 32]      # the turns in which it is meant to fall
     text: >
       The house is set down {level(house)} at the end of Tannery Lane, after {turn} days on the ice.
       {if invited: There is a kettle on the step, and no note yet. | Your aunt draws the curtains.}
       {if played(stable): The horses have the garden.} For weeks you cannot sleep in a room that stays put.
   - id: sunk
     when: ice < tons
+    bad: true             # the cautious player keeps away from it
     text: >
       The lake gives ten minutes' notice, which is enough for the horses, the cat and your aunt, in her
       chair. The house goes down level, with the lamp lit. On still days she has you row her out, to see
       that the gutters are clear.
   - id: in_pieces
     when: house == 0
+    bad: true
     text: >
       The walls lie down one after another, and leave your aunt at the table, in the middle of the lake,
       finishing her egg. It all goes over in nineteen sledge loads. When you have put it together again
@@ -549,10 +552,20 @@ objectives:
   - id: papers
     text: Find out what the house is, in law
     progress: chose(inspector, vehicle) or played(inspector_again)
+    window: [6, 18]
   - id: good_cup
     text: Get on the right side of your aunt
     progress: aunt
     target: 7
+    window: [12, 26]
   - id: horses
     text: Keep the horses together
     progress: played(stable)
+
+expect:
+  - {ending: ashore, at_least: 30%, at_most: 60%}
+  - {ending: sunk, at_least: 20%, at_most: 50%}
+  - {name: The best ending is rare, ending: fish_kettle, at_least: 2%, at_most: 10%}
+  - {objective: papers, by_turn: 20, at_least: 50%}
+  - {card: lamp, never_before: quarrel}
+  - no dead ends
