@@ -265,6 +265,13 @@ impl Compiler<'_> {
             (Function::Max, [_, _, ..]) => Node::Max(self.each(operands, Self::numeric)),
             (Function::Abs, [a]) => Node::Abs(self.numeric(a)),
             (Function::Floor, [a]) => Node::Floor(self.numeric(a)),
+            (Function::Round, [a]) => {
+                let (a, half) = (self.numeric(a), self.number(0.5));
+                Node::Floor(self.arith(Arith::Add, a, half))
+            }
+            (Function::Sample(of), _) if operands.len() == of.arity() => {
+                return self.sample(of, operands, span);
+            }
             (Function::Chance, [odds]) => return self.chance(odds, span),
             (Function::Random, [low, high]) => self.random(low, high, span),
             (Function::Level, [quality]) => return self.level(quality),
@@ -274,6 +281,8 @@ impl Compiler<'_> {
                     Function::Max => "max(a, b)",
                     Function::Abs => "abs(x)",
                     Function::Floor => "floor(x)",
+                    Function::Round => "round(x)",
+                    Function::Sample(of) => of.form(),
                     Function::Chance => "chance(0.25)",
                     Function::Random => "random(1, 6)",
                     Function::Level => "level(quality)",

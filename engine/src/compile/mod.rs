@@ -11,6 +11,7 @@ mod pools;
 mod qualities;
 mod steps;
 mod text;
+mod world;
 
 use std::sync::Arc;
 
@@ -77,6 +78,8 @@ struct Compiler<'m> {
     history: history::History<'m>,
     /// What the expression at hand may roll.
     dice: Dice,
+    /// It may also draw from distributions.
+    is_in_world: bool,
     /// Each card's entry, but for what its pool adds.
     offers: Vec<pools::Terms>,
     /// How many more names may be compared in search of a spelling hint.
@@ -95,6 +98,7 @@ impl<'m> Compiler<'m> {
             routines: FxHashMap::default(),
             history: history::History::new(model),
             dice: Dice::None,
+            is_in_world: false,
             offers: Vec::new(),
             guesses: 2_000_000,
         };
@@ -162,11 +166,9 @@ impl<'m> Compiler<'m> {
             let body = self.routine(&routine.body);
             self.deck.routines.push(body);
         }
-        if !model.opening.is_empty() {
-            self.deck.opening = Some(self.body(None, &model.opening, Span::default()).0);
-        }
+        self.opening();
         self.deck.each_turn = self.effects(&model.each_turn);
-        self.deck.world = self.effects(&model.world);
+        self.world();
         self.deck.words_per_minute = model.words_per_minute;
         for model::Ending { id, text, when, is_bad, window } in &model.endings {
             let when_span = when.as_ref().map(|when| when.span);
@@ -205,6 +207,7 @@ impl<'m> Compiler<'m> {
         match node {
             // Each list is stored afresh, so these have no twins.
             Node::All(_) | Node::Any(_) | Node::In(..) | Node::Min(_) | Node::Max(_) => store(),
+            Node::Sample(..) => store(),
             _ => *self.interned.entry(node).or_insert_with(store),
         }
     }

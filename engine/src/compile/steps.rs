@@ -42,9 +42,14 @@ impl Compiler<'_> {
 
     pub(super) fn routine(&mut self, steps: &[Step]) -> Address {
         let start = self.here();
-        self.steps(steps, &mut Within { effects_only: true, ..Within::default() });
+        self.bare_effects(steps);
         self.emit(Op::Return, Span::default());
         start
+    }
+
+    /// Effects that run on into whatever is compiled next.
+    pub(super) fn bare_effects(&mut self, steps: &[Step]) {
+        self.steps(steps, &mut Within { effects_only: true, ..Within::default() });
     }
 
     fn steps(&mut self, steps: &[Step], within: &mut Within) -> Shown {
@@ -261,6 +266,9 @@ impl Compiler<'_> {
                 Op::Set(slot, if ty == Type::Flag { self.as_flag(node) } else { node })
             }
         };
+        if let Op::Set(_, value) = op {
+            self.warn_of_bias(slot, value, assign);
+        }
         self.emit(op, quality.span.to(value.span));
     }
 

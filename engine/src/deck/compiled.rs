@@ -67,7 +67,10 @@ pub struct Compiled {
     pub slots_in_play: Slot,
 
     pub routines: Vec<Address>,
+    /// It begins with `world_start`, which a game steps over.
     pub opening: Option<Address>,
+    /// The instructions of `world_start`.
+    pub world_start: Stretch,
     pub each_turn: Option<Address>,
     pub world: Option<Address>,
     pub patience: u32,
@@ -94,6 +97,11 @@ impl Compiled {
             Meaning::Chose(_) => Holds::Flag,
             _ => Holds::Whole,
         }
+    }
+
+    /// Whether this instruction stands in `world_start`.
+    pub fn starts_world(&self, at: Address) -> bool {
+        self.world_start.range().contains(&(at as usize))
     }
 
     /// The card with this id.
@@ -146,6 +154,16 @@ pub enum Op {
     EndTurn,
     Unknown,
     Return,
+}
+
+impl Op {
+    /// The slot that it writes.
+    pub fn written(self) -> Option<Slot> {
+        match self {
+            Self::Set(slot, _) | Self::Add(slot, _) | Self::SetAny(slot, _) => Some(slot),
+            _ => None,
+        }
+    }
 }
 
 /// A stretch of compiled text.

@@ -82,11 +82,18 @@ impl Compiled {
             },
             Node::Negate(a) => (format!("-{}", self.operand(a, Binding::Atom)), Binding::Product),
             Node::Abs(a) => call("abs", &[a]),
+            Node::Floor(sum)
+                if let Node::Arith(Arith::Add, a, half) = self.arena.node(sum)
+                    && self.arena.fixed(half) == Some(0.5) =>
+            {
+                call("round", &[a])
+            }
             Node::Floor(a) => call("floor", &[a]),
             Node::Min(parts) => call("min", list(parts)),
             Node::Max(parts) => call("max", list(parts)),
             Node::Chance(odds) => call("chance", &[odds]),
             Node::Random(low, high) => call("random", &[low, high]),
+            Node::Sample(of, operands) => call(of.name(), list(operands)),
             Node::Missing(_) => ("(a wrong name)".into(), Binding::Atom),
             Node::Unknown(_) => ("(script that was not understood)".into(), Binding::Atom),
             // An importer's zero default, which the writer never typed.

@@ -1,9 +1,9 @@
 //! Evaluates expressions against a playthrough's values.
 
-use super::{Node, NodeId, Num, Slot, loose};
+use super::{Node, NodeId, Num, Slot, Stretch, loose};
 use crate::Value;
 use crate::deck::Compiled;
-use crate::model::{Arith, Loose};
+use crate::model::{Arith, Distribution, Loose, Sampling};
 use crate::play::Values;
 
 /// Why a run cannot go on.
@@ -44,14 +44,21 @@ pub enum Fault {
     /// Joined text passed 1 MB.
     #[error("a text grew too long to hold")]
     TextTooLong,
+    /// A distribution in `world` or `world_start` was given arguments that it cannot take.
+    #[error("a distribution was given a value that it cannot take, such as a mean or `sd` below 0")]
+    BadDistribution,
 }
 
-/// Where `chance` and `random` get their results.
+/// Where `chance`, `random` and distributions get their results.
 pub trait Rolls {
     /// True with probability `odds`, which lies strictly between 0 and 1.
     fn chance(&mut self, odds: f64) -> bool;
     /// A whole number from `low` to `high`, which are whole and differ.
     fn random(&mut self, low: f64, high: f64) -> f64;
+    /// What the draw at `node` gives, which can be more than one thing.
+    fn sample(&mut self, sampling: &Sampling, _node: NodeId, _values: &Values) -> f64 {
+        sampling.middle()
+    }
 }
 
 /// An evaluator. The compiler lets dice stand only where `rolls` is given.
@@ -116,6 +123,12 @@ impl<'a> Eval<'a> {
         }
     }
 
+    /// The expression as a number, if the draw at `node` gave `drawn` and all other dice fell in
+    /// the middle.
+    pub fn supposing(&self, id: NodeId, node: NodeId, drawn: f64) -> Result<f64, Fault> {
+        Eval::rolling(self.deck, self.values, &mut Supposed { node, drawn }).number(id)
+    }
+
     /// The number in a slot.
     #[inline]
     pub fn read(&self, slot: Slot) -> Result<f64, Fault> {
@@ -168,6 +181,7 @@ impl<'a> Eval<'a> {
                 (odds >= 1.0 || odds > 0.0 && rolls.is_some_and(|rolls| rolls.chance(odds))).into()
             }
             Node::Random(low, high) => self.random(low, high)?,
+            Node::Sample(of, operands) => self.sample(id, of, operands)?,
             Node::Unknown(a) => self.number(a)?,
             Node::Missing(_) => 0.0,
             Node::Position(list, name) => {
@@ -215,6 +229,20 @@ impl<'a> Eval<'a> {
         })
     }
 
+    #[inline(never)]
+    fn sample(&mut self, id: NodeId, of: Distribution, operands: Stretch) -> Result<f64, Fault> {
+        let mut arguments = [0.0; 3];
+        for (argument, &operand) in arguments.iter_mut().zip(self.deck.arena.list(operands)) {
+            *argument = self.number(operand)?;
+        }
+        let sampling = Sampling::new(of, arguments).ok_or(Fault::BadDistribution)?;
+        let [low, high] = sampling.support();
+        Ok(match &mut self.rolls {
+            Some(rolls) if low < high => rolls.sample(&sampling, id, self.values),
+            _ => low,
+        })
+    }
+
     /// The expression as a value of any kind.
     pub fn value(&mut self, id: NodeId) -> Result<Value, Fault> {
         let deck = self.deck;
@@ -238,6 +266,25 @@ impl<'a> Eval<'a> {
             }
             _ => Value::Number(self.number(id)?),
         })
+    }
+}
+
+struct Supposed {
+    node: NodeId,
+    drawn: f64,
+}
+
+impl Rolls for Supposed {
+    fn chance(&mut self, odds: f64) -> bool {
+        odds >= 0.5
+    }
+
+    fn random(&mut self, low: f64, high: f64) -> f64 {
+        low.midpoint(high).floor()
+    }
+
+    fn sample(&mut self, sampling: &Sampling, node: NodeId, _values: &Values) -> f64 {
+        if node == self.node { self.drawn } else { sampling.middle() }
     }
 }
 

@@ -52,6 +52,7 @@ impl Facts {
                 }
                 Node::Chance(_) => facts.rolls = true,
                 Node::Random(..) => (facts.rolls, facts.risky) = (true, true),
+                Node::Sample(..) => (facts.rolls, facts.risky, facts.size) = (true, true, f64::MAX),
                 Node::Position(..) | Node::Loose(Loose::Arith(Arith::Add), ..) => {
                     facts.risky = true
                 }

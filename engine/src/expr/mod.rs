@@ -11,7 +11,7 @@ pub use eval::{Eval, Fault, Rolls};
 pub use facts::{Facts, ORDINARY};
 pub use loose::{arith as loose_arith, compare as loose_compare};
 
-use crate::model::{Arith, Compare, Loose};
+use crate::model::{Arith, Compare, Distribution, Loose};
 
 /// The place of a value in a playthrough. Qualities come first, then `turn` and history.
 pub type Slot = u32;
@@ -88,6 +88,8 @@ pub enum Node {
     Max(Stretch),
     Chance(NodeId),
     Random(NodeId, NodeId),
+    /// A draw from a distribution. It is never shared, so its id tells where it is written.
+    Sample(Distribution, Stretch),
     Unknown(NodeId),
     /// Stands for the wrong name written here, in a deck that is only to be checked. It is 0.
     Missing(crate::Span),
@@ -155,7 +157,7 @@ impl Arena {
                 visit(a);
                 visit(b);
             }
-            All(list) | Any(list) | Min(list) | Max(list) => {
+            All(list) | Any(list) | Min(list) | Max(list) | Sample(_, list) => {
                 self.list(list).iter().copied().for_each(visit);
             }
             In(a, list) => {

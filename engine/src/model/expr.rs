@@ -1,6 +1,6 @@
 //! Expressions, before their names are resolved.
 
-use super::Name;
+use super::{Distribution, Name};
 use crate::Span;
 
 /// A condition or a value, where it was written.
@@ -114,12 +114,16 @@ pub enum Function {
     Abs,
     /// A number rounded down.
     Floor,
+    /// The nearest whole number. A half rounds up.
+    Round,
     /// True with the given probability.
     Chance,
     /// A uniform whole number, both ends included.
     Random,
     /// The name of the level at which a quality stands.
     Level,
+    /// A draw from a distribution.
+    Sample(Distribution),
 }
 
 /// JavaScript's operators.

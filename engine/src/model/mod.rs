@@ -2,11 +2,13 @@
 //!
 //! Names are still text here, and everything that can be wrong carries its position.
 
+mod distribution;
 mod expect;
 mod expr;
 mod player;
 mod step;
 
+pub use distribution::{Distribution, Sampling};
 pub use expect::{Allowance, Claim, Expectation, Milestone, Share};
 pub use expr::{Arith, Compare, Expr, ExprKind, Function, Loose, Subject};
 pub use player::Persona;

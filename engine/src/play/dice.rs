@@ -3,8 +3,10 @@
 //! There is no long-lived generator. Each pile, card and text has a stream, keyed by the seed,
 //! the turn and its own name, so that an edit to one shifts the rolls of no other.
 
-use super::Host;
-use crate::expr::Rolls;
+use super::sample::sample;
+use super::{Host, Values};
+use crate::expr::{NodeId, Rolls};
+use crate::model::Sampling;
 
 /// Which hand a seed deals. It is stored in saves, and changes if the dice or the layout do.
 pub(crate) const DEALING: u32 = 1;
@@ -85,6 +87,12 @@ impl<H: Host> Rolls for Roller<'_, H> {
 
     fn random(&mut self, low: f64, high: f64) -> f64 {
         self.host.random(low, high, low + self.dice.below((high - low) as u64 + 1) as f64)
+    }
+
+    fn sample(&mut self, sampling: &Sampling, node: NodeId, values: &Values) -> f64 {
+        // A sampler takes any number of rolls, and must not shift those that follow.
+        let rolled = sample(sampling, Dice(self.dice.roll()));
+        self.host.sample(sampling, node, values, rolled)
     }
 }
 

@@ -56,10 +56,15 @@ impl Driver {
     /// Starts a run with the setup's values and this seed. A failure shows in its status.
     pub fn start<H: Host>(&mut self, setup: &Setup, seed: u64, host: &mut H) {
         self.prepare(setup, seed, host);
-        let _ = self.0.machine(host).guard(|machine| machine.open());
+        let _ = self.0.machine(host).guard(|machine| {
+            if H::RUNS_WORLD {
+                machine.start_world(setup)?;
+            }
+            machine.open()
+        });
     }
 
-    /// The same, but stops short of the opening.
+    /// The same, but stops short of `world_start` and the opening.
     pub fn prepare<H: Host>(&mut self, setup: &Setup, seed: u64, host: &mut H) {
         let mut machine = self.0.machine(host);
         machine.rewind(seed);

@@ -1,9 +1,10 @@
 //! The seam through which chance and the player's picks enter, and through which play is watched.
 
-use super::Driver;
+use super::{Driver, Values};
 use crate::deck::{EntryId, Rank, TextId};
-use crate::expr::Slot;
+use crate::expr::{NodeId, Slot};
 use crate::index::ShelfId;
+use crate::model::Sampling;
 use crate::{CardId, ChoiceId};
 
 /// Whoever runs a playthrough. The engine rolls its dice and then asks the host, so one host can
@@ -12,7 +13,7 @@ use crate::{CardId, ChoiceId};
 pub trait Host {
     /// Wants [`Event`](super::Event)s, and so text.
     const LISTENS: bool = false;
-    /// Stands in for the game, and so wants the deck's `world` run.
+    /// Stands in for the game, and so wants the deck's `world_start` and `world` run.
     const RUNS_WORLD: bool = false;
     /// Wants to hear what is eligible, even in ranks that a deal does not reach.
     const TALLIES: bool = false;
@@ -54,6 +55,14 @@ pub trait Host {
     fn random(&mut self, low: f64, high: f64, rolled: f64) -> f64 {
         rolled
     }
+
+    /// The result of the draw at `node`, which must be one that it [can give](Sampling::can_give).
+    fn sample(&mut self, sampling: &Sampling, node: NodeId, values: &Values, rolled: f64) -> f64 {
+        rolled
+    }
+
+    /// `world_start` has run, and left things so.
+    fn world_started(&mut self, state: &super::State) {}
 
     /// Which of one rank's candidates is drawn next, into a hand or as an outcome.
     fn draw(&mut self, among: &[Candidate], rolled: usize) -> usize {

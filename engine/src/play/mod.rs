@@ -11,6 +11,7 @@ mod inspect;
 mod machine;
 mod playthrough;
 mod preview;
+mod sample;
 mod save;
 mod select;
 #[expect(missing_docs, reason = "internal fields, commented where a name is not enough")]
@@ -19,6 +20,7 @@ mod steer;
 mod text;
 mod turn;
 mod values;
+mod world;
 
 pub(crate) use dice::salt;
 pub use driver::Driver;

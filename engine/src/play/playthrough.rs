@@ -81,6 +81,12 @@ impl Setup {
         Ok(game)
     }
 
+    /// Whether it gives the quality with this number a value.
+    #[doc(hidden)]
+    pub fn sets(&self, quality: u32) -> bool {
+        self.values.iter().any(|(id, _)| id.0 == quality)
+    }
+
     pub(super) fn apply<H: Host>(&self, machine: &mut Machine<'_, H>) {
         for (quality, value) in &self.values {
             if let Ok(stored) = self.deck.0.stored(*quality, value) {

@@ -28,8 +28,8 @@ pub enum Turn {
 impl<H: Host> Machine<'_, H> {
     /// Runs what comes before turn one.
     pub(super) fn open(&mut self) -> Ran {
-        if let Some(opening) = self.deck.opening {
-            self.run_key("opening", OPENING, opening)?;
+        if self.deck.opening.is_some() {
+            self.run_key("opening", OPENING, self.deck.world_start.end)?;
         }
         if self.state.is_playing() {
             self.update_objectives()?;

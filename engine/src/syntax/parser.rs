@@ -4,18 +4,19 @@ use std::ops::Range;
 
 use super::token::{Token, quoted, token_at};
 use super::{Parsed, Place, syntax};
-use crate::model::{Arith, Assign, Expr, ExprKind, Function, Name, Step, Subject};
+use crate::model::{Arith, Assign, Distribution, Expr, ExprKind, Function, Name, Step, Subject};
 use crate::spelling::nearest;
 use crate::{Diagnostic, Span};
 
 /// Brackets, `not` and `-` inside one another.
 const MAX_NESTING: usize = 100;
 
-const FUNCTIONS: [(&str, Function); 7] = [
+const FUNCTIONS: [(&str, Function); 8] = [
     ("min", Function::Min),
     ("max", Function::Max),
     ("abs", Function::Abs),
     ("floor", Function::Floor),
+    ("round", Function::Round),
     ("chance", Function::Chance),
     ("random", Function::Random),
     ("level", Function::Level),
@@ -255,10 +256,12 @@ impl<'a> Parser<'a> {
         if HISTORY.contains(&lower.as_str()) {
             return self.history(&lower, span);
         }
-        match FUNCTIONS.iter().find(|(known, _)| *known == lower) {
+        let draws = Distribution::ALL.map(|it| (it.name(), Function::Sample(it)));
+        let functions = || FUNCTIONS.iter().chain(&draws);
+        match functions().find(|(known, _)| *known == lower) {
             Some(&(_, function)) => Ok(ExprKind::Call(function, self.list(')')?)),
             None => {
-                let known = || FUNCTIONS.iter().map(|&(known, _)| known).chain(HISTORY);
+                let known = || functions().map(|&(known, _)| known).chain(HISTORY);
                 let hint = nearest(name, known()).map_or_else(
                     || format!("the functions are {}", known().collect::<Vec<_>>().join(", ")),
                     |near| format!("did you mean `{near}`?"),

@@ -99,7 +99,7 @@ impl Check {
         let uses = &Uses::new(deck);
         let mut driver = Driver::new(deck, &mut Quiet);
         driver.prepare(setup, 0, &mut Quiet);
-        let (keys, prover) = (&Keys::new(uses), &Prover::new(uses, driver.state().clone()));
+        let (keys, prover) = (&Keys::new(uses), &Prover::new(uses, setup, driver.state().clone()));
 
         let sample = sample(uses, simulation, budget.runs, budget.turns, progress)?;
         let mut work = Work {

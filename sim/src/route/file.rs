@@ -43,6 +43,7 @@ fn written(made: &Move, deck: &Deck) -> Json {
         }
         Move::Chance(passed) => json!({"chance": passed}),
         Move::Random(it) => json!({"random": number(it)}),
+        Move::Sample(from, it) => json!({"sample": number(it), "from": from}),
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use storydeck_engine::internal::compiled::{Branch, State};
+use storydeck_engine::internal::compiled::{Branch, NodeId, State, Values};
+use storydeck_engine::internal::model::Sampling;
 use storydeck_engine::internal::{Candidate, Driver, Host, Moment, Pick, tables};
 use storydeck_engine::{CardId, ChoiceId, Deck, Event, Playthrough, Setup, Status};
 
@@ -262,6 +263,16 @@ impl Host for Fitting {
         {
             let reason = format!("a roll can no longer give {wanted}, only {low} to {high}");
             self.misfit.get_or_insert(reason);
+        }
+        number
+    }
+
+    fn sample(&mut self, sampling: &Sampling, node: NodeId, values: &Values, rolled: f64) -> f64 {
+        let number = self.follower.sample(sampling, node, values, rolled);
+        if let Some(Move::Sample(_, wanted)) = self.tick(|made| made.sampled(sampling).is_some())
+            && wanted != number
+        {
+            self.misfit.get_or_insert(format!("`{sampling}` cannot give {wanted}"));
         }
         number
     }

@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use storydeck_engine::internal::compiled::Branch;
+use storydeck_engine::internal::compiled::{Branch, NodeId, Values};
+use storydeck_engine::internal::model::Sampling;
 use storydeck_engine::internal::{Candidate, Driver, Host, Pick, tables};
 use storydeck_engine::{CardId, Deck, Setup};
 
@@ -80,6 +81,16 @@ fn pick_of(made: &Move) -> Option<Pick> {
     }
 }
 
+impl Move {
+    /// What it gave, if it is a draw from this distribution.
+    pub(super) fn sampled(&self, sampling: &Sampling) -> Option<f64> {
+        match *self {
+            Self::Sample(from, number) if from == sampling.distribution.name() => Some(number),
+            _ => None,
+        }
+    }
+}
+
 impl Follower {
     pub(crate) fn new(deck: &Deck) -> Self {
         Self { deck: deck.clone(), left: Vec::new(), ahead: None, strayed: false }
@@ -153,6 +164,11 @@ impl Host for Follower {
         given
             .filter(|number| (low..=high).contains(number) && number.fract() == 0.0)
             .unwrap_or(rolled)
+    }
+
+    fn sample(&mut self, sampling: &Sampling, _: NodeId, _: &Values, rolled: f64) -> f64 {
+        let given = self.take(|made| made.sampled(sampling));
+        given.filter(|&number| sampling.can_give(number)).unwrap_or(rolled)
     }
 
     fn draw(&mut self, among: &[Candidate], rolled: usize) -> usize {

@@ -1,6 +1,7 @@
 //! Writes down the moves of whichever host is playing.
 
-use storydeck_engine::internal::compiled::Branch;
+use storydeck_engine::internal::compiled::{Branch, NodeId, Values};
+use storydeck_engine::internal::model::Sampling;
 use storydeck_engine::internal::{Candidate, Driver, Host, Pick, tables};
 use storydeck_engine::{CardId, ChoiceId, Deck, Status};
 
@@ -72,6 +73,12 @@ impl<H: Host> Host for Logged<H> {
     fn random(&mut self, low: f64, high: f64, rolled: f64) -> f64 {
         let number = self.host.random(low, high, rolled);
         self.moves.push(Move::Random(number));
+        number
+    }
+
+    fn sample(&mut self, sampling: &Sampling, node: NodeId, values: &Values, rolled: f64) -> f64 {
+        let number = self.host.sample(sampling, node, values, rolled);
+        self.moves.push(Move::Sample(sampling.distribution.name(), number));
         number
     }
 

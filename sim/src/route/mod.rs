@@ -35,6 +35,8 @@ pub enum Move {
     Chance(bool),
     /// A `random` gave this.
     Random(f64),
+    /// The distribution of this name, in `world` or `world_start`, gave this.
+    Sample(&'static str, f64),
 }
 
 /// A way through a deck.

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 use storydeck_engine::internal::compiled::Branch;
+use storydeck_engine::internal::model::Distribution;
 use storydeck_engine::internal::{nearest, tables};
 use storydeck_engine::{CardId, Deck, Value};
 
@@ -93,6 +94,10 @@ impl Names<'_> {
                 "outcome" => self.branch("outcome", value.as_str()?, made.get("card")?)?,
                 "chance" => Ok(Move::Chance(value.as_bool()?)),
                 "random" => Ok(Move::Random(value.as_f64()?)),
+                "sample" => {
+                    let from = Distribution::named(made.get("from")?.as_str()?)?;
+                    Ok(Move::Sample(from.name(), value.as_f64()?))
+                }
                 "set" => {
                     let to = match made.get("to")? {
                         Json::Null => Value::Unset,

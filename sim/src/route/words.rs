@@ -1,8 +1,8 @@
 //! A route in a designer's words.
 
 use rustc_hash::FxHashMap;
-use storydeck_engine::Deck;
 use storydeck_engine::internal::tables;
+use storydeck_engine::{Deck, Value};
 
 use super::{Move, Route};
 
@@ -34,7 +34,8 @@ impl Route {
                 Move::Drawn(card) => last_played.get(card).is_none_or(|&last| last < number),
                 _ => true,
             };
-            let is_roll = |made: &&Move| matches!(made, Move::Chance(_) | Move::Random(_));
+            let is_roll =
+                |made: &&Move| matches!(made, Move::Chance(_) | Move::Random(_) | Move::Sample(..));
             let acts = |made: &Move| match *made {
                 Move::Drawn(card) => {
                     all.card(card).pile.is_some_and(|it| all.piles[it.0.index()].auto)
@@ -51,7 +52,9 @@ impl Route {
                 }
                 parts.join(", ")
             };
-            let few_rolls = moves.iter().filter(is_roll).count() <= MOST_ROLLS;
+            // Where a run starts is worth telling, however much is drawn.
+            let few_rolls = number == 0 && all.starts_world(all.world_start.start)
+                || moves.iter().filter(is_roll).count() <= MOST_ROLLS;
             Told { number, plain: line(false), full: line(few_rolls) }
         };
         let turns: Vec<_> = self.turns.iter().enumerate().map(tell).collect();
@@ -88,6 +91,7 @@ impl Move {
             Self::Chance(true) => "a roll succeeds".into(),
             Self::Chance(false) => "a roll fails".into(),
             Self::Random(number) => format!("a roll gives {}", number + 0.0),
+            Self::Sample(from, number) => format!("`{from}` gives {}", Value::Number(number)),
         }
     }
 }

@@ -38,6 +38,8 @@ pub enum Beat {
     Outcome(OutcomeId),
     /// A stat check with these odds is passed, or not.
     Check(f64, bool),
+    /// This call of a distribution, with its arguments worked out, gives this.
+    Sample(String, f64),
     /// The story says this.
     Text(String),
     /// These qualities have gone from one value to another.
@@ -72,6 +74,8 @@ pub enum ChangedBy {
     TurnEnd,
     /// The game, as a route says.
     Game,
+    /// `world_start`, together with the run's setup.
+    Start,
 }
 
 /// How a run that was told came to stop.

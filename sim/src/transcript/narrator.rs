@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use storydeck_engine::internal::compiled::State;
+use storydeck_engine::internal::compiled::{NodeId, State, Values};
+use storydeck_engine::internal::model::Sampling;
 use storydeck_engine::internal::{Candidate, Driver, Host, Moment, Pick, tables};
 use storydeck_engine::{CardId, Dealt, Deck, Event, PileId, Playthrough, QualityId, Status, Value};
 
@@ -61,7 +62,11 @@ impl<A: Actor, L: FnMut(Beat) -> ControlFlow<()>> Narrator<A, L> {
 
     /// Tells what the game has just written.
     pub(crate) fn game_wrote(&mut self, state: &State) {
-        self.writer = ChangedBy::Game;
+        self.tell_changes_by(ChangedBy::Game, state);
+    }
+
+    fn tell_changes_by(&mut self, writer: ChangedBy, state: &State) {
+        self.writer = writer;
         self.tell_changes(state);
         self.writer = ChangedBy::Story;
     }
@@ -215,6 +220,18 @@ impl<A: Actor, L: FnMut(Beat) -> ControlFlow<()>> Host for Narrator<A, L> {
 
     fn random(&mut self, low: f64, high: f64, rolled: f64) -> f64 {
         self.actor.random(low, high, rolled)
+    }
+
+    fn sample(&mut self, sampling: &Sampling, node: NodeId, values: &Values, rolled: f64) -> f64 {
+        let number = self.actor.sample(sampling, node, values, rolled);
+        if self.is_heard() {
+            self.tell(Beat::Sample(sampling.to_string(), number));
+        }
+        number
+    }
+
+    fn world_started(&mut self, state: &State) {
+        self.tell_changes_by(ChangedBy::Start, state);
     }
 
     fn draw(&mut self, among: &[Candidate], rolled: usize) -> usize {

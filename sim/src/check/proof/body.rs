@@ -45,6 +45,7 @@ impl Flow<'_> {
         let tables = self.uses.tables;
         let on = |local: Local| (at + 1, local);
         match tables.ops[at as usize] {
+            _ if self.gives_way(at) => next.push(on(local)),
             Op::Return => {}
             Op::Unknown => self.is_void = true,
             Op::Show(_) => next.push(on(local)),

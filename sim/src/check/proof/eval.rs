@@ -5,6 +5,7 @@ use storydeck_engine::internal::compiled::{Holds, Node, NodeId, Slot, loose_arit
 use storydeck_engine::internal::model::{Arith, Compare, Loose};
 
 use super::range::Range;
+use super::support::support;
 use crate::uses::Uses;
 
 /// How many derived qualities deep a formula is worked through.
@@ -133,6 +134,13 @@ impl<'a> Ranges<'a> {
                 self.number(high, local)?.high,
                 true,
             )),
+            Node::Sample(of, operands) => {
+                let mut arguments = [Range::just(0.0); 3];
+                for (argument, &operand) in arguments.iter_mut().zip(arena.list(operands)) {
+                    *argument = self.number(operand, local)?;
+                }
+                support(of, arguments)
+            }
             Node::Unknown(_) => Some(Range::ANY),
             Node::Position(list, name) => {
                 let list = &self.uses.tables.lists[list as usize];

@@ -8,11 +8,11 @@
 use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use storydeck_engine::CardId;
 use storydeck_engine::internal::compiled::{
     Address, Branch, Entry, Meaning, NodeId, PoolId, Slot, State,
 };
 use storydeck_engine::internal::model::Arith;
+use storydeck_engine::{CardId, Setup};
 
 use super::eval::{Local, Ranges};
 use super::range::Range;
@@ -50,6 +50,7 @@ pub(super) enum Point {
 pub(super) struct Flow<'a> {
     pub(super) uses: &'a Uses<'a>,
     pub(super) ranges: Ranges<'a>,
+    pub(super) setup: &'a Setup,
     /// Bounds that are already proven, by slot.
     limits: &'a [Range],
     /// By target: already proven unreachable.
@@ -80,6 +81,7 @@ pub(super) struct Flow<'a> {
 impl<'a> Flow<'a> {
     pub(super) fn new(
         ranges: Ranges<'a>,
+        setup: &'a Setup,
         limits: &'a [Range],
         banned: &'a [bool],
         origin: &'a State,
@@ -89,6 +91,7 @@ impl<'a> Flow<'a> {
         Self {
             uses,
             ranges,
+            setup,
             limits,
             banned,
             origin,
@@ -320,6 +323,13 @@ impl<'a> Flow<'a> {
         let place = self.uses.place(Target::Choice(id));
         self.live[place] = !self.banned[place];
         self.live[place]
+    }
+
+    /// Whether this is a write of `world_start` that the setup overrules.
+    pub(super) fn gives_way(&self, at: Address) -> bool {
+        let tables = self.uses.tables;
+        tables.starts_world(at)
+            && tables.ops[at as usize].written().is_some_and(|slot| self.setup.sets(slot))
     }
 
     /// Says only that a slot holds whatever it may.

@@ -114,11 +114,16 @@ fn furthest(flow: &mut Flow<'_>, plays: &[f64], slot: Slot, sign: f64) -> f64 {
     let mut base =
         fixed.into_iter().chain(reset).map(|value| value * sign).fold(f64::NEG_INFINITY, f64::max);
     let mut by_card: Vec<(usize, FxHashMap<Address, f64>)> = Vec::new();
+    let mut at_start = 0.0;
     for &at in &uses.writers[slot as usize] {
         // Rounding down moves a whole number further down than its sum says.
         let round = |value: f64| if rule.rounds && sign < 0.0 { value.ceil() } else { value };
-        match (flow.ran[at as usize].then(|| change(flow, at, slot, sign)), uses.card_at(at)) {
+        let runs = flow.ran[at as usize] && !flow.gives_way(at);
+        match (runs.then(|| change(flow, at, slot, sign)), uses.card_at(at)) {
             (Some(Change::To(value)), _) => base = base.max(round(value)),
+            (Some(Change::By(gain)), _) if tables.starts_world(at) => {
+                at_start += round(gain).max(0.0)
+            }
             (Some(Change::By(gain)), Some(card))
                 if gain > 0.0 && plays[card.index()].is_finite() =>
             {
@@ -134,7 +139,8 @@ fn furthest(flow: &mut Flow<'_>, plays: &[f64], slot: Slot, sign: f64) -> f64 {
     let gains = by_card.iter().filter(|(card, _)| plays[*card] > 0.0);
     let earned: f64 = gains
         .map(|(card, gains)| plays[*card] * best_path(flow, tables.cards[*card].body, gains))
-        .sum();
+        .sum::<f64>()
+        + at_start;
     // Fractions added in another order can round otherwise.
     let slack =
         if flow.ranges.always(slot).is_whole() { 0.0 } else { 1e-9 * (earned + base.abs()) };

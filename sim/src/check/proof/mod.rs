@@ -7,12 +7,13 @@ mod flow;
 mod gains;
 mod range;
 mod slice;
+mod support;
 
 pub(super) use eval::{Local, Ranges};
 pub(super) use range::{Range, gcd};
 pub(super) use slice::Miss;
-use storydeck_engine::Value;
 use storydeck_engine::internal::compiled::{Holds, Meaning, NEVER, Node, Slot, State, Values};
+use storydeck_engine::{Setup, Value};
 
 use crate::uses::Uses;
 use flow::Flow;
@@ -20,7 +21,8 @@ use flow::Flow;
 /// Proves things about one deck.
 pub(super) struct Prover<'a> {
     uses: &'a Uses<'a>,
-    /// Before the opening.
+    setup: &'a Setup,
+    /// Before `world_start` and the opening.
     start: State,
     /// The values that a quality which holds text is followed through.
     constants: Vec<Value>,
@@ -39,7 +41,7 @@ pub(super) struct Bounds<'a> {
 }
 
 impl<'a> Prover<'a> {
-    pub(super) fn new(uses: &'a Uses<'a>, start: State) -> Self {
+    pub(super) fn new(uses: &'a Uses<'a>, setup: &'a Setup, start: State) -> Self {
         let (tables, slots) = (uses.tables, 0..uses.tables.meanings.len() as Slot);
         let mut constants = vec![Value::Unset, false.into(), true.into()];
         let starts = slots
@@ -76,10 +78,10 @@ impl<'a> Prover<'a> {
                 .map(Range::just)
                 .fold(range, Range::join)
         });
-        Self { uses, declared: declared.collect(), start, constants }
+        Self { uses, setup, declared: declared.collect(), start, constants }
     }
 
-    /// The values that every run starts from.
+    /// The values that every run has before `world_start`.
     pub(super) fn start(&self) -> &Values {
         &self.start.values
     }
@@ -105,7 +107,8 @@ impl<'a> Prover<'a> {
         let (mut limits, mut bounds) = (self.declared.clone(), None);
         // Each round knows better what can be played, and so what can be earned.
         for _ in 0..4 {
-            let mut flow = Flow::new(self.ranges_at(origin), &limits, banned, origin, None);
+            let mut flow =
+                Flow::new(self.ranges_at(origin), self.setup, &limits, banned, origin, None);
             let is_complete = flow.run(Local::default(), from.is_some(), budget);
             *spent += flow.steps;
             if !is_complete {

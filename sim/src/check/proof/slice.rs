@@ -98,8 +98,14 @@ impl Prover<'_> {
                     },
                 );
             }
-            let mut flow =
-                Flow::new(ranges, &bounds.ranges.always, &banned, &self.start, Some(slice));
+            let mut flow = Flow::new(
+                ranges,
+                self.setup,
+                &bounds.ranges.always,
+                &banned,
+                &self.start,
+                Some(slice),
+            );
             let is_complete = flow.run(local, false, budget / 4);
             *spent += flow.steps;
             match (is_complete, flow.live[self.uses.place(target)]) {

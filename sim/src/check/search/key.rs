@@ -8,6 +8,7 @@ use storydeck_engine::internal::compiled::{
 };
 use storydeck_engine::internal::model::Arith;
 
+use super::draws::{Draws, Grain, band, has_draw};
 use crate::check::proof::gcd;
 use crate::uses::Uses;
 
@@ -15,6 +16,7 @@ pub(crate) struct Keys<'a> {
     uses: &'a Uses<'a>,
     /// By slot: the rules of play read it, or something that it is written into.
     pub(crate) matters: Vec<bool>,
+    pub(super) draws: Draws<'a>,
     parts: Vec<Part>,
     has_freshness: bool,
     has_leave: bool,
@@ -28,6 +30,8 @@ struct Part {
     high: f64,
     /// It is also told apart by its remainder, if this is above 1.
     period: i64,
+    /// Only its place among its thresholds counts.
+    is_banded: bool,
 }
 
 impl<'a> Keys<'a> {
@@ -92,9 +96,28 @@ impl<'a> Keys<'a> {
             written.chain(tables.formula(slot)).for_each(|node| reader.value(node));
         }
 
+        // What is only ever drawn afresh and held against constants has few values that differ.
+        let has_auto = tables.piles.iter().any(|pile| pile.auto);
+        let is_banded = |slot: Slot| {
+            let writers = &uses.writers[slot as usize];
+            let is_in_card = |&at: &u32| uses.card_at(at).is_some();
+            let is_drawn = |at: &u32| {
+                !is_in_card(at)
+                    && matches!(tables.ops[*at as usize], Op::Set(_, it) if has_draw(tables, it))
+            };
+            let is_replaced = |&at: &u32| matches!(tables.ops[at as usize], Op::Set(..));
+            reader.periods[slot as usize] == Some(1)
+                && tables.rules[slot as usize].valid == NodeId::ONE
+                && writers.iter().any(is_drawn)
+                && writers.iter().all(is_replaced)
+                // Any change by a pile that plays itself makes its turn count.
+                && !(has_auto && writers.iter().any(is_in_card))
+        };
         let part = |slot: Slot| {
             let goes = |is_that_way: fn(f64) -> bool| {
                 uses.writers[slot as usize].iter().all(|&at| match tables.ops[at as usize] {
+                    // No key is taken before it has run.
+                    _ if tables.starts_world(at) => true,
                     Op::Add(_, by) => is_that_way(by),
                     Op::Set(_, node) => arena.fixed(node).is_some(),
                     _ => false,
@@ -125,13 +148,21 @@ impl<'a> Keys<'a> {
                     f64::INFINITY
                 },
                 period: period.filter(|_| rises).unwrap_or(1),
+                is_banded: is_banded(slot),
             }
         };
         let slots = (0..tables.meanings.len() as Slot)
             .filter(|&slot| reader.matters[slot as usize] && tables.formula(slot).is_none());
+        let parts: Vec<_> = slots.map(part).collect();
+        let grain = |slot: Slot| match parts.binary_search_by_key(&slot, |part| part.slot) {
+            Ok(at) if parts[at].is_banded => Grain::Bands,
+            Ok(_) => Grain::Values,
+            Err(_) => Grain::Nothing,
+        };
         Self {
             uses,
-            parts: slots.map(part).collect(),
+            draws: Draws::new(uses, &facts, grain),
+            parts,
             matters: reader.matters,
             has_freshness: tables.pools.iter().any(|pool| pool.freshness_shift.is_some()),
             has_leave: tables.cards.iter().any(|card| card.leave.is_some()),
@@ -151,6 +182,9 @@ impl<'a> Keys<'a> {
             match number {
                 _ if number.is_nan() => {
                     key.extend(format!("{:?}", state.values.any(tables, part.slot)).bytes())
+                }
+                _ if part.is_banded => {
+                    push_number(&mut key, band(&self.uses.thresholds[part.slot as usize], number))
                 }
                 _ if number >= part.high => key.push(254),
                 _ if number <= part.low => key.push(253),

@@ -1,6 +1,7 @@
 //! Searches that play the real engine: at random, exhaustively, and guided towards what is left.
 
 mod distance;
+mod draws;
 mod exhaustive;
 mod game;
 mod guided;

@@ -1,11 +1,13 @@
 //! A player with loaded dice, for searches that play forwards.
 
 use storydeck_engine::CardId;
-use storydeck_engine::internal::compiled::State;
+use storydeck_engine::internal::compiled::{NodeId, State, Values};
+use storydeck_engine::internal::model::Sampling;
 use storydeck_engine::internal::{Candidate, Driver, Host, Pick};
 
 use super::Goal;
 use super::distance::Aim;
+use super::draws::Draws;
 use crate::Target;
 use crate::check::Work;
 use crate::player::PlayerDice;
@@ -15,6 +17,7 @@ use crate::uses::Uses;
 /// Plays with no regard for odds, and prefers what is wanted.
 pub(super) struct Wanderer<'a> {
     uses: &'a Uses<'a>,
+    draws: &'a Draws<'a>,
     pub(super) dice: PlayerDice,
     /// By target: it is still to be reached.
     pub(super) open: Vec<bool>,
@@ -74,6 +77,10 @@ impl Host for Wanderer<'_> {
         [low, high, any, any][self.dice.pick(4)]
     }
 
+    fn sample(&mut self, sampling: &Sampling, node: NodeId, values: &Values, _rolled: f64) -> f64 {
+        self.draws.loaded(sampling, node, values, &mut self.dice, &mut self.work)
+    }
+
     fn draw(&mut self, among: &[Candidate], _rolled: usize) -> usize {
         let cards =
             among.iter().map(|it| self.uses.tables.entries[it.entry as usize].card.map(Pick::Card));
@@ -98,7 +105,16 @@ impl<'a> Logged<Wanderer<'a>> {
         let dice = PlayerDice::for_run(work.seed, u64::MAX).0;
         Self::new(
             work.uses.deck,
-            Wanderer { uses: work.uses, dice, open, aim: None, planned: None, choices: 0, work: 0 },
+            Wanderer {
+                uses: work.uses,
+                draws: &work.keys.draws,
+                dice,
+                open,
+                aim: None,
+                planned: None,
+                choices: 0,
+                work: 0,
+            },
         )
     }
 

@@ -1,7 +1,8 @@
 //! Plays one turn in every way that it can go.
 
 use rustc_hash::FxHashMap;
-use storydeck_engine::internal::compiled::State;
+use storydeck_engine::internal::compiled::{NodeId, State, Values};
+use storydeck_engine::internal::model::Sampling;
 use storydeck_engine::internal::{Candidate, Driver, Host, Pick, Turn};
 use storydeck_engine::{CardId, Setup};
 
@@ -71,6 +72,8 @@ type Decisions = Vec<(usize, usize)>;
 struct Script<'a> {
     keys: &'a Keys<'a>,
     ways: Decisions,
+    /// The values to try for each draw that is among those decisions, by its place in them.
+    cases: Vec<(usize, NodeId, Vec<f64>)>,
     at: usize,
     planned: Option<Pick>,
     choices: usize,
@@ -87,6 +90,7 @@ impl<'a> Script<'a> {
         Self {
             keys,
             ways,
+            cases: Vec::new(),
             at: 0,
             planned: None,
             choices: 0,
@@ -99,6 +103,7 @@ impl<'a> Script<'a> {
 
     fn rewind(&mut self) {
         (self.at, self.planned, self.choices, self.gave_up, self.work) = (0, None, 0, false, 0);
+        self.cases.retain(|&(at, ..)| at < self.ways.len());
     }
 
     fn decide(&mut self, ways: usize) -> usize {
@@ -139,6 +144,20 @@ impl Host for Script<'_> {
         }
         self.is_whole = false;
         [low, high][self.decide(2)]
+    }
+
+    fn sample(&mut self, sampling: &Sampling, node: NodeId, values: &Values, _rolled: f64) -> f64 {
+        // A draw with a single case makes no decision, and is not kept.
+        let is_kept = |&(at, of, _): &(usize, NodeId, _)| (at, of) == (self.at, node);
+        if let Some(kept) = self.cases.iter().position(is_kept) {
+            let way = self.decide(self.cases[kept].2.len());
+            return self.cases[kept].2[way];
+        }
+        let (cases, is_all) = self.keys.draws.cases(sampling, node, values, &mut self.work);
+        self.is_whole &= is_all;
+        let (at, number) = (self.at, cases[self.decide(cases.len())]);
+        self.cases.extend((self.at > at).then_some((at, node, cases)));
+        number
     }
 
     fn draw(&mut self, among: &[Candidate], _rolled: usize) -> usize {
