@@ -7,7 +7,7 @@ title: The Professor Is Indisposed
 
 qualities:
   place: {values: [hotel, harbour, station, convent, ridge]}
-  days_left: {is: "max(0, 56 - turn)"}    # the clock: nothing can put off an eclipse
+  days_left: {is: "max(0, 49 - turn)"}    # the clock: nothing can put off an eclipse
 
   # What is spent and won back
   purse: {start: 9, min: 0, max: 20}      # pounds
@@ -51,23 +51,22 @@ piles:
 endings:
   - id: arrested
     bad: true
-    when: played(warrant) and talk >= 12 and days_left > 1
-    window: [35, 55]
+    when: played(warrant) and since(warrant) >= 2 and talk >= 12 and days_left > 1
+    window: [35, 48]
     text: >
       I am charged with the murder of Professor Lathbury, and with obtaining his dinners. {if played(found): Madeira is
-      asked, but the old man there denies that he is anybody.} The cell faces north. On the day,
-      the wall goes grey, then black, then grey, and I time it by my pulse. The Almanac is four seconds out, and there is
-      nobody to tell.
+      asked, but the old man there denies that he is anybody.} The cell faces north. On the day, the wall goes grey,
+      then black, then grey, and I time it by my pulse. The Almanac is four seconds out, and there is nobody to tell.
   - id: indisposed
     bad: true
-    when: played(fever_season) and nerve == 0 and days_left > 1
-    window: [35, 55]
+    when: played(fever_season) and since(fever_season) >= 2 and nerve == 0 and days_left > 1
+    window: [35, 48]
     text: >
       I sit down on a step to check a figure, and wake three weeks later in Room Four, which was the only bed made up.
       They say it was very fine, and that the hens went to roost. There is a tray outside the door.
   - id: own_name
     when: chose(title_page, mine)
-    window: [58, 62]
+    window: [50, 55]
     text: >
       "On the Absence of Vulcan", by H. Orrell, is read to the Society in November, by a man, while I listen from the
       stairs. But it is in the index, between Orbits and Oxford. I post six copies to São Telmo. Captain Brito holds
@@ -77,8 +76,8 @@ endings:
     text: >
       {if chose(darkroom, planet): Vulcan lasts until the next eclipse, and is on a cigarette card. | It is called the
       crown of his career, and admired for its manly readiness to be wrong.} {if vouched_for: A certain message to the
-      Society is put down to the heat.} He gets the Gold Medal. I am thanked in a
-      footnote, for care with the luggage. I wrote the footnote, and went through three drafts to get the tone.
+      Society is put down to the heat.} He gets the Gold Medal. I am thanked in a footnote, for care with the luggage. I
+      wrote the footnote, and went through three drafts to get the tone.
   - id: islander
     when: chose(last_boat, stay)
     text: >
@@ -105,12 +104,12 @@ endings:
       the trains.
 
 objectives:
-  - {id: lens_in_hand, text: Get a lens to put in the camera, progress: has_lens, window: [8, 30]}
-  - {id: learn_the_sky, text: Find out where the sun will be shining, progress: played(two_oclock), window: [10, 35]}
-  - {id: camp_moved, text: Carry the camp above the cloud, progress: camp_on_ridge, window: [20, 48]}
-  - {id: crew_drilled, text: Drill a crew until it runs like a clock, progress: drill, target: 7, window: [30, 55]}
-  - {id: professor_found, text: Learn what became of the Professor, progress: played(found), window: [18, 45]}
-  - {id: a_witness, text: Find someone to swear that the work is mine, progress: vouched_for, window: [28, 55]}
+  - {id: lens_in_hand, text: Get a lens to put in the camera, progress: has_lens, window: [8, 28]}
+  - {id: learn_the_sky, text: Find out where the sun will be shining, progress: played(two_oclock), window: [10, 30]}
+  - {id: camp_moved, text: Carry the camp above the cloud, progress: camp_on_ridge, window: [18, 40]}
+  - {id: crew_drilled, text: Drill a crew until it runs like a clock, progress: drill, target: 7, window: [25, 48]}
+  - {id: professor_found, text: Learn what became of the Professor, progress: played(found), window: [15, 38]}
+  - {id: a_witness, text: Find someone to swear that the work is mine, progress: vouched_for, window: [25, 48]}
 
 # Personas, for --player. Each number is what a play, a rise of 1 or an ending is worth to that player.
 players:
@@ -132,12 +131,12 @@ players:
 
 expect:
   - no dead ends
-  - {name: Every run is over by turn 62, always: turn <= 62}
+  - {name: Every run is over by turn 55, always: turn <= 55}
   - {name: No plates without a lens, never: has_plates and not has_lens}
   - {card: professor_lands, never_before: found}
-  - {card: hotel_bill, max_plays: 6}
+  - {card: hotel_bill, max_plays: 4}
   - {name: The best ending is rare by luck, ending: own_name, at_least: 1%, at_most: 8%, tolerance: 0.5%}
   - {ending: arrested, at_most: 20%}
   - {ending: indisposed, at_most: 20%}
-  - {objective: lens_in_hand, by_turn: 45, at_least: 40%}
+  - {objective: lens_in_hand, by_turn: 28, at_least: 45%}
   - {name: Many runs see the sun go out, card: totality, at_least: 30%}

@@ -4,7 +4,7 @@ cards:
   - id: grey_lid
     title: A note, unsigned
     pile: mornings
-    when: turn >= 5 and not played(ledgers)
+    when: turn >= 7 and not played(ledgers)
     text: >
       The Society chose the parade ground from a map, for being near the hotel. Most days after lunch a cloud comes and
       sits on it. Today a child brings a slip of paper that smells of candles. "It will do that. Ask at Santa Clara."
@@ -16,7 +16,8 @@ cards:
     do: perpetua += 1
     text: >
       Sister Perpétua has written down the sky three times a day since 1870, and posted a copy to Lisbon every New Year.
-      Lisbon has not yet replied. I ask if I might see. She says, "Which day?" and I say all of them, and she has to sit down.
+      Lisbon has not yet replied. I ask if I might see. She says, "Which day?" and I say all of them, and she has to sit
+      down.
 
   - id: two_oclock
     title: Add up the two o'clocks
@@ -25,8 +26,9 @@ cards:
     weight: 12
     do: knows_path = true; nerve -= 1; perpetua += 1
     text: >
-      She has her own terms (Fleeces, Dishcloths, the Bishop) but she has never missed. It comes out by lamplight. At two
-      on a June afternoon the parade ground is clear one day in three, and the ridge nine in ten. She has drawn me the path.
+      Sister Perpétua has her own terms (Fleeces, Dishcloths, the Bishop) but she has never missed. It comes out by
+      lamplight. At two on a June afternoon the parade ground is clear one day in three, and the ridge nine in ten. She
+      has drawn me the path.
 
   - id: move_camp
     title: Two tons, four thousand feet
@@ -87,7 +89,9 @@ cards:
       - id: ask
         label: Ask
         do: perpetua += 2
-        text: '"I went down to the boat. I had a hat, and a ticket. Then I thought, who will do the evening one?" It was fine, she adds. Light airs.'
+        text: >
+          "I went down to the boat. I had a hat, and a ticket. Then I thought, who will do the evening one?" It was
+          fine, she adds. Light airs.
       - id: turn_over
         label: Turn the page
         do: perpetua += 1; nerve += 1
@@ -98,8 +102,9 @@ cards:
     when: played(two_oclock) and perpetua >= 4 and place in [convent, station]
     weight: 5
     text: >
-      It is the best weather record in the Atlantic. The Meteorological Journal would take it tomorrow from Lathbury, with
-      thanks to the inmates of a local institution. From a nun, it will go where the others went, unless it goes by cable.
+      The ledgers are the best weather record in the Atlantic. The Meteorological Journal would take it tomorrow from
+      Lathbury, with thanks to the inmates of a local institution. From a nun, it will go where the others went, unless
+      it goes by cable.
     choices:
       - id: hers
         label: Cable the summary in her name, at three pounds
@@ -117,16 +122,18 @@ cards:
     when: chose(publish_her, hers) and since(publish_her) >= 4
     do: nerve += 2
     text: >
-      London has asked Lisbon about her, and Lisbon has looked in a cupboard. The cable is addressed to Senhor Director S.
-      Perpétua, and begs him to continue. She reads it once, and says that it is nearly two, and goes up the tower.
+      London has asked Lisbon about the ledgers, and Lisbon has looked in a cupboard. The cable is addressed to Senhor
+      Director S. Perpétua, and begs him to continue. She reads it once, and says that it is nearly two, and goes up the
+      tower.
 
   - id: no_entry
     title: Nobody is on the tower
     when: chose(publish_her, his) and place == convent
     weight: 8
     text: >
-      It is two o'clock, and Sister Perpétua is in the garden, thinning carrots. She says that now the work has been so well
-      done by the Professor there seems no need. There is a really remarkable Dishcloth going over, and she does not look up.
+      It is two o'clock, and Sister Perpétua is in the garden, thinning carrots. She says that now the work has been so
+      well done by the Professor there seems no need. There is a really remarkable Dishcloth going over, and she does
+      not look up.
     choices:
       - id: erratum
         label: Cable a correction, and return the fee

@@ -16,8 +16,9 @@ cards:
     when: played(kranich_lands) and place in [hotel, harbour]
     weight: 10
     text: >
-      He has sat three afternoons in the hall with the box on his knees. Since his wife died, he says, Lathbury's
-      rejoinders are the only post he opens standing up. "The one of 1906! He called me 'ingenious'. I was in bed a week."
+      Dr Kranich has sat three afternoons in the hall with the cake on his knees. Since his wife died, he says,
+      Lathbury's rejoinders are the only post he opens standing up. "The one of 1906! He called me 'ingenious'. I was in
+      bed a week."
     choices:
       - id: carry
         label: Offer to carry messages
@@ -31,22 +32,22 @@ cards:
   - id: tablecloth
     title: An argument on a tablecloth
     when: played(the_cake) and not kranich_knows and place != convent and not chose(red_herring, german)
-    weight: 8
+    weight: 10
     minutes: 2
     text: >
-      Over coffee he shows me, slowly, as to a niece, why there can be no Vulcan. I have thought so since 1904. But he has
-      dropped a term in the third line, the same one he always drops, and the pencil is lying just there.
+      Over coffee Dr Kranich shows me, slowly, as to a niece, why there can be no Vulcan. I have thought so since 1904.
+      But he has dropped a term in the third line, the same one he always drops, and the pencil is lying just there.
     choices:
       - id: pencil
         label: Pick up the pencil
         do: kranich_knows = true; kranich += 2
         text: >
-          I have written "as my ingenious colleague forgets" before I can stop. He looks at the sevens, which I cross. He
-          takes off his glasses. "Eleven years," he says. "Fräulein, you have been so rude."
+          I have written "as my ingenious colleague forgets" before I can stop. He looks at the sevens, which I cross.
+          He takes off his glasses. "Eleven years," he says. "Fräulein, you have been so rude."
       - id: sugar
         label: Pass the sugar
         do: nerve -= 1; talk -= 1
-        text: I say that it all seems very clever. I have bitten through something in my mouth.
+        text: I say that it all seems very clever. Afterwards the waiter has to straighten the spoon.
 
   - id: sevens
     title: Dr Kranich has seen my laundry list
@@ -54,16 +55,16 @@ cards:
     when: chose(tablecloth, sugar) and kranich >= cordial and since(tablecloth) >= 6
     do: kranich_knows = true
     text: >
-      It was sent to him by mistake, and he has compared it with forty-four rejoinders. He sends it back without a word of
-      reproach, except that under "7 handkerchiefs" he has written, "It does not follow."
+      My laundry list has gone to Dr Kranich by mistake, and he has compared it with forty-four rejoinders. He sends it
+      back without a word of reproach, except that under "7 handkerchiefs" he has written, "It does not follow."
 
   - id: affidavit
     title: What Dr Kranich wants
     when: kranich_knows and kranich >= cordial and not vouched_for
-    weight: 6
+    weight: 12
     text: >
-      He will write to the Society and say whose mind he has been fighting. But then the feud is over, for he cannot be
-      seen to abuse a lady; and he does not know what he will do in the evenings.
+      Dr Kranich will write to the Society and say whose mind he has been fighting. But then the feud is over, for he
+      cannot be seen to abuse a lady; and he does not know what he will do in the evenings.
     choices:
       - id: accept
         label: Ask him to write
@@ -71,7 +72,7 @@ cards:
         text: It is four pages, and calls me the most obstinate reasoner in Europe. He blots it, and looks old.
       - id: promise
         label: Promise to attack him first, under my own name
-        needs: kranich >= 4
+        needs: kranich >= 3
         do: vouched_for = true; kranich += 2
         text: '"Quarterly?" he says. We shake hands on it.'
       - id: spare
@@ -97,7 +98,7 @@ cards:
 
   - id: warn_kranich
     title: He has set up in the wrong place
-    when: played(kranich_lands) and played(two_oclock) and place in [harbour, ridge]
+    when: played(the_cake) and played(two_oclock) and place in [harbour, ridge]
     weight: 5
     text: >
       The Germans have concreted themselves to the parade ground. Dr Kranich has been to five eclipses, and it has been
@@ -106,7 +107,9 @@ cards:
       - id: share
         label: Show him the ledgers
         do: kranich += 3; perpetua += 1; drill -= 1
-        text: He cannot move the concrete. But he will come up himself, on the day, with an opera glass. It costs me a morning to find him a rock.
+        text: >
+          He cannot move the concrete. But he will come up himself, on the day, with an opera glass. It costs me a
+          morning to find him a rock.
       - id: silent
         label: Admire the floor
         do: cheek += 1; nerve -= 1
@@ -119,14 +122,17 @@ cards:
     weight: 4
     do: drill += 2
     text: >
-      They have been ready since the day after they landed. Two come over to watch me level the mirror, and are soon holding
-      things. Both are doctors. One asks where I took my degree, and I say Kettering, and he says that he has heard it is very strong.
+      The German assistants have been ready since the day after they landed. Two come over to watch me level the mirror,
+      and are soon holding things. Both are doctors. One asks where I took my degree, and I say Kettering, and he says
+      that he has heard it is very strong.
 
   - id: challenge
     title: Dr Kranich demands satisfaction
     pile: mornings
     when: chose(the_cake, snub) and since(the_cake) >= 5 and not kranich_knows
-    text: Never heard of him! Two assistants call, in gloves. The Professor may choose the weapons.
+    text: >
+      Never heard of Kranich! Two assistants call, in gloves, to demand satisfaction. The Professor may choose the
+      weapons.
     choices:              # a card that plays itself can still ask
       - id: logarithms
         label: Logarithms, through the door, at dawn
@@ -144,8 +150,9 @@ cards:
     weight: 3
     do: nerve += 2
     text: >
-      Norway, fog. Sumatra, rain. In Spain there was one cloud, the size of a loaf. His wife came to them all and held the
-      umbrella, and in Spain she laughed until she had to lie down on the ground. "I was so angry," he says. "It is the one I would have again."
+      Dr Kranich counts off his eclipses. Norway, fog. Sumatra, rain. In Spain there was one cloud, the size of a loaf.
+      His wife came to them all and held the umbrella, and in Spain she laughed until she had to lie down on the ground.
+      "I was so angry," he says. "It is the one I would have again."
 
   - id: released
     title: Dr Kranich is let out
@@ -153,8 +160,8 @@ cards:
     when: chose(red_herring, german) and since(red_herring) >= 3
     do: vouched_for = played(his_answer); nerve -= 1
     text: >
-      He raises his hat to me outside the barber's. He has written to the Society, he says, withdrawing anything that he may
-      ever have said about anybody. Then he asks for his cake tin back.
+      Dr Kranich raises his hat to me outside the barber's. He has written to the Society, he says, withdrawing anything
+      that he may ever have said about anybody. Then he asks for his cake tin back.
 
   - id: rejoinder
     title: The forty-fifth rejoinder
@@ -164,4 +171,5 @@ cards:
     do: nerve += 2; cheek += 1
     text: >
       A promise is a promise. Without the Professor's beard on, I find that I have quite a different style, with shorter
-      words. Dr Kranich reads it in proof and has to be given water. He says that he had no idea I had been holding back.
+      words. Dr Kranich reads it in proof and has to be given water. He says that he had no idea I had been holding
+      back.

@@ -6,13 +6,15 @@ cards:
     when: place == hotel and turn >= 3 and not amelia_knows
     weight: 8
     text: >
-      In twenty years of hotel-keeping nobody has sent back such clean plates. Dona Amélia has ventured a note. She hopes
-      that the soup was not too salt, and has sometimes wondered what the stars are for.
+      In twenty years of hotel-keeping nobody has sent back such clean plates. Dona Amélia has ventured a note. She
+      hopes that the soup was not too salt, and has sometimes wondered what the stars are for.
     choices:
       - id: warm
         label: Give her a real answer
         do: amelia += 2; talk -= 1
-        text: I write that they are not for anything, and that I have always found this a rest. I notice too late that it is true.
+        text: >
+          I write that they are not for anything, and that I have always found this a rest. I notice too late that it is
+          true.
       - id: curt
         label: '"Soup adequate. L."'
         do: talk -= 1; cheek += 1
@@ -24,15 +26,16 @@ cards:
     when: played(note_on_the_tray) and since(note_on_the_tray) >= 4 and not amelia_knows
     do: amelia += 1
     text: >
-      Partridge, a custard with his initial burnt on it, and four pages. Her husband was a good man who talked about
-      drains. She had thought that the part of her that wondered about things had healed up.
+      Up goes a partridge, a custard with his initial burnt on it, and four pages. Dona Amélia's husband was a good man
+      who talked about drains. She had thought that the part of her that wondered about things had healed up.
 
   - id: correspondence
     title: She is waiting for an answer
     tags: [fib]
     when: played(quince) and not amelia_knows and place in [hotel, convent, station]
     weight: 6
-    text: She asks if he is ever lonely, up there with his figures. I have the pen in my hand, and unluckily I know.
+    text: >
+      Dona Amélia asks if he is ever lonely, up there with his figures. I have the pen in my hand, and unluckily I know.
     choices:
       - id: answer
         label: Tell her
@@ -49,8 +52,8 @@ cards:
     when: chose(correspondence, answer) and since(correspondence) >= 4 and not amelia_knows
     do: nerve -= 1
     text: >
-      It is a green silk, let out. She stops me on the stairs to ask, as one who knows him, whether he cares for green. She
-      has also turned down the dentist, who had been asking every Easter and has a house.
+      Dona Amélia is in green silk, let out. She stops me on the stairs to ask, as one who knows him, whether he cares
+      for green. She has also turned down the dentist, who had been asking every Easter and has a house.
 
   - id: proposal
     title: She means to ask him herself
@@ -58,8 +61,8 @@ cards:
     urgent: true
     minutes: 2
     text: >
-      I am in Room Four, creasing shirts, when she knocks. She says through the door that she is fifty-three, and owns the
-      building, and that he need never come out if he does not like to. One knock for yes.
+      I am in Room Four, creasing shirts, when Dona Amélia knocks. She says through the door that she is fifty-three,
+      and owns the building, and that he need never come out if he does not like to. One knock for yes.
     choices:
       - id: open
         label: Open the door
@@ -74,7 +77,7 @@ cards:
     tags: [truth]
     when: place == hotel and played(quince) and not amelia_knows
     weight: 3
-    text: She is coming up with the tray. I take it from her, and put it down on the floor, and get out the key.
+    text: Dona Amélia is coming up with the tray. I take it from her, and put it down on the floor, and get out the key.
     next: the_empty_room
 
   - id: the_empty_room
@@ -82,16 +85,22 @@ cards:
     tags: [truth]
     pile: none
     do: amelia_knows = true
-    text: She looks at the bed, and the boots, and the blotter. She looks behind the door. "Then who has been writing to me?"
+    text: >
+      She looks at the bed, and the boots, and the blotter. She looks behind the door. "Then who has been writing to
+      me?"
     check:                # a test can be any expression: the further it went, the worse the odds
       test: amelia - 2 * played(out_of_black) - 3 * chose(proposal, knock)
       narrow: 2
       success:
         do: amelia += 2; nerve += 2
-        text: I say that I have. "And did you mean it, about the stars?" I did. "Well, somebody had better eat this," she says, and fetches a second fork.
+        text: >
+          I say that I have. "And did you mean it, about the stars?" I did. "Well, somebody had better eat this," she
+          says, and fetches a second fork.
       failure:
         do: amelia = 0; talk += 2; nerve -= 1
-        text: She says that she will tell no one, since she would be the joke. Then she picks up the tray, and I hear it go down all three flights without a rattle.
+        text: >
+          She says that she will tell no one, since she would be the joke. Then she picks up the tray, and I hear it go
+          down all three flights without a rattle.
 
   - id: accomplice
     title: Dona Amélia takes over the Professor
@@ -99,8 +108,8 @@ cards:
     when: amelia_knows and amelia >= 4 and since(the_empty_room) >= 2
     do: talk -= 4
     text: >
-      She says that I have been doing him all wrong. A real man would have complained by now. By noon he has thrown a
-      slipper at the maid and lost a stud, and the whole town has heard him blame it on the damp.
+      Dona Amélia says that I have been doing him all wrong. A real man would have complained by now. By noon he has
+      thrown a slipper at the maid and lost a stud, and the whole town has heard him blame it on the damp.
 
   - id: amends
     title: The box room has been very quiet
@@ -119,16 +128,17 @@ cards:
     weight: 6
     do: nerve += 3; amelia += 1
     text: >
-      We lie on the warm tiles, between the sheets and the peppers, and I show her which is which. She says that she misses
-      him. I say that he is right here. "Yes," she says, "but he would have had a beard," and keeps hold of my sleeve.
+      Dona Amélia and I lie on the warm tiles, between the sheets and the peppers, and I show her which is which. She
+      says that she misses him. I say that he is right here. "Yes," she says, "but he would have had a beard," and keeps
+      hold of my sleeve.
 
   - id: trousseau
     title: She wants me for bridesmaid
     when: chose(proposal, knock) and not amelia_knows and place == hotel
     weight: 8
     text: >
-      She is on her knees, pinning my hem, and talking through the pins. She knows that he is not strong, and that it may
-      not be for long. She only wants to have been somebody's first thought in the morning.
+      Dona Amélia is on her knees, pinning my hem, and talking through the pins. She knows that he is not strong, and
+      that it may not be for long. She only wants to have been somebody's first thought in the morning.
     choices:
       - id: tell
         label: Ask her to come upstairs

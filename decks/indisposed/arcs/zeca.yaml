@@ -6,48 +6,55 @@ cards:
     pile: mornings
     priority: 3
     text: >
-      Zeca is thirteen, and has noticed that the Professor's boots have nobody in them. He also observes that three meals
-      a day are going up to Room Four, and that I cannot go on putting them down the aspidistra. He is prepared to help.
+      Zeca is thirteen, and has noticed that the Professor's boots have nobody in them. He also observes that three
+      meals a day are going up to Room Four, and that I cannot go on putting them down the aspidistra. He is prepared to
+      help.
 
   - id: counting
     title: Zeca can count
-    when: played(dinners) and turn >= 6 and place != convent
-    weight: 2
+    when: played(dinners) and turn >= 6 and place in [hotel, harbour]
+    weight: 3
     text: >
-      He times the hotel's eggs in his head. I try him against the chronometer, and after three minutes they differ by
+      Zeca times the hotel's eggs in his head. I try him against the chronometer, and after three minutes they differ by
       half a second. He asks if it is an expensive one.
     choices:
       - id: timekeeper
         label: Make him timekeeper
         do: zeca += 1; drill += 2
-        text: He is to call the seconds with his back to the sun. He will be the one person on the island who does not see it.
+        text: >
+          He is to call the seconds with his back to the sun. He will be the one person on the island who does not see
+          it.
       - id: teach
         label: Show him what else numbers do
         do: zeca += 3; nerve -= 1
-        text: By midnight he has the height of the church from its shadow, and wants to know who else has been told about this.
+        text: >
+          By midnight he has the height of the church from its shadow, and wants to know who else has been told about
+          this.
 
   - id: waistband
     title: Zeca is getting fat
     pile: mornings
-    when: turn >= 24 and zeca >= cordial and not amelia_knows
+    when: turn >= 24 and zeca >= staunch and not amelia_knows
     do: talk += 1
     text: >
-      His mother, who knows what she gives him, has taken him to the priest. He has stood up to questioning, but he asks
-      whether the Professor could go off pudding.
+      Zeca no longer meets in front. His mother, who knows what she gives him, has taken him to the priest. He has stood
+      up to questioning, but he asks whether the Professor could go off pudding.
 
   - id: whaler_in
     title: A New Bedford whaler is taking on boys
     when: place == harbour and turn >= 22 and played(dinners)
     weight: 4
     text: >
-      Zeca is in the line, standing on a coil of rope to look sixteen. It is four years, and it is the only way off the
-      island that he has heard of. His father went by it, as far as anyone knows.
+      Zeca is in the line for the whaler, standing on a coil of rope to look sixteen. It is four years, and it is the
+      only way off the island that he has heard of. His father went by it, as far as anyone knows.
     choices:
       - id: wage
         label: Offer him a wage, as Second Assistant
         needs: purse >= 2
         do: purse -= 2; zeca += 3; drill += 1
-        text: He asks who is First Assistant. I say that I am. "And who is it we assist?" says Zeca, but he gets off the rope.
+        text: >
+          He asks who is First Assistant. I say that I am. "And who is it we assist?" says Zeca, but he gets off the
+          rope.
       - id: age
         label: Tell the mate that he is thirteen
         do: zeca -= 2
@@ -57,12 +64,14 @@ cards:
     title: Zeca has found a mistake
     when: chose(counting, teach) and zeca >= staunch
     weight: 5
-    text: It is in my own figures for the fourth plate, a seven for a one. He has been carrying it about for two days, not liking to say.
+    text: Zeca has found a seven for a one in my figures. He has been carrying it about for two days, not liking to say.
     choices:
       - id: credit
         label: Write "corrected by J. Medeiros" in the log
         do: zeca += 2; drill += 1
-        text: He asks who that is, and then goes red to the ears. Four words. I had always been given to understand that it was difficult.
+        text: >
+          He asks who that is, and then goes red to the ears. Four words. I had always been given to understand that it
+          was difficult.
       - id: quietly
         label: Put it right and say nothing
         do: drill += 2; zeca -= 3
@@ -75,8 +84,8 @@ cards:
     weight: 2
     do: knows_path = true; place = ridge; nerve += 1
     text: >
-      Zeca says that I look like something kept in a drawer, and takes me up behind the cemetery to where his grandmother
-      had a field. It is raining in the town. Up here it has apparently not heard.
+      Zeca says that I look like something kept in a drawer, and takes me up behind the cemetery to where his
+      grandmother had a field. It is raining in the town. Up here it has apparently not heard.
 
   - id: strike
     title: The tray comes back full
@@ -106,8 +115,12 @@ cards:
       - id: forge
         label: The Professor has known him from birth
         do: zeca += 2; talk += 2
-        text: It is the only thing I ever put that name to with real pleasure. Zeca reads it, and asks if any of it could be made true.
+        text: >
+          It is the only thing I ever put that name to with real pleasure. Zeca reads it, and asks if any of it could be
+          made true.
       - id: cole
         label: Ask Mr Cole to sign it
         do: zeca += 2; cole -= 2
-        text: He had been saving his one favour from London, for his own promotion. He reads the letter twice, and corrects a comma, and signs.
+        text: >
+          He had been saving his one favour from London, for his own promotion. He reads the letter twice, and corrects
+          a comma, and signs.

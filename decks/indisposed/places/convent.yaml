@@ -6,12 +6,13 @@ cards:
     tags: [company]
     when: place == convent
     sticky: true
-    cooldown: 3
+    cooldown: 2
+    weight: 4
     do: nerve += 2; perpetua += 1
     text: >
       {in order: Nobody here asks how he is. | A tortoise crosses from the shade to the sun. I check it against the
-      chronometer. | Sister Perpétua sits down at the other end of the bench, and we look at the same cloud. | I am woken
-      for Vespers, with a quince.}
+      chronometer. | Sister Perpétua sits down at the other end of the bench, and we look at the same cloud. | I am
+      woken for Vespers, with a quince.}
 
   - id: the_turn
     title: Cakes from the hatch
@@ -22,8 +23,8 @@ cards:
     do: purse -= 1; zeca += 1; amelia += 1
     text: >
       {in order: I put a coin in a barrel in the wall, and it revolves, and there are six Angels' Stomachs. I have seen
-      nobody, yet I believe in the cook. It is a sound method. | This time it is Bacon from Heaven. I take it back to the
-      hotel, where it is thought to show proper feeling.}
+      nobody, yet I believe in the cook. It is a sound method. | This time it is Bacon from Heaven. I take it back to
+      the hotel, where it is thought to show proper feeling.}
 
   - id: novena
     title: They are praying for him
@@ -31,8 +32,8 @@ cards:
     when: place == convent and turn >= 8
     weight: 2
     text: >
-      The sisters have begun getting up at two to pray for the Professor's recovery. The youngest is sixty-eight, and the
-      chapel floor is basalt. Mother Abbess asks if I have noticed any change.
+      The sisters have begun getting up at two to pray for the Professor's recovery. The youngest is sixty-eight, and
+      the chapel floor is basalt. Mother Abbess asks if I have noticed any change.
     choices:
       - id: better
         label: Say that he has sat up and taken an egg
@@ -48,13 +49,15 @@ cards:
     when: place == convent and perpetua >= cordial
     weight: 3
     text: >
-      It has been under a geranium since October. So long as no Catholic reads it, they feel, it has not come. Mother
-      Abbess understands that I am Church of England.
+      The Republic's letter has been under a geranium since October. So long as no Catholic reads it, they feel, it has
+      not come. Mother Abbess understands that I am Church of England.
     choices:
       - id: read
         label: Read it
         do: nerve -= 1
-        text: All religious houses are to be sold by the autumn, except those maintained as schools, hospitals or observatories. I read the end twice.
+        text: >
+          All religious houses are to be sold by the autumn, except those maintained as schools, hospitals or
+          observatories. I read the end twice.
       - id: leave
         label: Water the geranium
         do: perpetua += 1; nerve += 1
@@ -65,8 +68,9 @@ cards:
     when: chose(unopened_letter, read) and place in [convent, harbour]
     weight: 8
     text: >
-      The law does not say how large. It wants an instrument, a register and the Captain's stamp. I have one small
-      telescope of my own, which took four years to save for, and which I use for finding the stars to set the camera by.
+      The law does not say how large an observatory must be. It wants an instrument, a register and the Captain's stamp.
+      I have one small telescope of my own, which took four years to save for, and which I use for finding the stars to
+      set the camera by.
     choices:
       - id: give
         label: Bolt it to the bell tower
@@ -75,7 +79,9 @@ cards:
       - id: forge
         label: Let the Professor certify the rain gauge
         do: perpetua += 1; legend += 1; talk += 2
-        text: It may hold for a year or two. The Captain takes the certificate to the window, and compares it with something.
+        text: >
+          It may hold for a year or two. The Captain takes the certificate to the window, and compares it with
+          something.
 
   - id: blackout
     title: Forty yards of black serge
@@ -84,20 +90,24 @@ cards:
     weight: 3
     do: drill += 2
     text: >
-      The camera leaks light at every joint. Sister Inês has cloth laid by for eighty-five nuns who never came, and makes
-      it a habit, with a wimple at the plate end. It is perfectly dark inside. She says that one gets used to it.
+      The camera leaks light at every joint. Sister Inês has cloth laid by for eighty-five nuns who never came, and
+      makes it a habit, with a wimple at the plate end. It is perfectly dark inside. She says that one gets used to it.
 
   - id: chronicle
     title: The last time
     when: place == convent
     weight: 2
-    text: The convent chronicle has an eclipse in 1605. The page is in a brown, hurrying hand, and I shall have to spell it out.
+    text: >
+      The convent chronicle has an eclipse in 1605. The page is in a brown, hurrying hand, and I shall have to spell it
+      out.
     check:
       test: portuguese
       broad: 3
       success:
         do: nerve += 2; perpetua += 1
-        text: '"We were told to keep our eyes lowered. It had hair, white, and all blown one way. I have confessed this but I am not sorry."'
+        text: >
+          "We were told to keep our eyes lowered. It had hair, white, and all blown one way. I have confessed this but I
+          am not sorry."
       failure:
         do: portuguese += 1
         text: Either the sun or the Bishop was taken away, and was brought back after a short time, unimproved.
@@ -129,14 +139,17 @@ cards:
     weight: 2
     do: perpetua += 1
     text: >
-      She is ninety-six, and had been meaning to die at Easter. She asks if it will be worth waiting for. I say that I have
-      never seen one, only worked out fourteen. "Like me with Heaven," she says, and sends back the priest.
+      Sister Benedita is ninety-six, and had been meaning to die at Easter. She asks if the eclipse will be worth
+      waiting for. I say that I have never seen one, only worked out fourteen. "Like me with Heaven," she says, and
+      sends back the priest.
 
   - id: dowry_chest
     title: Mother Abbess has noticed my gloves
     when: place == convent and purse <= 2 and perpetua >= cordial
     weight: 4
-    text: She puts a stocking on the table. It is what they have saved towards their coffins, and they are all feeling quite well.
+    text: >
+      Mother Abbess puts a stocking on the table. It is what they have saved towards their coffins, and they are all
+      feeling quite well.
     choices:
       - id: borrow
         label: Borrow it
@@ -154,21 +167,25 @@ cards:
     weight: 4
     do: nerve += 3
     text: >
-      The law requires observations, so five nuns go up the tower after Compline and queue for Jupiter. Mother Abbess stays
-      a long time. She counts the moons going round it, and says that it is a small community, but they seem to keep their hours.
+      The law requires observations, so five nuns go up the tower after Compline and queue for Jupiter. Mother Abbess
+      stays a long time. She counts the moons going round it, and says that it is a small community, but they seem to
+      keep their hours.
 
   - id: canon
     title: The Canon is losing custom
     when: place == convent and legend >= 5
     weight: 3
     text: >
-      He is waiting for me in the parlour. Candles are down by a third. People who used to bring their troubles to St Elmo
-      are taking them to the hotel, where they get an answer by return. He asks how a saint is supposed to compete.
+      The Canon is waiting for me in the parlour. Candles are down by a third. People who used to bring their troubles
+      to St Elmo are taking them to the hotel, where they get an answer by return. He asks how a saint is supposed to
+      compete.
     choices:
       - id: divide
         label: Offer to send on everything without a number in it
         do: legend -= 2; talk -= 2; nerve += 1
-        text: The saint gets love and toothache. On Sunday the Canon mentions that he has had a most interesting talk with the Professor.
+        text: >
+          The saint gets love and toothache. On Sunday the Canon mentions that he has had a most interesting talk with
+          the Professor.
       - id: compete
         label: Suggest that St Elmo answer his letters
         do: cheek += 1; talk += 2

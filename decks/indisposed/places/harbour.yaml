@@ -6,12 +6,13 @@ cards:
     tags: [work]
     when: place == harbour
     sticky: true
-    cooldown: 4
+    cooldown: 2
+    weight: 4
     do: purse += 3; nerve -= 1
     text: >
-      {in order: His tide tables were drawn up for Lisbon, and the island has always put it down to the sea. Three pounds. |
-      I find the tonnage of a barque whose captain has been guessing low. Three pounds. | Harbour dues, back to the old
-      King. It is restful to be wrong by nothing. | More tides. There is no end to them, happily.}
+      {in order: The harbour master's tide tables were drawn up for Lisbon, and the island has always put it down to the
+      sea. Three pounds. | I find the tonnage of a barque whose captain has been guessing low. Three pounds. | Harbour
+      dues, back to the old King. It is restful to be wrong by nothing. | More tides. There is no end to them, happily.}
 
   - id: fish_market
     title: Buy his fish myself
@@ -28,15 +29,17 @@ cards:
         text: I say that he is a bad patient and will not finish anything. Every one of them has been married to him.
       failure:
         do: talk += 1; portuguese += 1
-        text: I mean to say that he is keeping to his bed. It appears I have said that he is keeping well, considering the heat.
+        text: >
+          I mean to say that he is keeping to his bed. It appears I have said that he is keeping well, considering the
+          heat.
 
   - id: smoked_glass
     title: A corner in broken glass
     when: place == harbour and turn >= 12
     weight: 2
     text: >
-      The chemist has bought every broken pane on the island and is smoking them over a candle. He would give five pounds
-      to print AS USED BY THE PROFESSOR. I hold one up. I could read through it.
+      The chemist has bought every broken pane on the island and is smoking them over a candle. He would give five
+      pounds to print AS USED BY THE PROFESSOR. I hold one up. I could read through it.
     choices:
       - id: endorse
         label: Take the five pounds
@@ -51,7 +54,9 @@ cards:
     title: Nobody is mending nets
     when: place == harbour and turn >= 25
     weight: 2
-    text: A lay preacher has explained the eclipse, and the fishermen see no sense in mending for a season that will not take place.
+    text: >
+      A lay preacher has explained the eclipse, and the fishermen see no sense in mending for a season that will not
+      take place.
     choices:
       - id: oranges
         label: Explain it with an orange and a lamp
@@ -80,7 +85,9 @@ cards:
       - id: weep
         label: Be distressed
         do: purse += 4; nerve -= 1
-        text: I had meant to put it on. He gives me four pounds and a pineapple, and stands looking at the barometer until I stop.
+        text: >
+          I had meant to put it on. He gives me four pounds and a pineapple, and stands looking at the barometer until I
+          stop.
       - id: audit
         label: Ask to see the fund's accounts
         do: purse += 3; cheek += 1; talk += 1
@@ -120,13 +127,14 @@ cards:
     when: place == harbour and turn >= 35
     weight: 2
     text: >
-      Lady Askwith has come for the eclipse in a steam yacht. She was nearly engaged to dear Edwin in 1874, and is not going
-      to be kept out of his bedroom by a typist.
+      Lady Askwith has come for the eclipse in a steam yacht. She was nearly engaged to dear Edwin in 1874, and is not
+      going to be kept out of his bedroom by a typist.
     choices:
       - id: changed
         label: Say that he wants her to remember him as he was
         do: talk -= 2; nerve -= 1
-        text: She is quiet for a moment, and says that he was not much then. But she tells everyone that she has seen him.
+        text: >
+          She is quiet for a moment, and says that he was not much then. But she tells everyone that she has seen him.
       - id: typist
         label: Explain the difference between a typist and a computer
         do: cheek += 1; nerve += 2; talk += 2
@@ -137,13 +145,16 @@ cards:
     when: place == harbour and played(longitude)
     weight: 3
     text: >
-      He was master of the Clan Ross, and put her on the west reef in 1899, on a clear night, sober. He has never gone home.
-      He still has the working, in a tobacco tin, and goes through it most evenings looking for the slip.
+      The limpet seller was master of the Clan Ross, and put her on the west reef in 1899, on a clear night, sober. He
+      has never gone home. He still has the working, in a tobacco tin, and goes through it most evenings looking for the
+      slip.
     choices:
       - id: tell
         label: Go through it with him
         do: nerve += 2; drill += 1
-        text: '"There is no slip, Captain. It was the island." He asks me to initial that. Next day he reports at my camp, shaved.'
+        text: >
+          "There is no slip, Captain. It was the island." He asks me to initial that. Next day he reports at my camp,
+          shaved.
       - id: wait
         label: Buy some limpets
         do: talk -= 1; nerve -= 1
@@ -168,19 +179,22 @@ cards:
     when: at_camp and played(raise_the_camera) and drill < 10
     sticky: true
     cooldown: 1
-    weight: 4
+    weight: 6
     do: drill += 2; nerve -= 1
     text: >
       {in order: Slide in, cap off, count, cap on, slide out. Six plates in 191 seconds. We do it in nine minutes, and
       one of the plates is a sandwich. | Five minutes. Nobody is hurt. | We do it blindfold, since it will be dark. It
-      goes better. | Nobody says a word, and there are seconds left over. | Again. I hear the count now in dripping taps.}
+      goes better. | Nobody says a word, and there are seconds left over. | Again. I hear the count now in dripping
+      taps.}
 
   - id: driving_clock
     title: The driving clock has a limp
     tags: [work]
     when: at_camp and played(raise_the_camera)
     weight: 2
-    text: It should turn the mirror as fast as the sky turns. It has salt in it, and would draw every star as a small caterpillar.
+    text: >
+      The clock should turn the mirror as fast as the sky turns. It has salt in it, and would draw every star as a small
+      caterpillar.
     check:
       test: nerve
       broad: 5

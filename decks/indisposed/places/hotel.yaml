@@ -1,5 +1,5 @@
 # The Hotel Universo, where talk is put down and nerve is got back.
-# Throughout the deck, chores weigh 1, scenes 2 or 3 and the next step of an arc 8, so that a story under way keeps coming up.
+# Throughout the deck, a scene weighs 2 or 3, a chore 4 and the next step of an arc about 8, so that it keeps coming up.
 
 cards:
   - id: be_the_professor
@@ -8,7 +8,7 @@ cards:
     when: place == hotel and talk >= 2
     sticky: true
     cooldown: 3
-    weight: 3
+    weight: 4
     check:                # broad: 60% when cheek is 3, and in proportion above and below
       test: cheek
       broad: 3
@@ -26,7 +26,8 @@ cards:
     title: Sleep
     when: place == hotel and nerve < 8
     sticky: true
-    cooldown: 3
+    cooldown: 2
+    weight: 4
     do: nerve += 3
     text: >
       {in order: Ten hours, between the mangle and a stuffed turtle. | It comes to me that there is a feather bed in
@@ -41,10 +42,10 @@ cards:
     weight: 2
     do: legend += 1; purse += 2; nerve -= 1
     text: >
-      {in order: He tells a farmer where to dig a well (downhill). | He divides a vineyard among seven brothers, so that
-      each believes he has cheated the rest. | Asked whether a baby can come five months after the wedding, he replies
-      that this is common with the first, and never afterwards. | A girl asks if she must marry the chemist. He shows
-      his working. She need not.} They leave coins in his boots.
+      {in order: The Professor tells a farmer where to dig a well (downhill). | He divides a vineyard among seven
+      brothers, so that each believes he has cheated the rest. | Asked whether a baby can come five months after the
+      wedding, he replies that this is common with the first, and never afterwards. | A girl asks if she must marry the
+      chemist. He shows his working. She need not.} People leave coins in his boots.
 
   - id: first_letter
     title: A letter under his door
@@ -61,7 +62,8 @@ cards:
       - id: mine
         label: Go round to the grocer myself
         do: portuguese += 1; amelia += 1; nerve -= 1
-        text: He offers me a chair and a biscuit, and asks what the Professor thinks. It takes until dark to get her half.
+        text: >
+          He offers me a chair and a biscuit, and asks what the Professor thinks. It takes until dark to get her half.
 
   - id: his_trunk
     title: Unpack his trunk
@@ -85,7 +87,8 @@ cards:
     tags: [fib]
     when: place == hotel and turn >= 6
     weight: 2
-    text: Dr Pacheco has not had a new disease since the measles. He has brought his best bag, and his foot is on the stair.
+    text: >
+      Dr Pacheco has not had a new disease since the measles. He has brought his best bag, and his foot is on the stair.
     choices:
       - id: keyhole
         label: Let him consult through the door
@@ -94,10 +97,14 @@ cards:
           broad: 4
           success:
             do: talk -= 2; cheek += 1
-            text: I go round by the balcony and say ninety-nine. He finds the liver enlarged, and is writing it up for Lisbon.
+            text: >
+              I go round by the balcony and say ninety-nine. He finds the liver enlarged, and is writing it up for
+              Lisbon.
           failure:
             do: talk += 2
-            text: I pass a wrist round the door. He holds it for some time, and says that the Professor should avoid tight lacing.
+            text: >
+              I pass a wrist round the door. He holds it for some time, and says that the Professor should avoid tight
+              lacing.
       - id: fee
         label: Pay him for a visit, and a second opinion
         needs: purse >= 2
@@ -121,13 +128,16 @@ cards:
     when: place == hotel and talk >= curious
     weight: 2
     text: >
-      The dentist sleeps directly under the Professor, and remarks at breakfast that he has never known a man of that age
-      not get up in the night. He butters his roll. He has always thought that he would like to look through a telescope.
+      The dentist sleeps directly under the Professor, and remarks at breakfast that he has never known a man of that
+      age not get up in the night. He butters his roll. He has always thought that he would like to look through a
+      telescope.
     choices:
       - id: saturn
         label: Show him Saturn
         do: talk -= 2; nerve -= 1
-        text: He looks for an hour, and says that it wants a little off the left side. Next day he complains loudly of the snoring.
+        text: >
+          He looks for an hour, and says that it wants a little off the left side. Next day he complains loudly of the
+          snoring.
       - id: stare
         label: Ask why he lies awake listening
         do: cheek += 1; talk += 1
@@ -154,8 +164,8 @@ cards:
     when: place == hotel and legend == saint
     weight: 4
     text: >
-      They have walked from the north coast with a boy who does not thrive. They do not ask to see the Professor. If they
-      might just hold the child against the door.
+      A family has walked from the north coast with a boy who does not thrive. They do not ask to see the Professor. If
+      they might just hold the child against the door.
     choices:
       - id: doctor
         label: Have him prescribe the doctor, and pay for it
@@ -187,21 +197,25 @@ cards:
       - id: everything
         label: Tell her everything
         do: nerve += 1; cheek += 1
-        text: Nine pages. Reading it over, I find that it is the letter of somebody having the time of her life, and I dare not post it.
+        text: >
+          Nine pages. Reading it over, I find that it is the letter of somebody having the time of her life, and I dare
+          not post it.
 
   - id: parrot
     title: The parrot has been listening
     when: place == hotel and played(be_the_professor) >= 2
     weight: 3
     text: >
-      It has had his cough for some time. This morning, before the whole dining room, it coughs, pauses, and says in my
-      voice, "No, lower," and coughs again.
+      The parrot has had his cough for some time. This morning, before the whole dining room, it coughs, pauses, and
+      says in my voice, "No, lower," and coughs again.
     choices:
       - id: buy
         label: Buy it, and move it into Room Four
         needs: purse >= 2
         do: purse -= 2; talk -= 3
-        text: It coughs all day and says "Nonsense" when anybody knocks. I could have had it from the start, and so could the Society.
+        text: >
+          It coughs all day and says "Nonsense" when anybody knocks. I could have had it from the start, and so could
+          the Society.
       - id: laugh
         label: Laugh with the rest
         do: talk += 2; cheek += 1

@@ -5,12 +5,13 @@ cards:
     title: Stay up for the stars
     when: place == ridge
     sticky: true
-    cooldown: 3
+    cooldown: 2
+    weight: 4
     do: nerve += 2
     text: >
-      {in order: I have handled some forty thousand of them, as figures. I had not realised that they were different
-      colours. | Omega Centauri, which never rises at Kettering. I know its position to a tenth of a second, and say "Oh!" like
-      anybody. | I do not work anything out.}
+      {in order: I have handled some forty thousand stars, as figures. I had not realised that they were different
+      colours. | Omega Centauri, which never rises at Kettering. I know its position to a tenth of a second, and say
+      "Oh!" like anybody. | I do not work anything out.}
 
   - id: lookout
     title: The whale lookout
@@ -42,7 +43,9 @@ cards:
           narrow: 3
           success:
             do: cheek += 1; nerve += 1
-            text: She thinks it through, and gives me a cheese. She has not met anyone worth talking to since her sister died.
+            text: >
+              She thinks it through, and gives me a cheese. She has not met anyone worth talking to since her sister
+              died.
           failure:
             do: drill -= 1
             text: The goats stay. One of them has since had the logarithms, as far as 6.
@@ -61,8 +64,8 @@ cards:
     when: place == ridge and turn >= 25
     weight: 2
     text: >
-      At sunrise there is a figure standing on the mist below, half a mile tall, with a rainbow round its head. I know the
-      optics. Still, it is some time before I notice that it is holding its skirt out of the wet.
+      At sunrise there is a figure standing on the mist below, half a mile tall, with a rainbow round its head. I know
+      the optics. Still, it is some time before I notice that it is holding its skirt out of the wet.
     choices:
       - id: wave
         label: Wave
@@ -95,20 +98,25 @@ cards:
     title: A short cut
     when: place == ridge
     weight: 2
-    text: The path goes round three sides of a ravine, and I can see the fourth. Then the cloud comes up, and I cannot see my feet.
+    text: >
+      The path goes round three sides of a ravine, and I can see the fourth. Then the cloud comes up, and I cannot see
+      my feet.
     outcomes:             # chance with no skill in it
       - id: bell
         weight: 2
         do: place = convent; perpetua += 1
-        text: A bell starts, at no canonical hour, and keeps on until I walk into the convent wall. Sister Perpétua saw me go in.
+        text: >
+          A bell starts, at no canonical hour, and keeps on until I walk into the convent wall. Sister Perpétua saw me
+          go in.
       - id: night_out
         do: nerve -= 2; talk += 1
-        text: I spend the night holding on to a heather. In town it is noticed that the Professor does not ask where I am.
+        text: >
+          I spend the night holding on to a heather. In town it is noticed that the Professor does not ask where I am.
 
   - id: gale
     title: Hold the tent down
     tags: [work]
-    when: place == ridge and camp_on_ridge
+    when: place == ridge and camp_on_ridge and played(raise_the_camera)
     weight: 3
     text: The wind gets up at midnight, and the camera, which has always wanted to be a boat, begins to move.
     check:
@@ -125,7 +133,8 @@ cards:
     title: The town comes up to look
     when: place == ridge and camp_on_ridge
     weight: 2
-    text: Nine families have climbed four thousand feet with a lunch. They ask how an invalid is to get up here on the day.
+    text: >
+      Nine families have climbed four thousand feet with a lunch. They ask how an invalid is to get up here on the day.
     choices:
       - id: hammock
         label: In a closed hammock, before dawn
@@ -141,8 +150,8 @@ cards:
     when: place == ridge and turn >= 30
     weight: 2
     text: >
-      Petrels, in burrows, who come out only in the dark. Nobody has ever seen one by daylight, and a museum would give four
-      pounds for the egg. I put my arm in to the shoulder, and something takes hold of my finger, quite gently.
+      Petrels, in burrows, who come out only in the dark. Nobody has ever seen one by daylight, and a museum would give
+      four pounds for the egg. I put my arm in to the shoulder, and something takes hold of my finger, quite gently.
     choices:
       - id: egg
         label: Take the egg
@@ -159,5 +168,5 @@ cards:
     weight: 3
     do: nerve += 1; portuguese += 1
     text: >
-      Down in the crater there is one house, with smoke. The old couple have not heard of the Republic, the eclipse or the
-      Professor. They ask what I do, and I tell them, and they say that it sounds like a great deal for one person.
+      Down in the crater there is one house, with smoke. The old couple have not heard of the Republic, the eclipse or
+      the Professor. They ask what I do, and I tell them, and they say that it sounds like a great deal for one person.

@@ -8,12 +8,12 @@ cards:
     minutes: 2
     text: >
       Professor Lathbury went ashore at Madeira to buy a hat, and the ship sailed. So I have reached São Telmo with
-      nineteen crates, {days_left} days before the eclipse of 1911, at which he is to photograph the planet Vulcan. If he
-      cannot, I am to come straight home.
+      nineteen crates, {days_left} days before the eclipse of 1911, at which he is to photograph the planet Vulcan. If
+      he cannot, I am to come straight home.
 
 
-      I am Miss Orrell, his computer, at thirty shillings a week. I have done his sums for eleven years and his signature
-      for nine, and I have never seen an eclipse.
+      I am Miss Orrell, his computer, at thirty shillings a week. I have done his sums for eleven years and his
+      signature for nine, and I have never seen an eclipse.
 
 
       "And the Professor?" says the landlady, with the register open. Behind her, they are carrying his trunk upstairs.
@@ -21,7 +21,8 @@ cards:
       - id: fever
         label: '"He is indisposed"'
         do: amelia += 1
-        text: Dona Amélia crosses herself and sends out for a hen. He is given Room Four, with the view. I get the box room.
+        text: >
+          Dona Amélia crosses herself and sends out for a hen. He is given Room Four, with the view. I get the box room.
       - id: thinking
         label: '"He is indisposed to see anyone. He is thinking"'
         do: legend += 1; cheek += 1
@@ -31,7 +32,6 @@ cards:
     title: Put on my hat
     pile: roads
     sticky: true
-    cooldown: 1
     text: "{days_left} days left, and £{purse}. My nerve is {level(nerve)}, and the talk in town is {level(talk)}."
     choices:
       - id: hotel
@@ -46,24 +46,25 @@ cards:
         when: place != harbour
         do: place = harbour
         text: >
-          {one of: Black sand, blue boats, and the Customs shed. | Down two hundred steps, behind a man wearing a tuna. |
-          The parade ground has a bandstand, a cannon and{if camp_on_ridge: , where my camp was, a goat |, in one corner, Science}.}
+          {one of: Black sand, blue boats, and the Customs shed. | Down two hundred steps, behind a man wearing a tuna.
+          | The parade ground has a bandstand, a cannon and{if camp_on_ridge: , where my camp was, a goat |, in one
+          corner, Science}.}
       - id: station
         label: To the cable station
         when: place != station
         do: place = station
         text: >
           {one of: A tin house on the point, where the world comes ashore in a pipe. | I can hear it ticking from the
-          gate. | The Company has sent out a lawn, and expects it to be kept alive.} {if cole == 0: The clerk, Mr Cole, puts
-          on his jacket.}
+          gate. | The Company has sent out a lawn, and expects it to be kept alive.} {if cole == 0: The clerk, Mr Cole,
+          puts on his jacket.}
       - id: convent
         label: To the convent
         when: place != convent
         do: place = convent
         text: >
           {one of: Built for ninety nuns, and holding five. | I ring, and in time an eye comes. | The Republic abolished
-          it last autumn, but the letter has not been opened.} {if not played(ledgers): On the tower a nun is
-          writing down the sky.}
+          it last autumn, but the letter has not been opened.} {if not played(ledgers): On the tower a nun is writing
+          down the sky.}
       - id: ridge
         label: To the ridge
         when: place != ridge

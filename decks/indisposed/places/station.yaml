@@ -10,33 +10,36 @@ cards:
     weight: 2
     do: purse += 5; talk += 2
     text: >
-      {in order: SEND FIVE POUNDS LATHBURY. I had put PLEASE, but it did not sound like him. | MULES DEARER THAN FORESEEN
-      LATHBURY. | AM I TO DISCOVER PLANET ON BUNS LATHBURY.} The bank pays out, and mentions round the town that it has
-      still not had the pleasure.
+      {in order: SEND FIVE POUNDS LATHBURY. I had put PLEASE, but it did not sound like him. | MULES DEARER THAN
+      FORESEEN LATHBURY. | AM I TO DISCOVER PLANET ON BUNS LATHBURY.} The bank pays out, and mentions round the town
+      that it has still not had the pleasure.
 
   - id: verandah
     title: Tea on the Company's verandah
     tags: [company]
     when: place == station
     sticky: true
-    cooldown: 4
+    cooldown: 2
+    weight: 4
     do: cole += 1; nerve += 1
     text: >
       {in order: Mr Cole is from Freetown, and has a degree in Greek. He has trained four young Englishmen to be his
-      superior. "They go home with their chests," he says. "Milk?" | We compare salaries, to the penny, and have a second
-      cup. | He reads me the price of tin, which he gets before the King does. | We have got as far as not talking.}
+      superior. "They go home with their chests," he says. "Milk?" | We compare salaries, to the penny, and have a
+      second cup. | He reads me the price of tin, which he gets before the King does. | We have got as far as not
+      talking.}
 
   - id: night_shift
     title: Take a turn at the tape
     tags: [work]
     when: place == station and cole >= cordial
     sticky: true
-    cooldown: 5
+    cooldown: 2
+    weight: 4
     do: purse += 3; nerve -= 1
     text: >
-      {in order: A glass hair writes a wavering line, and that is Brazil. I have the knack by midnight, and Mr Cole enters
-      me in the accounts as lamp oil. | Coffee, coffee, a revolution, coffee. | Somebody in Pernambuco has had twins, at
-      four shillings a word.}
+      {in order: A glass hair writes a wavering line, and that is Brazil. I have the knack by midnight, and Mr Cole
+      enters me in the accounts as lamp oil. | Coffee, coffee, a revolution, coffee. | Somebody in Pernambuco has had
+      twins, at four shillings a word.}
 
   - id: time_signal
     title: Ask for Greenwich time
@@ -81,8 +84,8 @@ cards:
     when: place == station
     weight: 2
     text: >
-      It came out from Surrey in rolls, and Mr Cole must report on it quarterly. It is the only part of his work that
-      London has ever asked about. He stands looking down at it with his hands behind him.
+      The lawn came out from Surrey in rolls, and Mr Cole must report on it quarterly. It is the only part of his work
+      that London has ever asked about. He stands looking down at it with his hands behind him.
     choices:
       - id: water
         label: Carry water
@@ -106,7 +109,8 @@ cards:
       narrow: 4
       success:
         do: cole += 2; purse += 3
-        text: We say 114 miles, and they hook it at the first cast. The Superintendent, who is in Torquay, is congratulated.
+        text: >
+          We say 114 miles, and they hook it at the first cast. The Superintendent, who is in Torquay, is congratulated.
       failure:
         do: cole += 1; nerve -= 1
         text: I drop a nought at three in the morning. Mr Cole picks it up, and hands it back as if it were a glove.
@@ -131,7 +135,9 @@ cards:
     title: The Secretary is uneasy
     when: place == station and played(cable_for_funds)
     weight: 3
-    text: MEMBER REPORTS SEEING YOU MADEIRA IN BASKET CHAIR KINDLY EXPLAIN. Mr Cole has put it face down, with a pebble on it.
+    text: >
+      MEMBER REPORTS SEEING YOU MADEIRA IN BASKET CHAIR KINDLY EXPLAIN. Mr Cole has put it face down, with a pebble on
+      it.
     choices:
       - id: bluster
         label: KINDLY EXPLAIN MEMBER
@@ -150,5 +156,6 @@ cards:
     weight: 3
     do: nerve += 2; cheek += 1
     text: >
-      A Greek who saw one in 648 B.C., and says that after this nothing can be sworn impossible; that dolphins may take to
-      the hills. "A woman might be given a chair," says Mr Cole, "or I a station." We agree that the dolphins will be first.
+      Mr Cole has a Greek who saw an eclipse in 648 B.C., and says that after this nothing can be sworn impossible; that
+      dolphins may take to the hills. "A woman might be given a chair," says Mr Cole, "or I a station." We agree that
+      the dolphins will be first.
