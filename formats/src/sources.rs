@@ -1,11 +1,13 @@
 //! The text of a deck's files, kept so that a span can be named and shown.
 
+mod extent;
+
 use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use storydeck_engine::{Diagnostic, Span};
+use storydeck_engine::{Deck, Diagnostic, Span};
 
 use crate::Source;
 use crate::printable::printable;
@@ -42,6 +44,25 @@ impl Sources {
     /// hint. It does not end in a line break, and holds escape codes only with `colour`.
     pub fn render(&self, diagnostic: &Diagnostic, colour: bool) -> String {
         crate::render::diagnostic(self, diagnostic, colour)
+    }
+
+    /// Each card of `deck` as it is written, with where that begins. This reads the files again,
+    /// so ask once.
+    pub fn cards(&self, deck: &Deck) -> Vec<Option<(Location, &str)>> {
+        let mut spans: Vec<_> = deck.cards().map(|card| (card.span(), card.id().index())).collect();
+        spans.sort_unstable();
+        let (files, mut found) = (Vec::from_iter(self.iter()), vec![None; spans.len()]);
+        spans.retain(|&(span, _)| self.file(span).is_some());
+        for cards in spans.chunk_by(|a, b| a.0.source == b.0.source) {
+            let file = files[cards[0].0.source as usize];
+            let start = |(span, _): &(Span, _)| file.text.floor_char_boundary(span.start as usize);
+            let ids: Vec<_> = cards.iter().map(start).collect();
+            for (&(_, card), bytes) in cards.iter().zip(extent::of_cards(file, &ids)) {
+                let place = self.locate(Span::new(file.number, bytes.clone()));
+                found[card] = place.map(|place| (place, &file.text[bytes]));
+            }
+        }
+        found
     }
 
     /// Adds a file, and gives the number that its spans carry.

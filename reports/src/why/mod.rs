@@ -1,17 +1,21 @@
 //! Why one card is as rare as it is, for a designer and as JSON.
 
+mod evidence;
 mod json;
 mod text;
 
+use std::cmp::Reverse;
+use std::fmt;
 use std::io::{self, Write};
 
 use storydeck_engine::internal::tables;
 use storydeck_engine::{CardId, Span};
 use storydeck_formats::Loaded;
-use storydeck_sim::{Count, Part, Source, Target, Test, Why};
+use storydeck_sim::{Count, Part, Results, Source, Target, Test, Way, Why};
 
 use crate::check::for_shell;
 use crate::figures::{count, estimated, rate};
+pub(crate) use evidence::Line;
 
 /// What watching a card found, with the files that it points into.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +23,13 @@ pub struct WhyReport<'a> {
     why: &'a Why,
     loaded: &'a Loaded,
     call: &'a [String],
+    /// All the runs, where only the first were watched.
+    all: Option<&'a Results>,
 }
+
+/// In how many runs something happened, and of how many.
+#[derive(Clone, Copy)]
+struct Share(u64, u64);
 
 /// A step on a card's way from the deck to being played.
 #[derive(Clone, Copy)]
@@ -33,7 +43,12 @@ enum Stage {
 impl<'a> WhyReport<'a> {
     /// `call` is the deck's path, and then the flags that `replay` needs to play the same game.
     pub fn new(why: &'a Why, loaded: &'a Loaded, call: &'a [String]) -> Self {
-        Self { why, loaded, call }
+        Self { why, loaded, call, all: None }
+    }
+
+    /// Takes from these results what they count too, since they may hold more runs.
+    pub(crate) fn among(self, results: &'a Results) -> Self {
+        Self { all: Some(results).filter(|all| all.runs > self.why.runs), ..self }
     }
 
     /// The answer in a sentence, and then its evidence.
@@ -46,52 +61,65 @@ impl<'a> WhyReport<'a> {
         crate::json::write(to, &json::document(*self))
     }
 
-    fn answer(&self) -> String {
+    pub(crate) fn answer(&self) -> String {
         let (why, name) = (self.why, self.name(self.why.card));
-        let played = match why.played.runs {
-            0 => format!("`{name}` was not played in {}", count(why.runs, "run")),
-            all if all == why.runs => {
+        let [eligible, _, unlocked, played] = self.funnel();
+        let played = match played {
+            Share(0, runs) => format!("`{name}` was not played in {}", count(runs, "run")),
+            Share(all, runs) if all == runs => {
                 return format!("`{name}` was played in every one of {}.", count(all, "run"));
             }
-            _ => format!("`{name}` was played in {}", self.of_runs(why.played)),
+            _ => format!("`{name}` was played in {played}"),
         };
         let bottleneck = why.bottleneck.map(|at| &why.tests[at]);
         let cause = match (self.narrowest(), bottleneck, why.rivals.first()) {
             (Stage::Open, Some(test), _) => self.blame(test),
             (Stage::Dealt, _, Some(rival)) => format!(
-                "it was eligible in {}, but other cards crowd it out, most often `{}`",
-                self.of_runs(why.eligible),
+                "it was eligible in {eligible}, but other cards crowd it out, most often `{}`",
                 self.name(rival.card)
             ),
             (Stage::Dealt, ..) => "it is eligible, but the hand has no room for it".into(),
-            (Stage::Picked, ..) if why.can_be_dealt => format!(
-                "it could be taken in {}, and the player often took something else",
-                self.of_runs(why.unlocked)
-            ),
+            (Stage::Picked, ..) if why.can_be_dealt => {
+                format!("it could be taken in {unlocked}, and the player often took something else")
+            }
             _ => self.way_in(),
         };
         format!("{played}: {cause}.")
     }
 
+    /// Eligible, dealt, unlocked and played.
+    fn funnel(&self) -> [Share; 4] {
+        let why = self.why;
+        let watched =
+            [why.eligible, why.dealt, why.unlocked, why.played].map(|it| self.of_runs(it));
+        let Some(all) = self.all else { return watched };
+        let card = &all.cards[why.card.index()];
+        let [eligible, dealt, played] =
+            [card.eligible, card.dealt, card.played].map(|it| Share(it.runs, all.runs));
+        [eligible, dealt, if self.can_lock() { watched[2] } else { dealt }, played]
+    }
+
+    pub(crate) fn can_lock(&self) -> bool {
+        self.why.tests.iter().any(|test| test.part == Part::Needs)
+    }
+
     /// The stage that the least share of runs gets through.
     fn narrowest(&self) -> Stage {
-        let why = self.why;
+        let (why, [eligible, dealt, unlocked, played]) = (self.why, self.funnel());
+        let deals = self.of_runs(why.deals);
         let steps = match why.can_be_dealt {
             true => vec![
-                (Stage::Reached, why.deals.runs, why.runs),
-                (Stage::Open, why.eligible.runs, why.deals.runs),
-                (Stage::Dealt, why.dealt.runs, why.eligible.runs),
-                (Stage::Open, why.unlocked.runs, why.dealt.runs),
-                (Stage::Picked, why.played.runs, why.unlocked.runs),
+                (Stage::Reached, deals, Share(1, 1)),
+                (Stage::Open, eligible, deals),
+                (Stage::Dealt, dealt, eligible),
+                (Stage::Open, self.of_runs(why.unlocked), self.of_runs(why.dealt)),
+                (Stage::Picked, played, unlocked),
             ],
-            false => vec![
-                (Stage::Reached, why.deals.runs, why.runs),
-                (Stage::Open, why.played.runs, why.deals.runs),
-            ],
+            false => vec![(Stage::Reached, deals, Share(1, 1)), (Stage::Open, played, deals)],
         };
-        let through = |&(_, got, of): &(Stage, u64, u64)| match of {
+        let through = |&(_, got, of): &(Stage, Share, Share)| match of.0 {
             0 => 1.0,
-            _ => got as f64 / of as f64,
+            _ => (got.0 * of.1) as f64 / (of.0 * got.1) as f64,
         };
         let least = steps.into_iter().min_by(|a, b| through(a).total_cmp(&through(b)));
         least.map_or(Stage::Reached, |(stage, ..)| stage)
@@ -104,10 +132,10 @@ impl<'a> WhyReport<'a> {
             Part::Weight => format!("it has weight only when `{}`", test.text),
             _ => format!("it waits for `{}`", test.text),
         };
-        let opened = self.why.unlocked.runs.max(self.why.played.runs);
+        let (opened, never) = (self.why.unlocked.runs.max(self.why.played.runs), self.never());
         let others = self.why.tests.iter().filter(|it| *it != test && it.failed_alone.times > 0);
         match (test.held.runs, others.max_by_key(|it| it.failed_alone.times)) {
-            (0, _) => format!("{what}, which never held"),
+            (0, _) => format!("{what}, which {never} held"),
             // That it held at some time in most runs would hide how seldom that is.
             (held, _) if opened > 0 && held > opened => {
                 let tries = if test.rolls { "its rolls" } else { "deals" };
@@ -115,13 +143,21 @@ impl<'a> WhyReport<'a> {
             }
             _ if opened > 0 => format!("{what}, which held in {}", self.of_runs(test.held)),
             (_, Some(other)) => format!(
-                "{what}, which did hold, but never along with its other tests, such as `{}`",
+                "{what}, which did hold, but {never} along with its other tests, such as `{}`",
                 other.text
             ),
             _ => format!(
-                "{what}, which held in {}, but never when all else allowed it",
+                "{what}, which held in {}, but {never} when all else allowed it",
                 self.of_runs(test.held)
             ),
+        }
+    }
+
+    /// A run that was not watched may have gone otherwise.
+    fn never(&self) -> String {
+        match self.all {
+            Some(_) => format!("in the first {} never", count(self.why.runs, "run")),
+            None => "never".into(),
         }
     }
 
@@ -129,7 +165,8 @@ impl<'a> WhyReport<'a> {
         let (why, deck) = (self.why, self.loaded.deck());
         let has_pile = tables(deck).card(why.card).pile.is_some();
         let others = why.ways.iter().filter(|way| way.from.card(deck) != Some(why.card));
-        match others.clone().next() {
+        let busiest = |way: &&Way| Reverse((way.led_here.runs, self.card_played(way).0));
+        match others.clone().min_by_key(busiest) {
             _ if has_pile => "runs stop before its pile is dealt".into(),
             None if tables(deck).piles.is_empty() => {
                 "no option, tag or `go-to` of another scene leads to it".into()
@@ -137,24 +174,40 @@ impl<'a> WhyReport<'a> {
             None => "it is in no pile, and no other card leads to it".into(),
             Some(way) => {
                 let from = way.from.card(deck).map_or("the opening", |card| self.name(card));
-                match (way.card_played.runs, others.count()) {
-                    (0, 1) => format!("only `{from}` leads to it, and that was not played either"),
-                    (0, _) => format!("nothing that leads to it, such as `{from}`, was played"),
-                    (_, ways) => format!(
-                        "it is reached {} through {}, {} was played in {}",
+                match (self.card_played(way), others.count()) {
+                    (Share(0, _), 1) => {
+                        format!("only `{from}` leads to it, and that was not played either")
+                    }
+                    (Share(0, _), _) => {
+                        format!("nothing that leads to it, such as `{from}`, was played")
+                    }
+                    (played, ways) => format!(
+                        "it is reached {} through {}, {} was played in {played}",
                         if ways == 1 { "only" } else { "mostly" },
                         self.source(way.from),
                         if matches!(way.from, Source::Choice(_)) { "whose card" } else { "which" },
-                        self.of_runs(way.card_played)
                     ),
                 }
             }
         }
     }
 
-    fn of_runs(&self, count: Count) -> String {
-        let [share, interval] = rate(count.runs, self.why.runs);
-        format!("{share} {interval} of runs")
+    fn of_runs(&self, count: Count) -> Share {
+        Share(count.runs, self.why.runs)
+    }
+
+    /// How often a card was played or a choice taken, which was `watched` in the runs watched.
+    fn used(&self, source: Source, watched: Count) -> Share {
+        match (self.all, source) {
+            (Some(all), Source::Card(id)) => Share(all.cards[id.index()].played.runs, all.runs),
+            (Some(all), Source::Choice(id)) => Share(all.choices[id.index()].taken.runs, all.runs),
+            _ => self.of_runs(watched),
+        }
+    }
+
+    fn card_played(&self, way: &Way) -> Share {
+        let card = way.from.card(self.loaded.deck());
+        self.used(card.map_or(Source::Opening, Source::Card), way.card_played)
     }
 
     fn name(&self, card: CardId) -> &'a str {
@@ -185,8 +238,14 @@ impl<'a> WhyReport<'a> {
         self.loaded.sources().locate(span).map(|place| (place.file, place.line)).unzip()
     }
 
-    fn replay(&self, run: u64) -> String {
+    pub(crate) fn replay(&self, run: u64) -> String {
         let words: Vec<_> = self.call.iter().map(|word| for_shell(word)).collect();
         format!("storydeck replay {} --seed {} --run {run}", words.join(" "), self.why.seed)
+    }
+}
+
+impl fmt::Display for Share {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} of runs", rate(self.0, self.1).join(" "))
     }
 }

@@ -2,7 +2,7 @@
 
 use storydeck_engine::{CardId, ChoiceId, Deck, EndingId, ObjectiveId, Span};
 
-use crate::{Expectation, Player, Route};
+use crate::{Expectation, Player, Route, SimError};
 
 /// Something that a run can reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -224,5 +224,14 @@ impl Checked {
     /// It is worked out afresh, in up to some tens of milliseconds.
     pub fn route(&self, target: Target) -> Option<Route> {
         self.witnesses.route(target)
+    }
+
+    /// A route to each of these that was reached, on all threads and within a budget of steps.
+    /// Every one was really played.
+    ///
+    /// Those early in the list are shortened first, and come with `true`. Where the rest come to
+    /// more turns than can be kept, the longest are left out.
+    pub fn routes(&self, targets: &[Target]) -> Result<Vec<Option<(Route, bool)>>, SimError> {
+        self.witnesses.routes(targets)
     }
 }

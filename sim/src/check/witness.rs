@@ -1,5 +1,7 @@
 //! Keeps the runs that reached things, and turns them into short routes.
 
+mod many;
+
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
@@ -81,10 +83,15 @@ impl Witnesses {
 
     /// The run's moves, as they were made.
     pub(super) fn whole(&self, witness: Witness) -> Route {
+        self.whole_on(&mut None, witness)
+    }
+
+    /// A driver takes time in the size of the deck to make, so `spare` keeps one.
+    fn whole_on(&self, spare: &mut Option<Driver>, witness: Witness) -> Route {
         let turns = match witness {
             Witness::Random { run, turn } => {
                 let mut turns = Vec::new();
-                self.replay(run, |_, moves| {
+                self.replay_on(self.driver(spare), run, |_, moves| {
                     turns.push(moves);
                     turns.len() <= turn as usize
                 });
@@ -102,13 +109,25 @@ impl Witnesses {
     }
 
     /// Plays a random run again, and shows its opening and each turn for as long as `watch` asks.
-    pub(super) fn replay(&self, run: u64, mut watch: impl FnMut(&Driver, Vec<Move>) -> bool) {
+    pub(super) fn replay(&self, run: u64, watch: impl FnMut(&Driver, Vec<Move>) -> bool) {
+        self.replay_on(self.driver(&mut None), run, watch);
+    }
+
+    fn driver<'a>(&self, spare: &'a mut Option<Driver>) -> &'a mut Driver {
+        spare.get_or_insert_with(|| Driver::new(self.simulation.setup.deck(), &mut Quiet))
+    }
+
+    fn replay_on(
+        &self,
+        driver: &mut Driver,
+        run: u64,
+        mut watch: impl FnMut(&Driver, Vec<Move>) -> bool,
+    ) {
         let setup = &self.simulation.setup;
         let (replay, seed) = Replay::of(&self.simulation, run);
         let mut host = Logged::new(setup.deck(), replay);
-        let mut driver = Driver::new(setup.deck(), &mut host);
         driver.start(setup, seed, &mut host);
-        while watch(&driver, std::mem::take(&mut host.moves)) && driver.state().is_playing() {
+        while watch(driver, std::mem::take(&mut host.moves)) && driver.state().is_playing() {
             host.reached.clear();
             driver.turn(&mut host);
         }
@@ -124,16 +143,25 @@ impl Witnesses {
     pub(super) fn shortened(
         &self,
         route: &Route,
-        mut is_goal: impl FnMut(&route::Step<'_>, bool) -> bool,
+        is_goal: impl FnMut(&route::Step<'_>, bool) -> bool,
     ) -> Option<Route> {
+        Some(self.shortened_within(SHORTENING.1, self.driver(&mut None), route, is_goal)?.0)
+    }
+
+    /// The same in about `most` steps, with the steps that it took.
+    fn shortened_within(
+        &self,
+        most: u64,
+        driver: &mut Driver,
+        route: &Route,
+        mut is_goal: impl FnMut(&route::Step<'_>, bool) -> bool,
+    ) -> Option<(Route, u64)> {
         let setup = &self.simulation.setup;
-        let deck = tables(setup.deck());
-        let mut driver = Driver::new(setup.deck(), &mut Quiet);
-        let (mut spent, cost) = (0, 1 + deck.cards.len() as u64 / 500);
+        let (mut spent, cost) = (0, self.turn_cost());
         // Gives the moves as they fell, and for each turn the card whose choices wait after it.
         let mut play = |route: &Route, spent: &mut u64| {
             let (mut turns, mut scenes) = (Vec::new(), Vec::new());
-            follow(&mut driver, setup, route, |step| {
+            follow(driver, setup, route, |step| {
                 *spent += cost;
                 let (state, is_met) =
                     (step.driver.state(), is_goal(&step, step.number == route.length()));
@@ -144,7 +172,7 @@ impl Witnesses {
             Some((Route { turns }, scenes))
         };
         let (mut best, mut scenes) = play(route, &mut spent)?;
-        let budget = (SHORTENING.0 * best.length() as u64).min(SHORTENING.1);
+        let budget = (SHORTENING.0 * best.length() as u64).min(most);
         let mut size = best.length();
         while size > 0 && spent < budget {
             let (mut from, before) = (0, best.length());
@@ -169,6 +197,11 @@ impl Witnesses {
             size =
                 if size == 1 && best.length() < before { best.length().min(16) } else { size / 2 };
         }
-        Some(best)
+        Some((best, spent))
+    }
+
+    /// The steps that following one turn of a route is counted as.
+    fn turn_cost(&self) -> u64 {
+        1 + tables(self.simulation.setup.deck()).cards.len() as u64 / 500
     }
 }

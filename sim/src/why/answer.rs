@@ -1,5 +1,7 @@
 //! What watching one card found.
 
+use std::sync::Arc;
+
 use storydeck_engine::internal::tables;
 use storydeck_engine::{CardId, ChoiceId, Deck, Span, Value};
 
@@ -122,8 +124,8 @@ pub struct Written {
     pub name: String,
     /// The game writes it too.
     pub is_external: bool,
-    /// The busiest first.
-    pub writers: Vec<Writer>,
+    /// The busiest first. All the cards that read it share one list.
+    pub writers: Arc<[Writer]>,
 }
 
 /// One write.

@@ -1,17 +1,25 @@
 //! What one thread has counted. All of it merges in any order, so threads change no result.
 
-use std::collections::BTreeMap;
-
+use rustc_hash::FxHashMap;
 use storydeck_engine::CardId;
 
 use super::Source;
 use super::near::Near;
 use crate::{Count, Estimate};
 
-#[derive(Default)]
-pub(super) struct Counts {
+pub(super) struct Totals {
     pub(super) runs: u64,
     pub(super) failed_runs: u64,
+    /// By card.
+    pub(super) played: Vec<Seen>,
+    /// By choice.
+    pub(super) taken: Vec<Seen>,
+    /// For each card that is watched.
+    pub(super) watched: Vec<Counts>,
+}
+
+#[derive(Default)]
+pub(super) struct Counts {
     pub(super) deals: Seen,
     pub(super) eligible: Seen,
     pub(super) dealt: Seen,
@@ -19,29 +27,36 @@ pub(super) struct Counts {
     pub(super) resting: Seen,
     pub(super) crowded: Seen,
     pub(super) tests: Vec<TestCounts>,
-    /// By card.
-    pub(super) played: Vec<Seen>,
-    /// By choice.
-    pub(super) taken: Vec<Seen>,
     /// Each with how often it ranked higher.
-    pub(super) rivals: BTreeMap<CardId, (Seen, u64)>,
+    pub(super) rivals: FxHashMap<CardId, (Seen, u64)>,
     /// By the card that was played just before.
-    pub(super) led: BTreeMap<Option<CardId>, Seen>,
+    pub(super) led: FxHashMap<Option<CardId>, Seen>,
 }
 
 #[derive(Clone, Default)]
 pub(super) struct TestCounts {
-    pub(super) tested: Seen,
-    pub(super) held: Seen,
-    pub(super) alone: Seen,
+    pub(super) tested: Count,
+    pub(super) held: Count,
+    pub(super) alone: Count,
     pub(super) share: Share,
-    pub(super) miss: Option<Near>,
+    pub(super) miss: Near,
+    pub(super) in_run: InRun,
+}
+
+/// One test in the run at hand.
+#[derive(Clone, Default)]
+pub(super) struct InRun {
+    pub(super) tested: u64,
+    pub(super) held: u64,
+    pub(super) alone: u64,
+    pub(super) miss: Near,
 }
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Seen {
     count: Count,
-    last_run: Option<u64>,
+    /// Counting from 1.
+    last_run: u64,
 }
 
 /// Hits among tries, summed run by run.
@@ -54,7 +69,7 @@ pub(super) struct Share {
     products: [u128; 3],
 }
 
-impl Counts {
+impl Totals {
     /// How often a card was played or a choice taken. Every run has the rest.
     pub(super) fn of(&self, source: Source) -> Count {
         match source {
@@ -67,41 +82,57 @@ impl Counts {
     pub(super) fn merge(mut self, other: Self) -> Self {
         self.runs += other.runs;
         self.failed_runs += other.failed_runs;
+        self.played.iter_mut().zip(other.played).for_each(|(ours, theirs)| ours.add(theirs));
+        self.taken.iter_mut().zip(other.taken).for_each(|(ours, theirs)| ours.add(theirs));
+        self.watched.iter_mut().zip(other.watched).for_each(|(ours, theirs)| ours.add(theirs));
+        self
+    }
+}
+
+impl Counts {
+    fn add(&mut self, other: Self) {
         self.deals.add(other.deals);
         self.eligible.add(other.eligible);
         self.dealt.add(other.dealt);
         self.unlocked.add(other.unlocked);
         self.resting.add(other.resting);
         self.crowded.add(other.crowded);
-        for (ours, theirs) in self.tests.iter_mut().zip(other.tests) {
-            ours.tested.add(theirs.tested);
-            ours.held.add(theirs.held);
-            ours.alone.add(theirs.alone);
+        for (ours, mut theirs) in self.tests.iter_mut().zip(other.tests) {
+            ours.tested += theirs.tested;
+            ours.held += theirs.held;
+            ours.alone += theirs.alone;
             ours.share.add(theirs.share);
-            ours.keep_nearer(theirs.miss);
+            ours.miss.take_if_nearer(&mut theirs.miss);
         }
-        self.played.iter_mut().zip(other.played).for_each(|(ours, theirs)| ours.add(theirs));
-        self.taken.iter_mut().zip(other.taken).for_each(|(ours, theirs)| ours.add(theirs));
         for (card, (seen, above)) in other.rivals {
             let ours = self.rivals.entry(card).or_default();
             ours.0.add(seen);
             ours.1 += above;
         }
         other.led.into_iter().for_each(|(from, seen)| self.led.entry(from).or_default().add(seen));
-        self
     }
 }
 
 impl TestCounts {
-    pub(super) fn keep_nearer(&mut self, miss: Option<Near>) {
-        self.miss = self.miss.take().into_iter().chain(miss).min_by_key(|miss| miss.key);
+    /// `got_there` says that in this run all the card's tests have held together.
+    pub(super) fn end_run(&mut self, got_there: bool) {
+        let InRun { tested, held, alone, miss } = &mut self.in_run;
+        self.share.note_run(*held, *tested);
+        let counts = [&mut self.tested, &mut self.held, &mut self.alone];
+        for (count, times) in counts.into_iter().zip([tested, held, alone].map(std::mem::take)) {
+            *count += Count { runs: (times > 0).into(), times };
+        }
+        miss.key.iter_mut().for_each(|key| key.run_got_there = got_there);
+        self.miss.take_if_nearer(miss);
     }
 }
 
 impl Seen {
-    pub(super) fn note(&mut self, run: u64) {
-        self.count.times += 1;
-        self.count.runs += u64::from(self.last_run.replace(run) != Some(run));
+    /// Says whether this is the first time in the run.
+    pub(super) fn note(&mut self, run: u64) -> bool {
+        let is_first = std::mem::replace(&mut self.last_run, run + 1) != run + 1;
+        self.count += Count { runs: is_first.into(), times: 1 };
+        is_first
     }
 
     pub(super) fn count(&self) -> Count {
@@ -114,7 +145,7 @@ impl Seen {
 }
 
 impl Share {
-    pub(super) fn note_run(&mut self, hits: u64, tries: u64) {
+    fn note_run(&mut self, hits: u64, tries: u64) {
         let (hits, tries) = (u128::from(hits), u128::from(tries));
         let products = [hits * hits, hits * tries, tries * tries];
         self.add(Self { runs: (tries > 0).into(), hits, tries, products });

@@ -19,7 +19,7 @@ pub(super) struct Gates {
     pub(super) card: CardId,
     pub(super) tests: Vec<Test>,
     pub(super) pile: Option<(PileId, Gate)>,
-    pub(super) menus: FxHashMap<PoolId, Vec<Gate>>,
+    pub(super) menus: BTreeMap<PoolId, Vec<Gate>>,
     /// A pile or a menu deals the card itself.
     pub(super) is_dealt: bool,
     pub(super) ways: Vec<(Source, Span)>,
@@ -33,29 +33,64 @@ pub(super) struct Gate {
     pub(super) tests: Vec<usize>,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Test {
     pub(super) part: Part,
     /// Each with what it must be. The rolls of one `when` are a single test, as only their joint
     /// result can be seen.
     pub(super) nodes: Vec<(NodeId, bool)>,
     pub(super) rolls: bool,
+    /// What it reads, each once.
+    pub(super) slots: Vec<Slot>,
+    /// The same number on every card that has this test, so that a deal works it out once.
+    pub(super) shared: usize,
 }
 
-impl Gates {
-    pub(super) fn of(deck: &Deck, card: CardId) -> Self {
-        let (all, owners) = (tables(deck), Owners::new(deck));
-        let jumps = (0..).zip(&all.ops).filter(|(_, op)| matches!(op, Op::Next(to) if *to == card));
-        let jumps: Vec<Address> = jumps.map(|(at, _)| at).collect();
-        let mut tests = Tests::default();
+/// The shared number of each test, by its part, its nodes and whether it rolls.
+type Numbers = FxHashMap<(Part, Vec<(NodeId, bool)>, bool), usize>;
+
+/// What leads to each card of a deck, found in one pass over it.
+pub(super) struct Approaches<'a> {
+    deck: &'a Deck,
+    pub(super) owners: Owners<'a>,
+    /// In order.
+    jumps: Vec<(CardId, Address)>,
+    guards: FxHashMap<Address, (Address, EntryId, PoolId)>,
+    shared: Numbers,
+}
+
+impl<'a> Approaches<'a> {
+    pub(super) fn new(deck: &'a Deck) -> Self {
+        let jump = |(at, op): (Address, &Op)| match *op {
+            Op::Next(to) => Some((to, at)),
+            _ => None,
+        };
+        let mut jumps: Vec<_> = (0..).zip(&tables(deck).ops).filter_map(jump).collect();
+        let guards = guards(tables(deck), &jumps);
+        jumps.sort_unstable();
+        Self { deck, owners: Owners::new(deck), jumps, guards, shared: FxHashMap::default() }
+    }
+
+    /// How many different tests the gates made so far have.
+    pub(super) fn tests(&self) -> usize {
+        self.shared.len()
+    }
+
+    pub(super) fn gates(&mut self, card: CardId) -> Gates {
+        let (deck, all) = (self.deck, tables(self.deck));
+        let later = &self.jumps[self.jumps.partition_point(|jump| jump.0 < card)..];
+        let jumps = later.iter().take_while(|jump| jump.0 == card).map(|jump| jump.1);
+        let mut tests =
+            Tests { list: Vec::new(), places: FxHashMap::default(), shared: &mut self.shared };
         let pile = all.card(card).pile.map(|(id, entry)| {
             let pile = &all.piles[id.index()];
             (id, tests.gate(all, pile.when, pile.pool, entry))
         });
-        let mut menus = FxHashMap::<_, Vec<_>>::default();
+        let mut menus = BTreeMap::<_, Vec<_>>::new();
         let mut is_dealt = pile.is_some();
         if pile.is_none() {
-            for (entry, pool) in guards(all, &jumps, card) {
+            let guards = jumps.clone().filter_map(|jump| self.guards.get(&jump));
+            for (entry, pool) in BTreeMap::from_iter(guards.map(|&(_, entry, pool)| (entry, pool)))
+            {
                 is_dealt |= all.entries[entry as usize].card == Some(card);
                 menus.entry(pool).or_default().push(tests.gate(all, NodeId::ONE, pool, entry));
             }
@@ -63,7 +98,7 @@ impl Gates {
 
         let mut ways = BTreeMap::new();
         for at in jumps {
-            for source in owners.of(at) {
+            for source in self.owners.of(at) {
                 // A choice that stands for the card says no more than the scene that lists it.
                 let source = match source {
                     Source::Choice(id) if all.choices[id.index()].leads_to.is_some() => {
@@ -74,13 +109,16 @@ impl Gates {
                 ways.entry(source).or_insert(all.op_spans[at as usize]);
             }
         }
-        Self { card, tests: tests.list, pile, menus, is_dealt, ways: ways.into_iter().collect() }
+        Gates { card, tests: tests.list, pile, menus, is_dealt, ways: ways.into_iter().collect() }
     }
 }
 
-/// For each jump, the innermost branch around it that is the card or has a condition.
-fn guards(deck: &Compiled, jumps: &[Address], card: CardId) -> BTreeMap<EntryId, PoolId> {
-    let mut innermost = BTreeMap::new();
+/// For each jump, the innermost branch around it that is its card or has a condition.
+fn guards(
+    deck: &Compiled,
+    jumps: &[(CardId, Address)],
+) -> FxHashMap<Address, (Address, EntryId, PoolId)> {
+    let mut innermost = FxHashMap::default();
     for (pool, menu) in (0..).zip(&deck.pools) {
         for id in menu.entries.start..menu.entries.end {
             let entry = &deck.entries[id as usize];
@@ -91,28 +129,28 @@ fn guards(deck: &Compiled, jumps: &[Address], card: CardId) -> BTreeMap<EntryId,
             };
             let is_free = [entry.when, entry.needs] == [NodeId::ONE; 2]
                 && deck.arena.fixed(entry.weight).is_some_and(|weight| weight > 0.0);
-            if is_free && entry.card != Some(card) {
-                continue;
-            }
             let last = end(deck, body, entry.card);
-            let later = &jumps[jumps.partition_point(|&jump| jump < body)..];
-            for &jump in later.iter().take_while(|&&jump| jump <= last) {
-                let found = innermost.entry(jump).or_insert((body, id, pool));
-                *found = (body, id, pool).max(*found);
+            let later = &jumps[jumps.partition_point(|jump| jump.1 < body)..];
+            for &(to, at) in later.iter().take_while(|jump| jump.1 <= last) {
+                if !is_free || entry.card == Some(to) {
+                    let found = innermost.entry(at).or_insert((body, id, pool));
+                    *found = (body, id, pool).max(*found);
+                }
             }
         }
     }
-    innermost.into_values().map(|(_, entry, pool)| (entry, pool)).collect()
+    innermost
 }
 
 /// Each test once, however many menus it stands in.
-#[derive(Default)]
-struct Tests {
+struct Tests<'a> {
     list: Vec<Test>,
-    places: FxHashMap<Test, usize>,
+    /// By its shared number.
+    places: FxHashMap<usize, usize>,
+    shared: &'a mut Numbers,
 }
 
-impl Tests {
+impl Tests<'_> {
     fn gate(&mut self, deck: &Compiled, pile_when: NodeId, pool: PoolId, id: EntryId) -> Gate {
         let entry = &deck.entries[id as usize];
         let is_weighed = deck.pools[pool as usize].draw == Draw::Weighted
@@ -133,11 +171,14 @@ impl Tests {
             let (lucky, plain): (Vec<_>, _) = nodes.into_iter().partition(|&(node, _)| {
                 part == Part::When && entry.card.is_some() && rolls(deck, node)
             });
-            let plain = plain.into_iter().map(|it| Test { part, nodes: vec![it], rolls: false });
-            let lucky = (!lucky.is_empty()).then_some(Test { part, nodes: lucky, rolls: true });
-            for test in plain.chain(lucky) {
-                let at = *self.places.entry(test.clone()).or_insert(self.list.len());
-                self.list.extend((at == self.list.len()).then_some(test));
+            let plain = plain.into_iter().map(|it| (vec![it], false));
+            for (nodes, rolls) in plain.chain((!lucky.is_empty()).then_some((lucky, true))) {
+                let next = self.shared.len();
+                let shared = *self.shared.entry((part, nodes.clone(), rolls)).or_insert(next);
+                let at = *self.places.entry(shared).or_insert(self.list.len());
+                if at == self.list.len() {
+                    self.list.push(Test { part, slots: slots(deck, &nodes), nodes, rolls, shared });
+                }
                 tests.extend((!tests.contains(&at)).then_some(at));
             }
         }
@@ -178,12 +219,11 @@ impl Test {
             Some(so_far && holds)
         })
     }
+}
 
-    /// What it reads, each once.
-    pub(super) fn slots(&self, deck: &Compiled) -> Vec<Slot> {
-        let (mut slots, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
-        self.nodes.iter().for_each(|&(node, _)| deck.arena.slots_read(node, &mut slots));
-        slots.retain(|&slot| seen.insert(slot));
-        slots
-    }
+fn slots(deck: &Compiled, nodes: &[(NodeId, bool)]) -> Vec<Slot> {
+    let (mut slots, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
+    nodes.iter().for_each(|&(node, _)| deck.arena.slots_read(node, &mut slots));
+    slots.retain(|&slot| seen.insert(slot));
+    slots
 }

@@ -1,7 +1,9 @@
-//! Why one card is as rare as it is: its conditions, tested at every deal of many runs.
+//! Why a card is as rare as it is: its conditions, tested at every deal of many runs.
 
 mod answer;
+mod budget;
 mod counts;
+mod deal;
 mod gates;
 mod near;
 mod watcher;
@@ -10,7 +12,9 @@ mod writers;
 use std::cmp::Reverse;
 use std::sync::atomic::AtomicU64;
 
+use rustc_hash::FxHashMap;
 use storydeck_engine::CardId;
+use storydeck_engine::internal::compiled::Slot;
 use storydeck_engine::internal::{Driver, tables};
 
 pub use answer::{Miss, Part, Rival, Source, Test, Way, Why, Writer, Written};
@@ -18,24 +22,49 @@ pub use writers::left_to_the_game;
 
 use crate::player::Mind;
 use crate::run::play_out;
-use crate::{Progress, SimError, Simulation};
-use counts::Counts;
-use gates::Gates;
-use watcher::Watcher;
+use crate::{Progress, Results, SimError, Simulation};
+use counts::{Counts, Totals};
+use gates::{Approaches, Gates};
+use watcher::{Watched, Watcher};
 
 impl Simulation {
     /// Plays the same runs as [`run_with`](Self::run_with), and watches one card through them.
     pub fn why(&self, card: CardId, progress: &Progress) -> Result<Why, SimError> {
-        let pool = self.pool()?;
-        let (gates, next) = (Gates::of(self.setup.deck(), card), AtomicU64::new(0));
-        let counts = pool.broadcast(|_| self.watch(&gates, &next, progress));
-        let counts = counts.into_iter().reduce(Counts::merge).filter(|counts| counts.runs > 0);
-        counts.map(|counts| self.answer(&gates, counts)).ok_or(SimError::NoRuns)
+        let mut approaches = Approaches::new(self.setup.deck());
+        let gates = [approaches.gates(card)];
+        self.whys(&approaches, &gates, progress)?.pop().ok_or(SimError::NoRuns)
     }
 
-    fn watch(&self, gates: &Gates, next: &AtomicU64, progress: &Progress) -> Counts {
+    /// [`why`](Self::why) for many cards in one pass, within a budget of steps.
+    ///
+    /// It plays as many of the first runs of `results`, which this simulation gave, as the budget
+    /// allows. If that would be too few to tell anything, it leaves out cards from the end of the list.
+    pub fn why_each(&self, cards: &[CardId], results: &Results) -> Result<Vec<Why>, SimError> {
+        let mut approaches = Approaches::new(self.setup.deck());
+        let (gates, runs) = budget::fit(cards.iter().map(|&card| approaches.gates(card)), results);
+        self.clone().runs(runs).whys(&approaches, &gates, &Progress::default())
+    }
+
+    fn whys(
+        &self,
+        approaches: &Approaches<'_>,
+        gates: &[Gates],
+        progress: &Progress,
+    ) -> Result<Vec<Why>, SimError> {
+        let (pool, all) = (self.pool()?, tables(self.setup.deck()));
+        let (watched, next) = (Watched::new(all, gates, approaches.tests()), AtomicU64::new(0));
+        let totals = pool.broadcast(|_| self.watch(&watched, &next, progress));
+        let totals = totals.into_iter().reduce(Totals::merge).filter(|totals| totals.runs > 0);
+        let totals = totals.ok_or(SimError::NoRuns)?;
+        let read = writers::read_by(all, gates.iter().flat_map(|gates| &gates.tests));
+        let written = writers::of(&approaches.owners, read, &totals);
+        let answer = |(gates, counts)| self.answer(gates, counts, &totals, &written);
+        Ok(gates.iter().zip(&totals.watched).map(answer).collect())
+    }
+
+    fn watch(&self, watched: &Watched<'_>, next: &AtomicU64, progress: &Progress) -> Totals {
         let deck = self.setup.deck();
-        let mut watcher = Watcher::new(tables(deck), gates, Mind::new(self));
+        let mut watcher = Watcher::new(tables(deck), watched, Mind::new(self));
         let mut driver = Driver::new(deck, &mut watcher);
         self.share(next, progress, |run| {
             let seed = watcher.begin(run);
@@ -44,19 +73,25 @@ impl Simulation {
             watcher.end(driver.game().status());
             driver.game().turn()
         });
-        watcher.counts
+        watcher.totals
     }
 
-    fn answer(&self, gates: &Gates, counts: Counts) -> Why {
+    fn answer(
+        &self,
+        gates: &Gates,
+        counts: &Counts,
+        totals: &Totals,
+        written: &FxHashMap<Slot, Written>,
+    ) -> Why {
         let (deck, all) = (self.setup.deck(), tables(self.setup.deck()));
         let test = |(test, counts): (&gates::Test, &counts::TestCounts)| Test {
             part: test.part,
             text: test.text(all),
             rolls: test.rolls,
-            tested: counts.tested.count(),
-            held: counts.held.count(),
+            tested: counts.tested,
+            held: counts.held,
             share: counts.share.estimate(),
-            failed_alone: counts.alone.count(),
+            failed_alone: counts.alone,
         };
         let tests: Vec<_> = gates.tests.iter().zip(&counts.tests).map(test).collect();
         let bottleneck = bottleneck(&tests);
@@ -67,7 +102,7 @@ impl Simulation {
             ranked_higher: *above,
         };
         let mut rivals: Vec<_> = counts.rivals.iter().map(rival).collect();
-        rivals.sort_by_key(|rival| (Reverse(rival.took_its_place.times), rival.card));
+        rivals.sort_unstable_by_key(|rival| (Reverse(rival.took_its_place.times), rival.card));
 
         // A jump to a card that a quality names shows only in play.
         let mut ways = gates.ways.clone();
@@ -82,7 +117,7 @@ impl Simulation {
             Way {
                 from,
                 span,
-                card_played: counts.of(card.map_or(Source::Opening, Source::Card)),
+                card_played: totals.of(card.map_or(Source::Opening, Source::Card)),
                 led_here: counts.led.get(&card).map(|seen| seen.count()).unwrap_or_default(),
             }
         };
@@ -90,16 +125,17 @@ impl Simulation {
         ways.sort_by_key(|way| (Reverse((way.led_here.runs, way.card_played.runs)), way.from));
 
         let mut misses: Vec<_> =
-            (0..tests.len()).filter_map(|at| Some((at, counts.tests[at].miss.as_ref()?))).collect();
-        misses.sort_by_key(|&(at, miss)| (Some(at) != bottleneck, miss.key));
-        let misses =
-            misses.iter().enumerate().filter(|(nth, it)| *nth == 0 || it.1.key.failures == 1);
+            (0..tests.len()).filter_map(|at| Some((at, counts.tests[at].miss.key?))).collect();
+        misses.sort_by_key(|&(at, key)| (Some(at) != bottleneck, key));
+        let misses = misses.iter().enumerate().filter(|(nth, it)| *nth == 0 || it.1.failures == 1);
+        let misses = misses.filter_map(|(_, &(at, _))| counts.tests[at].miss.in_words(all, gates));
         let in_order = bottleneck.into_iter().chain(0..tests.len()).map(|at| &gates.tests[at]);
+        let read = writers::read_by(all, in_order);
         Why {
             card: gates.card,
-            runs: counts.runs,
+            runs: totals.runs,
             runs_wanted: self.runs,
-            failed_runs: counts.failed_runs,
+            failed_runs: totals.failed_runs,
             seed: self.seed,
             turn_limit: self.turns,
             player: self.player.clone(),
@@ -108,11 +144,11 @@ impl Simulation {
             eligible: counts.eligible.count(),
             dealt: counts.dealt.count(),
             unlocked: counts.unlocked.count(),
-            played: counts.of(Source::Card(gates.card)),
+            played: totals.of(Source::Card(gates.card)),
             resting: counts.resting.count(),
             crowded_out: counts.crowded.count(),
-            near_misses: misses.map(|(_, (_, miss))| miss.in_words(all, gates)).collect(),
-            qualities: writers::of(deck, in_order, &counts),
+            near_misses: misses.collect(),
+            qualities: read.iter().filter_map(|slot| written.get(slot).cloned()).collect(),
             tests,
             bottleneck,
             rivals,

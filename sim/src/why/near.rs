@@ -9,11 +9,13 @@ use super::Miss;
 use super::gates::Gates;
 
 /// A deal at which some tests failed.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Near {
-    pub(super) key: Key,
-    /// Each test that failed, with the values that it read.
-    failed: Vec<(usize, Vec<Value>)>,
+    /// `None` until there has been one.
+    pub(super) key: Option<Key>,
+    failed: Vec<usize>,
+    /// What those tests read, one after another.
+    values: Vec<Value>,
 }
 
 /// The least is the nearest miss.
@@ -29,28 +31,42 @@ pub(super) struct Key {
 }
 
 impl Near {
-    pub(super) fn new(
+    pub(super) fn is_beaten_by(&self, key: Key) -> bool {
+        self.key.is_none_or(|own| key < own)
+    }
+
+    /// Writes over what it held, since a run comes nearer many times.
+    pub(super) fn set(
+        &mut self,
         key: Key,
         failed: &[usize],
         gates: &Gates,
         deck: &Compiled,
         state: &State,
-    ) -> Self {
-        let values = |&at: &usize| {
-            let slots = gates.tests[at].slots(deck);
-            (at, slots.into_iter().map(|slot| state.values.get(deck, slot)).collect())
-        };
-        Self { key, failed: failed.iter().map(values).collect() }
+    ) {
+        self.key = Some(key);
+        failed.clone_into(&mut self.failed);
+        let slots = failed.iter().flat_map(|&at| &gates.tests[at].slots);
+        self.values.clear();
+        self.values.extend(slots.map(|&slot| state.values.get(deck, slot)));
     }
 
-    pub(super) fn in_words(&self, deck: &Compiled, gates: &Gates) -> Miss {
-        let named = |(at, values): &(usize, Vec<Value>)| {
-            let test = &gates.tests[*at];
-            let names = test.slots(deck).into_iter().map(|slot| deck.slot_name(slot));
-            (test.text(deck), names.zip(values.iter().cloned()).collect())
+    /// Keeps the nearer of the two, and leaves the other empty.
+    pub(super) fn take_if_nearer(&mut self, other: &mut Self) {
+        if other.key.is_some_and(|key| self.is_beaten_by(key)) {
+            std::mem::swap(self, other);
+        }
+        other.key = None;
+    }
+
+    pub(super) fn in_words(&self, deck: &Compiled, gates: &Gates) -> Option<Miss> {
+        let (Key { run, turn, .. }, mut values) = (self.key?, self.values.iter().cloned());
+        let named = |&at: &usize| {
+            let test = &gates.tests[at];
+            let names = test.slots.iter().map(|&slot| deck.slot_name(slot));
+            (test.text(deck), names.zip(values.by_ref()).collect())
         };
-        let failed = self.failed.iter().map(named).collect();
-        Miss { run: self.key.run, turn: self.key.turn, failed }
+        Some(Miss { run, turn, failed: self.failed.iter().map(named).collect() })
     }
 }
 

@@ -9,7 +9,7 @@ use storydeck_engine::internal::model::{Arith, Loose};
 use storydeck_engine::internal::{Compiled, tables};
 use storydeck_engine::{Deck, Diagnostic, Value};
 
-use super::counts::Counts;
+use super::counts::Totals;
 use super::gates::{Test, amount};
 use super::{Source, Writer, Written};
 use crate::bodies::{choice_at, end};
@@ -43,34 +43,38 @@ fn written(op: &Op) -> Option<Slot> {
     }
 }
 
-/// All that these tests read, through derived qualities too, with what writes each.
-pub(super) fn of<'a>(
-    deck: &Deck,
-    tests: impl Iterator<Item = &'a Test>,
-    counts: &Counts,
-) -> Vec<Written> {
-    let all = tables(deck);
+/// All that these tests read, through derived qualities too.
+pub(super) fn read_by<'a>(deck: &Compiled, tests: impl Iterator<Item = &'a Test>) -> Vec<Slot> {
     let (mut slots, mut seen) = (Vec::new(), FxHashSet::default());
-    let mut pending: Vec<Slot> = tests.flat_map(|test| test.slots(all)).collect();
+    let mut pending: Vec<Slot> = tests.flat_map(|test| test.slots.iter().copied()).collect();
     pending.reverse();
     while let Some(slot) = pending.pop() {
-        let is_hidden = all.qualities.get(slot as usize).is_some_and(|quality| quality.hidden);
-        match all.formula(slot) {
-            _ if !seen.insert(slot) || is_hidden || slot == all.turn_slot() => {}
-            Some(formula) => all.arena.slots_read(formula, &mut pending),
+        let is_hidden = deck.qualities.get(slot as usize).is_some_and(|quality| quality.hidden);
+        match deck.formula(slot) {
+            _ if !seen.insert(slot) || is_hidden || slot == deck.turn_slot() => {}
+            Some(formula) => deck.arena.slots_read(formula, &mut pending),
             None => slots.push(slot),
         }
     }
+    slots
+}
 
-    let mut found: FxHashMap<_, _> = slots.iter().map(|&slot| (slot, Vec::new())).collect();
+/// What writes each of these slots.
+pub(super) fn of(
+    owners: &Owners<'_>,
+    slots: Vec<Slot>,
+    totals: &Totals,
+) -> FxHashMap<Slot, Written> {
+    let (deck, all) = (owners.deck, tables(owners.deck));
+    let wanted = FxHashSet::from_iter(slots);
+    let mut found: FxHashMap<_, _> = wanted.iter().map(|&slot| (slot, Vec::new())).collect();
     let mut note = |slot: Slot, source: Source, op: Option<Op>, span| {
         let Some(writers) = found.get_mut(&slot) else { return };
-        let count = source.card(deck).map(|_| counts.of(source));
+        let count = source.card(deck).map(|_| totals.of(source));
         writers.push(Writer { source, effect: op.map(|op| effect(all, slot, op)), span, count });
     };
-    let owners = Owners::new(deck);
     for (at, op) in (0..).zip(&all.ops) {
-        if let Some(slot) = written(op).filter(|slot| seen.contains(slot)) {
+        if let Some(slot) = written(op).filter(|slot| wanted.contains(slot)) {
             let span = all.op_spans[at as usize];
             owners.of(at).into_iter().for_each(|source| note(slot, source, Some(*op), span));
         }
@@ -88,14 +92,13 @@ pub(super) fn of<'a>(
         }
     }
 
-    let quality = |slot: Slot| {
-        let mut writers: Vec<Writer> = found.remove(&slot).unwrap_or_default();
+    let quality = |(slot, mut writers): (Slot, Vec<Writer>)| {
         writers.sort_by_key(|writer| Reverse(writer.count.map_or(u64::MAX, |count| count.runs)));
         let is_external = all.meanings[slot as usize] == Meaning::Quality
             && all.qualities[slot as usize].external;
-        Written { name: all.slot_name(slot), is_external, writers }
+        (slot, Written { name: all.slot_name(slot), is_external, writers: writers.into() })
     };
-    slots.into_iter().map(quality).collect()
+    found.into_iter().map(quality).collect()
 }
 
 fn effect(deck: &Compiled, slot: Slot, op: Op) -> String {
