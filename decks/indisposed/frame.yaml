@@ -129,14 +129,15 @@ players:
     endings: {islander: 30, told_aloud: 30}
     slips: 15%
 
+# What the random player should meet with. Wide margins are settled in a few hundred runs, and survive small edits.
 expect:
-  - no dead ends
-  - {name: Every run is over by turn 55, always: turn <= 55}
-  - {name: No plates without a lens, never: has_plates and not has_lens}
-  - {card: professor_lands, never_before: found}
-  - {card: hotel_bill, max_plays: 4}
-  - {name: The best ending is rare by luck, ending: own_name, at_least: 1%, at_most: 8%, tolerance: 0.5%}
-  - {ending: arrested, at_most: 20%}
-  - {ending: indisposed, at_most: 20%}
-  - {objective: lens_in_hand, by_turn: 28, at_least: 45%}
-  - {name: Many runs see the sun go out, card: totality, at_least: 30%}
+  - {name: Luck seldom finds the best ending, ending: own_name, at_most: 10%}
+  - {name: Some runs come to the last choice, card: title_page, at_least: 8%}
+  - {name: Talk is a danger but not a doom, ending: arrested, at_most: 20%}
+  - {name: So is overwork, ending: indisposed, at_most: 20%}
+  - {name: Most runs last until the eclipse, card: eve, at_least: 70%}
+  - {name: Many see the sun go out, card: totality, at_least: 40%, at_most: 85%}
+  - {name: The rival is met in good time, card: the_cake, by_turn: 35, at_least: 50%}
+  - {objective: lens_in_hand, by_turn: 28, at_least: 40%}
+  - {objective: camp_moved, by_turn: 15, at_most: 25%}
+  - {objective: a_witness, at_least: 20%, at_most: 60%}

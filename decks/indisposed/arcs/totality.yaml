@@ -127,8 +127,8 @@ cards:
         label: Breathe on it
         text: It comes off on my little finger. There is nothing there at all, and nobody has ever shown it so well.
       - id: planet
-        label: Varnish it
-        needs: cheek >= 6
+        label: Varnish it. They would believe it of him
+        needs: legend == saint
         text: It is not so hard to keep up a body that nobody has seen. One only has to put out its boots.
 
   - id: checking_out
