@@ -4,7 +4,7 @@ use std::ops::AddAssign;
 
 use storydeck_engine::{CardId, Deck, RunError};
 
-use crate::{Histogram, Moments, Player};
+use crate::{Histogram, Moments, Order, Player};
 
 /// The counts of a simulation. Lists follow the deck's own order, so a handle's `index` finds its row.
 #[derive(Clone, Debug)]
@@ -30,6 +30,14 @@ pub struct Results {
     pub endings: Vec<Histogram>,
     /// By objective: the turn on which it was met.
     pub objectives: Vec<Histogram>,
+    /// By ending: the turns since the run last met an objective, in runs that met one.
+    pub ending_gaps: Vec<Histogram>,
+    /// By objective: the turns since the one before it, in runs that met one on an earlier turn.
+    pub objective_gaps: Vec<Histogram>,
+    /// By objective: the runs that were cut off without it.
+    pub(crate) cut_off: Vec<u64>,
+    /// The orders in which objectives fell, the commonest first. Empty with fewer than two.
+    pub orders: Vec<Order>,
     /// By card.
     pub cards: Vec<CardCounts>,
     /// By choice.

@@ -219,15 +219,24 @@ impl Simulation {
             let seed = tally.begin(run);
             driver.start(&self.setup, seed, &mut tally);
             let (stop, length) = play_out(&mut driver, &mut tally, self.turns);
-            tally.end(run, driver.game(), stop, length);
+            tally.end(run, driver.state(), stop, length);
             driver.game().turn()
         });
         tally.finish(deck)
     }
 
     fn results(&self, totals: Totals) -> Results {
-        let Totals { outcomes, lengths, endings, objectives, cards, choices, dead_ends, failures } =
-            totals;
+        let Totals {
+            outcomes,
+            lengths,
+            endings,
+            objectives,
+            pacing,
+            cards,
+            choices,
+            dead_ends,
+            failures,
+        } = totals;
         let mut dead_ends: Vec<_> =
             dead_ends.into_iter().map(|(stuck, cases)| self.dead_end(stuck, cases)).collect();
         dead_ends.sort_by_key(|dead_end| Reverse(dead_end.runs));
@@ -250,6 +259,10 @@ impl Simulation {
             lengths,
             endings,
             objectives,
+            orders: pacing.orders(self.setup.deck()),
+            ending_gaps: pacing.ending_gaps,
+            objective_gaps: pacing.objective_gaps,
+            cut_off: pacing.cut_off,
             cards,
             choices,
             dead_ends,

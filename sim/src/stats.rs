@@ -99,17 +99,24 @@ pub struct Histogram(BTreeMap<u32, u64>);
 
 impl Histogram {
     pub(crate) fn add(&mut self, turns: u32, runs: u64) {
-        *self.0.entry(turns).or_default() += runs;
+        if runs > 0 {
+            *self.0.entry(turns).or_default() += runs;
+        }
     }
 
     /// Each number of turns that occurred, rising, with its runs.
-    pub fn iter(&self) -> impl Iterator<Item = (u32, u64)> {
+    pub fn iter(&self) -> impl Iterator<Item = (u32, u64)> + Clone {
         self.0.iter().map(|(&turns, &runs)| (turns, runs))
     }
 
     /// How many runs there are in all.
     pub fn runs(&self) -> u64 {
         self.0.values().sum()
+    }
+
+    /// How many runs there are of at most this many turns.
+    pub fn by(&self, turns: u32) -> u64 {
+        self.0.range(..=turns).map(|(_, runs)| runs).sum()
     }
 
     /// The fewest and the most turns.
@@ -130,6 +137,11 @@ impl AddAssign for Histogram {
     fn add_assign(&mut self, other: Self) {
         other.iter().for_each(|(turns, runs)| self.add(turns, runs));
     }
+}
+
+/// Adds one thread's list of counts to another's.
+pub(crate) fn pairwise<T: AddAssign>(ours: &mut [T], theirs: Vec<T>) {
+    ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| *ours += theirs);
 }
 
 #[cfg(test)]

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use storydeck_engine::internal::compiled::State;
 use storydeck_engine::internal::{Driver, EntryId, Host, Pick, ShelfId, tables};
-use storydeck_engine::{CardId, ChoiceId, Deck, Playthrough, RunError};
+use storydeck_engine::{CardId, ChoiceId, Deck, RunError};
 
 use crate::eligibility::Eligibility;
+use crate::measure::{Pacer, Pacing};
 use crate::player::Mind;
 use crate::run::Stop;
+use crate::stats::pairwise;
 use crate::{CardCounts, ChoiceCounts, Count, Histogram, Moments, Outcomes, Stuck};
 
 /// With `SCANS` it deals by the plain scan, as the reference for the index.
@@ -22,6 +25,7 @@ pub(crate) struct Tally<const SCANS: bool> {
     played: Vec<Played>,
     /// By choice: open, locked, taken.
     choices: Vec<[Seen; 3]>,
+    pacer: Pacer,
     totals: Totals,
 }
 
@@ -32,6 +36,7 @@ pub(crate) struct Totals {
     pub(crate) lengths: Histogram,
     pub(crate) endings: Vec<Histogram>,
     pub(crate) objectives: Vec<Histogram>,
+    pub(crate) pacing: Pacing,
     pub(crate) cards: Vec<CardCounts>,
     pub(crate) choices: Vec<ChoiceCounts>,
     pub(crate) dead_ends: BTreeMap<Stuck, Cases>,
@@ -90,6 +95,7 @@ impl<const SCANS: bool> Tally<SCANS> {
             dealt: vec![Seen::default(); cards],
             played: vec![Played::default(); cards],
             choices: vec![Default::default(); deck.choices().len()],
+            pacer: Pacer::new(deck),
             totals: Totals {
                 endings: vec![Histogram::default(); deck.endings().len()],
                 objectives: vec![Histogram::default(); deck.objectives().len()],
@@ -104,7 +110,8 @@ impl<const SCANS: bool> Tally<SCANS> {
         self.mind.begin(run)
     }
 
-    pub(crate) fn end(&mut self, run: u64, game: &Playthrough, stop: Stop, length: u32) {
+    pub(crate) fn end(&mut self, run: u64, state: &State, stop: Stop, length: u32) {
+        self.pacer.end(run, &state.met, &stop, length);
         let totals = &mut self.totals;
         let case = Cases { runs: 1, shortest: (length, run) };
         totals.lengths.add(length, 1);
@@ -123,10 +130,8 @@ impl<const SCANS: bool> Tally<SCANS> {
             }
             Stop::TurnLimit => totals.outcomes.turn_limit += 1,
         }
-        for (objective, turns) in game.deck().objectives().zip(&mut totals.objectives) {
-            if let Ok(Some(turn)) = game.met(objective.id()) {
-                turns.add(turn, 1);
-            }
+        for (met, turns) in state.met.iter().zip(&mut totals.objectives) {
+            met.iter().for_each(|&turn| turns.add(turn, 1));
         }
     }
 
@@ -155,7 +160,8 @@ impl<const SCANS: bool> Tally<SCANS> {
             let [offered, locked, taken] = seen.map(Seen::count);
             ChoiceCounts { offered, locked, taken }
         };
-        Totals { cards, choices: self.choices.into_iter().map(choice).collect(), ..self.totals }
+        let choices = self.choices.into_iter().map(choice).collect();
+        Totals { cards, choices, pacing: self.pacer.pacing, ..self.totals }
     }
 }
 
@@ -217,9 +223,7 @@ impl<const SCANS: bool> Host for Tally<SCANS> {
 
 impl Totals {
     pub(crate) fn merge(mut self, other: Self) -> Self {
-        fn pairwise<T: std::ops::AddAssign>(ours: &mut [T], theirs: Vec<T>) {
-            ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| *ours += theirs);
-        }
+        self.pacing += other.pacing;
         self.outcomes += other.outcomes;
         self.lengths += other.lengths;
         pairwise(&mut self.endings, other.endings);

@@ -5,8 +5,8 @@ use super::machine::Machine;
 use super::{Event, Host, Status};
 use crate::deck::{Address, Op, PoolId};
 use crate::error::Ran;
-use crate::expr::{Eval, Fault, NodeId, Rolls};
-use crate::{CardId, ChoiceId, RunError};
+use crate::expr::{Eval, Fault, NodeId, Rolls, Slot};
+use crate::{CardId, ChoiceId, RunError, Value};
 
 /// The most `next`s and calls between two picks, beyond one for each card of the deck.
 const MAX_HOPS: usize = 10_000;
@@ -76,14 +76,14 @@ impl<H: Host> Machine<'_, H> {
             let done = match deck.ops[at as usize] {
                 Op::Return => return Ok(()),
                 Op::Add(slot, by) => {
-                    self.write(slot, self.state.values.numbers[slot as usize] + by, false)
+                    self.effect(slot, self.state.values.numbers[slot as usize] + by, false, run)
                 }
                 Op::Set(slot, value) => self
                     .rolling(|eval| eval.number(value))
-                    .and_then(|it| self.write(slot, it, true)),
-                Op::SetAny(slot, value) => {
-                    self.rolling(|eval| eval.value(value)).map(|it| self.write_any(slot, it))
-                }
+                    .and_then(|it| self.effect(slot, it, true, run)),
+                Op::SetAny(slot, value) => self
+                    .rolling(|eval| eval.value(value))
+                    .map(|it| self.loose_effect(slot, it, run)),
                 Op::Unless(when, to) => self
                     .rolling(|eval| eval.holds(when))
                     .map(|holds| next = if holds { next } else { to }),
@@ -148,6 +148,36 @@ impl<H: Host> Machine<'_, H> {
                 }
             };
             done.map_err(|fault| self.blame(at, run, fault))?;
+        }
+    }
+
+    /// Writes a number, and tells the host who did.
+    #[inline]
+    fn effect(
+        &mut self,
+        slot: Slot,
+        number: f64,
+        may_be_fractional: bool,
+        run: &Run,
+    ) -> Result<(), Fault> {
+        let before = self.state.values.numbers.get(slot as usize).copied();
+        self.write(slot, number, may_be_fractional)?;
+        self.credit(slot, [before, self.state.values.numbers.get(slot as usize).copied()], run);
+        Ok(())
+    }
+
+    /// The same for a value of any kind.
+    fn loose_effect(&mut self, slot: Slot, value: Value, run: &Run) {
+        let before = self.state.values.amount(self.deck, slot);
+        self.write_any(slot, value);
+        self.credit(slot, [before, self.state.values.amount(self.deck, slot)], run);
+    }
+
+    #[inline]
+    fn credit(&mut self, slot: Slot, change: [Option<f64>; 2], run: &Run) {
+        if let [Some(before), Some(after)] = change {
+            let card = self.state.current.filter(|_| run.key.is_none());
+            self.host.wrote(slot, [before, after], card, run.key);
         }
     }
 

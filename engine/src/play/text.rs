@@ -16,6 +16,7 @@ const TEXT: u64 = salt("deck", "text");
 impl<H: Host> Machine<'_, H> {
     #[inline]
     pub(super) fn show_text(&mut self, text: TextId) {
+        self.host.shown(text);
         if H::LISTENS {
             let card = self.state.current;
             let words = self.state.render(

@@ -69,6 +69,21 @@ impl Values {
         }
     }
 
+    /// A slot's value as an amount: unset is 0 and a flag 0 or 1. Text has none, nor has a failure.
+    #[inline]
+    pub fn amount(&self, deck: &Compiled, slot: Slot) -> Option<f64> {
+        let number = *self.numbers.get(slot as usize)?;
+        let amount = match deck.qualities.get(slot as usize)?.holds {
+            Holds::Text(at) | Holds::Any(at) => match self.anys.get(at as usize)? {
+                Value::Unset => 0.0,
+                Value::Flag(flag) => f64::from(*flag),
+                other => other.as_number()?,
+            },
+            _ => number,
+        };
+        amount.is_finite().then_some(amount)
+    }
+
     /// A slot's value, as a game sees it. A derived quality that failed is unset.
     pub fn get(&self, deck: &Compiled, slot: Slot) -> Value {
         let number = self.numbers[slot as usize];

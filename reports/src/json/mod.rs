@@ -1,10 +1,17 @@
 //! The JSON of `sim`. It holds no timing, so a deck, flags and seed always give the same bytes.
 
+pub(crate) mod goals;
+mod pacing;
+mod parts;
+
 use std::io::{self, BufWriter, Write};
 
 use serde::Serialize;
-use storydeck_sim::{Estimate, Histogram, Moments};
+use storydeck_sim::{Estimate, Moments};
 
+use self::goals::Goal;
+use self::pacing::{Orders, Pacing};
+use self::parts::{Bars, Percentiles, values};
 use crate::Report;
 use crate::problems::{cause, describe, stuck_card};
 
@@ -37,11 +44,15 @@ pub(crate) struct Sim<'a> {
     turns: Turns,
     endings: Vec<Ending<'a>>,
     objectives: Vec<Objective<'a>>,
+    order: Option<Orders<'a>>,
     dead_ends: Vec<DeadEnd<'a>>,
     errors: Vec<Failure>,
     warnings: Vec<Warning<'a>>,
     cards: Vec<Card<'a>>,
     choices: Vec<Choice<'a>>,
+    details: Option<()>,
+    /// The same for each further player.
+    others: Vec<Self>,
 }
 
 #[derive(Serialize)]
@@ -59,6 +70,10 @@ struct Turns {
     mean_interval: Option<Interval>,
     min: u32,
     max: u32,
+    #[serde(flatten)]
+    percentiles: Percentiles,
+    bars: Bars,
+    minutes: Option<()>,
 }
 
 #[derive(Serialize)]
@@ -66,12 +81,15 @@ struct Timing {
     interval: Interval,
     mean_turn: Option<f64>,
     mean_turn_interval: Option<Interval>,
+    #[serde(flatten)]
+    pacing: Pacing,
 }
 
 #[derive(Serialize)]
 struct Ending<'a> {
     id: &'a str,
     runs: u64,
+    bad: bool,
     #[serde(flatten)]
     timing: Timing,
 }
@@ -146,10 +164,11 @@ pub(crate) fn sim(report: Report<'_>) -> Sim<'_> {
     let ends = |Estimate { low, high, .. }| [low, high];
     let interval = |hits: u64| ends(Estimate::rate(hits, results.runs));
     let spread = |moments: Moments| moments.estimate().map(ends);
-    let timing = |turns: &Histogram| Timing {
+    let timing = |goal @ Goal { turns, .. }: Goal<'_>| Timing {
         interval: interval(turns.runs()),
         mean_turn: turns.moments().mean(),
         mean_turn_interval: spread(turns.moments()),
+        pacing: Pacing::of(goal, results),
     };
     let cases = |message, runs, (shortest_run, shortest_turns), span: Option<_>| {
         let (file, line) = span.map(|span| report.place(span)).unwrap_or_default();
@@ -193,8 +212,14 @@ pub(crate) fn sim(report: Report<'_>) -> Sim<'_> {
         locked_runs: counts.locked.runs,
         times_locked: counts.locked.times,
     });
-    let endings = deck.endings().zip(&results.endings);
-    let objectives = deck.objectives().zip(&results.objectives);
+    let ending = |it @ Goal { id, turns, is_bad, .. }| Ending {
+        id,
+        runs: turns.runs(),
+        bad: is_bad,
+        timing: timing(it),
+    };
+    let objective =
+        |it @ Goal { id, turns, .. }| Objective { id, met_runs: turns.runs(), timing: timing(it) };
     let (stops, lengths) = (results.outcomes, results.lengths.moments());
     let (min, max) = results.lengths.range().unwrap_or_default();
     Sim {
@@ -214,22 +239,20 @@ pub(crate) fn sim(report: Report<'_>) -> Sim<'_> {
             mean_interval: spread(lengths),
             min,
             max,
+            percentiles: Percentiles::of_turns(&results.stopped_lengths(), results.runs),
+            bars: Bars::of(&values(&results.lengths), 0.0),
+            minutes: None,
         },
-        endings: endings
-            .map(|(it, turns)| Ending { id: it.name(), runs: turns.runs(), timing: timing(turns) })
-            .collect(),
-        objectives: objectives
-            .map(|(it, turns)| Objective {
-                id: it.name(),
-                met_runs: turns.runs(),
-                timing: timing(turns),
-            })
-            .collect(),
+        endings: goals::endings(results).map(ending).collect(),
+        objectives: goals::objectives(results).map(objective).collect(),
+        order: Orders::of(results),
         dead_ends: dead_ends.collect(),
         errors: errors.collect(),
         warnings: warnings.collect(),
         cards: cards.collect(),
         choices: choices.collect(),
+        details: None,
+        others: report.each_player().skip(1).map(sim).collect(),
     }
 }
 
