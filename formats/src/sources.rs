@@ -46,9 +46,8 @@ impl Sources {
         crate::render::diagnostic(self, diagnostic, colour)
     }
 
-    /// Each card of `deck` as it is written, with where that begins. This reads the files again,
-    /// so ask once.
-    pub fn cards(&self, deck: &Deck) -> Vec<Option<(Location, &str)>> {
+    /// Each card of `deck` as it is written, from end to end. This reads the files again, so ask once.
+    pub fn cards(&self, deck: &Deck) -> Vec<Option<(Span, &str)>> {
         let mut spans: Vec<_> = deck.cards().map(|card| (card.span(), card.id().index())).collect();
         spans.sort_unstable();
         let (files, mut found) = (Vec::from_iter(self.iter()), vec![None; spans.len()]);
@@ -58,8 +57,7 @@ impl Sources {
             let start = |(span, _): &(Span, _)| file.text.floor_char_boundary(span.start as usize);
             let ids: Vec<_> = cards.iter().map(start).collect();
             for (&(_, card), bytes) in cards.iter().zip(extent::of_cards(file, &ids)) {
-                let place = self.locate(Span::new(file.number, bytes.clone()));
-                found[card] = place.map(|place| (place, &file.text[bytes]));
+                found[card] = Some((Span::new(file.number, bytes.clone()), &file.text[bytes]));
             }
         }
         found

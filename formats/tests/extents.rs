@@ -4,7 +4,7 @@ use storydeck_formats::{Loaded, from_json, from_yaml, load};
 
 fn written(loaded: &Loaded) -> Vec<(usize, &str)> {
     let cards = loaded.sources().cards(loaded.deck()).into_iter().map(Option::unwrap);
-    cards.map(|(place, text)| (place.line, text)).collect()
+    cards.map(|(span, text)| (loaded.sources().locate(span).unwrap().line, text)).collect()
 }
 
 #[test]
@@ -39,11 +39,13 @@ fn a_folders_cards_and_a_dendry_scenes_sections_name_their_files() {
     write("b.yaml", "\r\ncards:\r\n  - id: b\r\n    sticky: true\r\n");
     let loaded = load(folder.path()).unwrap();
     assert_eq!(written(&loaded), [(1, "{id: a}"), (3, "  - id: b\r\n    sticky: true")]);
-    assert!(loaded.sources().cards(loaded.deck())[1].as_ref().unwrap().0.file.ends_with("b.yaml"));
+    let (span, _) = loaded.sources().cards(loaded.deck())[1].unwrap();
+    assert!(loaded.sources().locate(span).unwrap().file.ends_with("b.yaml"));
 
     let story = load("tests/dendry/corners").unwrap();
     for (card, found) in story.deck().cards().zip(story.sources().cards(story.deck())) {
-        let ((place, text), name) = (found.unwrap(), card.name());
+        let ((span, text), name) = (found.unwrap(), card.name());
+        let place = story.sources().locate(span).unwrap();
         let (scene, section) = name.split_once('.').unwrap_or((name, ""));
         assert!(place.file.ends_with(&format!("{scene}.scene.dry")), "{name}");
         assert_eq!(text.starts_with(&format!("@{section}")), !section.is_empty(), "{name}: {text}");

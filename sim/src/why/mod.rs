@@ -39,10 +39,15 @@ impl Simulation {
     ///
     /// It plays as many of the first runs of `results`, which this simulation gave, as the budget
     /// allows. If that would be too few to tell anything, it leaves out cards from the end of the list.
-    pub fn why_each(&self, cards: &[CardId], results: &Results) -> Result<Vec<Why>, SimError> {
+    pub fn why_each(
+        &self,
+        cards: &[CardId],
+        results: &Results,
+        progress: &Progress,
+    ) -> Result<Vec<Why>, SimError> {
         let mut approaches = Approaches::new(self.setup.deck());
         let (gates, runs) = budget::fit(cards.iter().map(|&card| approaches.gates(card)), results);
-        self.clone().runs(runs).whys(&approaches, &gates, &Progress::default())
+        self.clone().runs(runs).whys(&approaches, &gates, progress)
     }
 
     fn whys(

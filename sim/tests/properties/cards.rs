@@ -22,7 +22,9 @@ fn watching_all_cards_at_once_gives_the_why_of_each() {
     let mut misses = 0;
     for deck in decks() {
         let simulation = Simulation::new(Setup::new(&deck)).runs(40).turns(30).threads(3);
-        let all = simulation.why_each(&cards(&deck), &simulation.run().unwrap()).unwrap();
+        let all = simulation
+            .why_each(&cards(&deck), &simulation.run().unwrap(), &Progress::default())
+            .unwrap();
         assert_eq!(all.len(), deck.cards().len());
         for why in all {
             let alone = simulation.clone().threads(1).why(why.card, &Progress::default());
@@ -41,7 +43,8 @@ fn a_large_deck_is_watched_through_its_first_runs_and_from_the_top_of_the_list()
     let deck = storydeck_formats::from_yaml("deck.yaml", &yaml).unwrap().into_deck();
     let simulation = Simulation::new(Setup::new(&deck)).runs(150).turns(1000);
     let wanted: Vec<_> = cards(&deck).into_iter().rev().collect();
-    let some = simulation.why_each(&wanted, &simulation.run().unwrap()).unwrap();
+    let some =
+        simulation.why_each(&wanted, &simulation.run().unwrap(), &Progress::default()).unwrap();
     assert!((20..wanted.len()).contains(&some.len()), "{}", some.len());
     assert_eq!((some[0].card, some[0].runs), (wanted[0], 100));
     assert_eq!(some[0], simulation.runs(100).why(wanted[0], &Progress::default()).unwrap());
