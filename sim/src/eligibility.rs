@@ -29,6 +29,8 @@ struct Shelf {
     deals: u64,
     runs: u32,
     last_run: u32,
+    /// How many of its entries were open at its last deal, for those who count.
+    open: u32,
     /// Settled only at the next deal, since a card that opens and shuts before then was never eligible.
     queue: Vec<EntryId>,
 }
@@ -60,9 +62,10 @@ impl Eligibility {
         *mark = (*mark ^ FLIPPED) | QUEUED;
     }
 
-    /// Counts a deal of a shelf in the run marked `run`, which is not 0.
+    /// Counts a deal of a shelf in the run marked `run`, which is not 0. Gives how many of its
+    /// entries are open, if it always `COUNTS`.
     #[inline]
-    pub(crate) fn dealt(&mut self, id: ShelfId, run: u32) {
+    pub(crate) fn dealt<const COUNTS: bool>(&mut self, id: ShelfId, run: u32) -> u32 {
         let shelf = &mut self.shelves[id as usize];
         let runs = shelf.runs + u32::from(shelf.last_run != run);
         for entry in shelf.queue.drain(..) {
@@ -74,8 +77,12 @@ impl Eligibility {
             next = select_unpredictable(was_open, next, spans.opened(shelf.deals, runs));
             *spans = select_unpredictable(flipped, next, *spans);
             *mark = OPEN * u8::from(was_open != flipped);
+            if COUNTS {
+                shelf.open = shelf.open + u32::from(was_open != flipped) - u32::from(was_open);
+            }
         }
         (shelf.deals, shelf.runs, shelf.last_run) = (shelf.deals + 1, runs, run);
+        shelf.open
     }
 
     /// The counts of every entry, in order.

@@ -38,6 +38,8 @@ pub struct Results {
     pub(crate) cut_off: Vec<u64>,
     /// The orders in which objectives fell, the commonest first. Empty with fewer than two.
     pub orders: Vec<Order>,
+    /// How many different cards each run played.
+    pub cards_seen: Moments,
     /// By card.
     pub cards: Vec<CardCounts>,
     /// By choice.
@@ -46,6 +48,9 @@ pub struct Results {
     pub dead_ends: Vec<DeadEnd>,
     /// The commonest first.
     pub failures: Vec<Failure>,
+    /// For storydeck's reports, if they were asked for.
+    #[doc(hidden)]
+    pub details: Option<crate::details::Details>,
 }
 
 /// How many runs stopped in each way.

@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use storydeck_engine::internal::{Driver, shut_branches};
+use storydeck_engine::internal::{Driver, shut_branches, tables};
 use storydeck_engine::{FailedTest, Playthrough, Setup};
 
+use crate::measure::{DETAILED_RUNS, Gauges, PLAYTHROUGHS, Recorder};
 use crate::player::Mind;
-use crate::run::{Replay, play_out};
+use crate::run::{Replay, play_out, play_watched};
 use crate::tally::{Cases, Tally, Totals};
 use crate::{DeadEnd, Failure, Player, Results, Stuck};
 
@@ -132,6 +133,7 @@ impl Simulation {
     }
 
     /// Also measures qualities, variety, play time and the effects of choices, which is slower.
+    /// They are taken from the first 100,000 runs, and are read through a report.
     #[must_use]
     pub fn details(self, details: bool) -> Self {
         Self { details, ..self }
@@ -179,15 +181,28 @@ impl Simulation {
 
     fn run_by<const SCANS: bool>(&self, progress: &Progress) -> Result<Results, SimError> {
         let pool = self.pool()?;
-        let next = AtomicU64::new(0);
-        let totals = pool
-            .broadcast(|_| self.work::<SCANS>(&next, progress))
-            .into_iter()
-            .reduce(Totals::merge);
-        totals
-            .filter(|totals| totals.lengths.runs() > 0)
-            .map(|totals| self.results(totals))
-            .ok_or(SimError::NoRuns)
+        let detailed = if self.details && !SCANS { self.runs.min(DETAILED_RUNS) } else { 0 };
+        let (mut totals, mut measured) = (Vec::new(), Vec::new());
+        if detailed > 0 {
+            let (first, next) = (self.clone().runs(detailed), AtomicU64::new(0));
+            let recorder = Recorder::maker(self);
+            let work =
+                |_: rayon::BroadcastContext<'_>| first.work_in_detail(recorder(), &next, progress);
+            (totals, measured) = pool.broadcast(work).into_iter().unzip();
+        }
+        if detailed < self.runs {
+            let next = AtomicU64::new(detailed);
+            totals.extend(pool.broadcast(|_| self.work::<SCANS>(&next, progress)));
+        }
+        let totals = totals.into_iter().reduce(Totals::merge).filter(|it| it.lengths.runs() > 0);
+        let results = self.results(totals.ok_or(SimError::NoRuns)?);
+        let measured = measured.into_iter().flatten().reduce(|mut ours, theirs| {
+            ours.0 += theirs.0;
+            ours.1 += theirs.1;
+            ours
+        });
+        let details = measured.map(|(recorder, gauges)| recorder.finish(&results.deck, gauges));
+        Ok(Results { details, ..results })
     }
 
     /// One thread's share of the runs. It takes batches in order and finishes each, so the runs
@@ -196,33 +211,73 @@ impl Simulation {
         &self,
         next: &AtomicU64,
         progress: &Progress,
+        play: impl FnMut(u64) -> u32,
+    ) {
+        self.share_in_groups(1, next, progress, play);
+    }
+
+    /// The same, never parting a group of this many runs.
+    fn share_in_groups(
+        &self,
+        group: u64,
+        next: &AtomicU64,
+        progress: &Progress,
         mut play: impl FnMut(u64) -> u32,
     ) {
-        let mut batch = 1;
+        let mut groups = 1;
         while !progress.is_stopped() {
-            let first = next.fetch_add(batch, Relaxed);
+            let first = next.fetch_add(groups * group, Relaxed);
             if first >= self.runs {
                 break;
             }
-            let runs = batch.min(self.runs - first);
+            let runs = (groups * group).min(self.runs - first);
             let turns: u64 = (first..first + runs).map(|run| u64::from(play(run)) + 1).sum();
             progress.advance(runs);
-            batch = (BATCH_TURNS * runs / turns).clamp(1, 2 * batch);
+            groups = (BATCH_TURNS * groups / turns).clamp(1, 2 * groups);
         }
     }
 
     fn work<const SCANS: bool>(&self, next: &AtomicU64, progress: &Progress) -> Totals {
         let deck = self.setup.deck();
-        let mut tally = Tally::<SCANS>::new(deck, Mind::new(self));
+        let mut tally = Tally::<SCANS, false>::new(deck, Mind::new(self), None);
         let mut driver = Driver::new(deck, &mut tally);
-        self.share(next, progress, |run| {
-            let seed = tally.begin(run);
-            driver.start(&self.setup, seed, &mut tally);
-            let (stop, length) = play_out(&mut driver, &mut tally, self.turns);
-            tally.end(run, driver.state(), stop, length);
-            driver.game().turn()
-        });
+        self.share(next, progress, |run| self.play(run, &mut driver, &mut tally, |_| {}));
         tally.finish(deck)
+    }
+
+    fn work_in_detail(
+        &self,
+        recorder: Recorder,
+        next: &AtomicU64,
+        progress: &Progress,
+    ) -> (Totals, Option<(Recorder, Gauges)>) {
+        let (deck, compiled) = (self.setup.deck(), tables(self.setup.deck()));
+        let mut tally = Tally::<false, true>::new(deck, Mind::new(self), Some(recorder));
+        let (mut driver, mut gauges) = (Driver::new(deck, &mut tally), Gauges::new(deck));
+        self.share_in_groups(PLAYTHROUGHS, next, progress, |run| {
+            let turns =
+                self.play(run, &mut driver, &mut tally, |it| gauges.read(compiled, it.state()));
+            gauges.end(compiled, driver.state());
+            turns
+        });
+        let measured = tally.recorder.take().map(|recorder| (recorder, gauges));
+        (tally.finish(deck), measured)
+    }
+
+    /// Plays and counts one run, and gives the turns that it took.
+    #[inline]
+    fn play<const SCANS: bool, const DETAILS: bool>(
+        &self,
+        run: u64,
+        driver: &mut Driver,
+        tally: &mut Tally<SCANS, DETAILS>,
+        watch: impl FnMut(&Driver),
+    ) -> u32 {
+        let seed = tally.begin(run);
+        driver.start(&self.setup, seed, tally);
+        let (stop, length) = play_watched(driver, tally, self.turns, watch);
+        tally.end(run, driver.state(), stop, length);
+        driver.game().turn()
     }
 
     fn results(&self, totals: Totals) -> Results {
@@ -232,6 +287,7 @@ impl Simulation {
             endings,
             objectives,
             pacing,
+            cards_seen,
             cards,
             choices,
             dead_ends,
@@ -263,10 +319,12 @@ impl Simulation {
             ending_gaps: pacing.ending_gaps,
             objective_gaps: pacing.objective_gaps,
             cut_off: pacing.cut_off,
+            cards_seen,
             cards,
             choices,
             dead_ends,
             failures,
+            details: None,
         }
     }
 

@@ -24,13 +24,25 @@ impl Estimate {
         if runs == 0 {
             return Self { value: 0.0, low: 0.0, high: 1.0 };
         }
-        let (n, value) = (runs as f64, hits as f64 / runs as f64);
-        let centre = (hits as f64 + Z * Z / 2.0) / (n + Z * Z);
+        Self::wilson(hits as f64 / runs as f64, runs as f64)
+    }
+
+    /// The same for a share of `n` runs, which need not be whole.
+    pub(crate) fn wilson(value: f64, n: f64) -> Self {
+        let centre = (value * n + Z * Z / 2.0) / (n + Z * Z);
         let half = Z * (n * value * (1.0 - value) + Z * Z / 4.0).sqrt() / (n + Z * Z);
         // The ends are exact at none and all, where rounding would leave a trace.
-        let low = if hits == 0 { 0.0 } else { centre - half };
-        let high = if hits == runs { 1.0 } else { centre + half };
+        let low = if value == 0.0 { 0.0 } else { centre - half };
+        let high = if value == 1.0 { 1.0 } else { centre + half };
         Self { value, low, high }
+    }
+
+    /// A mean of amounts that are never negative, and above 0 in `hits` of the runs.
+    pub(crate) fn of_amounts(value: f64, margin: f64, hits: u64, runs: u64) -> Self {
+        // Where nearly all are 0, how often they are not is the greater doubt, and Student's misses it.
+        let share = Self::rate(hits, runs);
+        let high = (value + margin).max(value * share.high / share.value);
+        Self { value, low: (value - margin).max(0.0), high }
     }
 }
 
@@ -66,14 +78,16 @@ impl Moments {
     /// Their mean with Student's interval, which takes at least two of them and a sum above 0.
     pub fn estimate(&self) -> Option<Estimate> {
         let value = self.mean().filter(|_| self.count > 1 && self.sum > 0)?;
-        let n = self.count as f64;
-        let variance = (self.squares as f64 - value * self.sum as f64).max(0.0) / (n - 1.0);
-        let half = student(self.count - 1) * (variance / n).sqrt();
-        // Where nearly all are 0, how often they are not is the greater doubt, and Student's misses it.
-        let share = Estimate::rate(self.count - self.zeros, self.count);
-        let high = (value + half).max(value * share.high / share.value);
-        Some(Estimate { value, low: (value - half).max(0.0), high })
+        let margin = margin(self.count, self.sum as f64, self.squares as f64);
+        Some(Estimate::of_amounts(value, margin, self.count - self.zeros, self.count))
     }
+}
+
+/// Half of Student's interval for the mean of `count` numbers, which is at least two.
+pub(crate) fn margin(count: u64, sum: f64, squares: f64) -> f64 {
+    let n = count as f64;
+    let variance = (squares - sum / n * sum).max(0.0) / (n - 1.0);
+    student(count - 1) * (variance / n).sqrt()
 }
 
 /// The quantile of Student's t for an interval of 95%: exact for few degrees, then a series.
@@ -140,7 +154,7 @@ impl AddAssign for Histogram {
 }
 
 /// Adds one thread's list of counts to another's.
-pub(crate) fn pairwise<T: AddAssign>(ours: &mut [T], theirs: Vec<T>) {
+pub(crate) fn pairwise<T: AddAssign>(ours: &mut [T], theirs: impl IntoIterator<Item = T>) {
     ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| *ours += theirs);
 }
 

@@ -2,22 +2,26 @@
 
 use std::collections::BTreeMap;
 
-use storydeck_engine::internal::compiled::State;
-use storydeck_engine::internal::{Driver, EntryId, Host, Pick, ShelfId, tables};
+use storydeck_engine::internal::compiled::{Slot, State, TextId};
+use storydeck_engine::internal::{Driver, EntryId, Host, Moment, Pick, ShelfId, tables};
 use storydeck_engine::{CardId, ChoiceId, Deck, RunError};
 
 use crate::eligibility::Eligibility;
-use crate::measure::{Pacer, Pacing};
+use crate::measure::{Pacer, Pacing, Recorder};
 use crate::player::Mind;
 use crate::run::Stop;
 use crate::stats::pairwise;
 use crate::{CardCounts, ChoiceCounts, Count, Histogram, Moments, Outcomes, Stuck};
 
-/// With `SCANS` it deals by the plain scan, as the reference for the index.
-pub(crate) struct Tally<const SCANS: bool> {
+/// With `SCANS` it deals by the plain scan, as the reference for the index. Without `DETAILS`
+/// no trace of its recorder is compiled in.
+pub(crate) struct Tally<const SCANS: bool, const DETAILS: bool> {
     mind: Mind,
+    pub(crate) recorder: Option<Recorder>,
     /// Marks the run at hand, counting from 1 on this thread.
     run: u32,
+    /// The different cards that it has played.
+    cards_seen: u64,
     shelved: Eligibility,
     /// By card, for those that no shelf speaks for.
     eligible: Vec<Seen>,
@@ -37,6 +41,7 @@ pub(crate) struct Totals {
     pub(crate) endings: Vec<Histogram>,
     pub(crate) objectives: Vec<Histogram>,
     pub(crate) pacing: Pacing,
+    pub(crate) cards_seen: Moments,
     pub(crate) cards: Vec<CardCounts>,
     pub(crate) choices: Vec<ChoiceCounts>,
     pub(crate) dead_ends: BTreeMap<Stuck, Cases>,
@@ -84,12 +89,14 @@ impl Seen {
     }
 }
 
-impl<const SCANS: bool> Tally<SCANS> {
-    pub(crate) fn new(deck: &Deck, mind: Mind) -> Self {
+impl<const SCANS: bool, const DETAILS: bool> Tally<SCANS, DETAILS> {
+    pub(crate) fn new(deck: &Deck, mind: Mind, recorder: Option<Recorder>) -> Self {
         let (compiled, cards) = (tables(deck), deck.cards().len());
         Self {
             mind,
+            recorder,
             run: 0,
+            cards_seen: 0,
             shelved: Eligibility::new(compiled.index.shelf_count(), compiled.entries.len()),
             eligible: vec![Seen::default(); cards],
             dealt: vec![Seen::default(); cards],
@@ -104,17 +111,28 @@ impl<const SCANS: bool> Tally<SCANS> {
         }
     }
 
+    #[inline]
+    fn record(&mut self, note: impl FnOnce(&mut Recorder)) {
+        if DETAILS && let Some(recorder) = &mut self.recorder {
+            note(recorder);
+        }
+    }
+
     /// Gives the engine's seed for the run.
     pub(crate) fn begin(&mut self, run: u64) -> u64 {
         self.run += 1;
+        self.record(|it| it.begin(run));
         self.mind.begin(run)
     }
 
     pub(crate) fn end(&mut self, run: u64, state: &State, stop: Stop, length: u32) {
+        self.record(|it| it.end(state, &stop, length));
         self.pacer.end(run, &state.met, &stop, length);
         let totals = &mut self.totals;
         let case = Cases { runs: 1, shortest: (length, run) };
         totals.lengths.add(length, 1);
+        let seen = u128::from(std::mem::take(&mut self.cards_seen));
+        totals.cards_seen += Moments::new(1, seen, seen * seen);
         match stop {
             Stop::Ended(ending) => {
                 totals.outcomes.ended += 1;
@@ -165,14 +183,38 @@ impl<const SCANS: bool> Tally<SCANS> {
     }
 }
 
-impl<const SCANS: bool> Host for Tally<SCANS> {
+impl<const SCANS: bool, const DETAILS: bool> Host for Tally<SCANS, DETAILS> {
     const RUNS_WORLD: bool = true;
     const TALLIES: bool = !SCANS;
     const SCANS: bool = SCANS;
+    const WATCHES: bool = DETAILS;
+
+    #[inline]
+    fn watch(&mut self, state: &State, moment: Moment) {
+        self.record(|it| it.watch(state, moment));
+    }
+
+    #[inline]
+    fn shown(&mut self, text: TextId) {
+        self.record(|it| it.shown(text));
+    }
+
+    #[inline]
+    fn wrote(
+        &mut self,
+        slot: Slot,
+        [before, after]: [f64; 2],
+        by: Option<CardId>,
+        key: Option<&'static str>,
+    ) {
+        self.record(|it| it.wrote(slot, after - before, by, key));
+    }
 
     #[inline]
     fn pick(&mut self, game: &Driver, among: &[Pick]) -> usize {
-        self.mind.pick(game, among)
+        let taken = self.mind.pick(game, among);
+        self.record(|it| it.picked(among, taken));
+        taken
     }
 
     #[inline]
@@ -182,23 +224,28 @@ impl<const SCANS: bool> Host for Tally<SCANS> {
 
     #[inline]
     fn shelf_dealt(&mut self, shelf: ShelfId) {
-        self.shelved.dealt(shelf, self.run);
+        let open = self.shelved.dealt::<DETAILS>(shelf, self.run);
+        self.record(|it| it.shelf_dealt(shelf, open));
     }
 
     #[inline]
     fn eligible(&mut self, card: CardId) {
+        self.record(|it| it.eligible(card));
         self.eligible[card.index()].note(self.run);
     }
 
     #[inline]
     fn dealt(&mut self, card: CardId) {
+        self.record(|it| it.dealt(card));
         self.dealt[card.index()].note(self.run);
     }
 
     #[inline]
     fn played(&mut self, card: CardId, turn: u32) {
+        self.record(|it| it.played(card, turn));
         let played = &mut self.played[card.index()];
         if played.seen.note(self.run) {
+            self.cards_seen += 1;
             played.in_run = 0;
             played.earliest = if played.seen.runs == 1 { turn } else { played.earliest.min(turn) };
             played.first_turns += u64::from(turn);
@@ -212,6 +259,7 @@ impl<const SCANS: bool> Host for Tally<SCANS> {
 
     #[inline]
     fn offered(&mut self, choice: ChoiceId, open: bool) {
+        self.record(|it| it.offered(choice));
         self.choices[choice.index()][usize::from(!open)].note(self.run);
     }
 
@@ -224,6 +272,7 @@ impl<const SCANS: bool> Host for Tally<SCANS> {
 impl Totals {
     pub(crate) fn merge(mut self, other: Self) -> Self {
         self.pacing += other.pacing;
+        self.cards_seen += other.cards_seen;
         self.outcomes += other.outcomes;
         self.lengths += other.lengths;
         pairwise(&mut self.endings, other.endings);

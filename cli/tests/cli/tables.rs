@@ -5,6 +5,21 @@ use crate::*;
 const TABLES: [&str; 8] =
     ["stops", "endings", "objectives", "cards", "choices", "run_lengths", "dead_ends", "errors"];
 
+const MEASURES: [&str; 12] = [
+    "pacing",
+    "windows",
+    "orders",
+    "qualities",
+    "quality_bands",
+    "quality_values",
+    "quality_flows",
+    "variety",
+    "playthroughs",
+    "card_variety",
+    "cards_by_turn",
+    "effects",
+];
+
 /// Every run plays `start`, and then stops in one of three ways.
 const FORK: &str = "qualities: {n: 0}
 cards:
@@ -32,8 +47,11 @@ fn every_table_is_written_in_both_forms_beside_the_json() {
         let parquet = fs::read(desk.path(&format!("report/{table}.parquet"))).unwrap();
         assert!(parquet.starts_with(b"PAR1") && parquet.ends_with(b"PAR1"), "{table}");
     }
-    // With the JSON and the list of what was written, and no draft left behind.
-    assert_eq!(fs::read_dir(desk.path("report")).unwrap().count(), 2 * TABLES.len() + 2);
+    // With the page, the JSON and the list of what was written, and no draft left behind.
+    assert_eq!(
+        fs::read_dir(desk.path("report")).unwrap().count(),
+        2 * (TABLES.len() + MEASURES.len()) + 3
+    );
 }
 
 #[test]
@@ -56,6 +74,31 @@ fn the_tables_hold_the_figures_of_the_runs() {
     assert!(cells("cards", "played_rate_low")[0].starts_with("0.959"));
     assert_eq!(cells("run_lengths", "turns"), ["0", "1"]);
     assert_eq!(cells("run_lengths", "runs")[0], failed);
+}
+
+#[test]
+fn each_table_of_measures_holds_every_players_rows() {
+    let desk = deck(
+        "{qualities: {n: 0}, endings: [{id: done, when: turn == 2, window: [2, 3]}],
+          objectives: [{id: one, progress: n}, {id: two, progress: n, target: 2}],
+          cards: [{id: a, sticky: true, minutes: 4, do: n += 1, choices: [{id: x}, {id: y}]}]}",
+    );
+    desk.sim("--runs 40 --player random,explorer --out report").exits(0);
+    for table in MEASURES {
+        let mut players = column(&desk, table, "player");
+        players.dedup();
+        assert_eq!(players, ["random", "explorer"], "{table}");
+    }
+    let cells = |table, name| column(&desk, table, name);
+    assert_eq!(cells("objectives", "p90"), ["1", "2", "1", "2"]);
+    assert_eq!(cells("endings", "minutes_p50"), ["8.0"; 2]);
+    assert_eq!(cells("windows", "on_time_runs"), ["40"; 2]);
+    assert_eq!(cells("orders", "order"), ["one > two"; 2]);
+    assert_eq!(cells("quality_bands", "p50")[..3], ["0.0", "1.0", "2.0"]);
+    assert_eq!(cells("quality_flows", "per_run"), ["2.0"; 2]);
+    assert_eq!(cells("effects", "basis"), ["trial", "trial", "correlation", "correlation"]);
+    let json: Value = serde_json::from_str(&desk.read("report/sim.json")).unwrap();
+    assert_eq!([&json["player"], &json["others"][0]["player"]], ["random", "explorer"]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use storydeck_engine::Span;
 use storydeck_engine::internal::tables;
+use storydeck_sim::details::PlayTime;
 use storydeck_sim::{Histogram, Results, WindowCounts};
 
 #[derive(Clone, Copy)]
@@ -14,6 +15,30 @@ pub(crate) struct Goal<'a> {
     pub(crate) turns: &'a Histogram,
     pub(crate) gaps: &'a Histogram,
     pub(crate) window: Option<WindowCounts>,
+    pub(crate) minutes: Option<Time<'a>>,
+}
+
+/// The play time of some of the detailed runs.
+#[derive(Clone, Copy)]
+pub(crate) struct Time<'a> {
+    /// In [`PlayTime::PARTS`] of a minute.
+    pub(super) parts: &'a Histogram,
+    pub(super) all_runs: u64,
+}
+
+impl<'a> Time<'a> {
+    /// `None` without details, and for a deck with neither words nor minutes.
+    pub(super) fn of(results: &'a Results, pick: impl Fn(&PlayTime) -> &Histogram) -> Option<Self> {
+        let details = results.details.as_ref()?;
+        details.play_time.estimated_share()?;
+        Some(Self { parts: pick(&details.play_time), all_runs: details.runs })
+    }
+
+    /// In minutes, with the ends of its interval.
+    pub(crate) fn percentile(self, percent: u32) -> [Option<f64>; 3] {
+        let it = self.parts.percentile(percent, self.all_runs);
+        [it.value, it.low, it.high].map(|parts| Some(f64::from(parts?) / PlayTime::PARTS))
+    }
 }
 
 pub(crate) fn endings(results: &Results) -> impl Iterator<Item = Goal<'_>> {
@@ -25,6 +50,7 @@ pub(crate) fn endings(results: &Results) -> impl Iterator<Item = Goal<'_>> {
         turns: &results.endings[index],
         gaps: &results.ending_gaps[index],
         window: results.ending_window(index),
+        minutes: Time::of(results, |time| &time.endings[index]),
     })
 }
 
@@ -37,5 +63,6 @@ pub(crate) fn objectives(results: &Results) -> impl Iterator<Item = Goal<'_>> {
         turns: &results.objectives[index],
         gaps: &results.objective_gaps[index],
         window: results.objective_window(index),
+        minutes: Time::of(results, |time| &time.objectives[index]),
     })
 }

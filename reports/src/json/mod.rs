@@ -1,16 +1,21 @@
 //! The JSON of `sim`. It holds no timing, so a deck, flags and seed always give the same bytes.
 
+mod details;
+pub(crate) mod effects;
 pub(crate) mod goals;
 mod pacing;
-mod parts;
+pub(crate) mod parts;
+pub(crate) mod qualities;
+mod variety;
 
 use std::io::{self, BufWriter, Write};
 
 use serde::Serialize;
 use storydeck_sim::{Estimate, Moments};
 
+use self::details::Details;
 use self::goals::Goal;
-use self::pacing::{Orders, Pacing};
+use self::pacing::{Minutes, Orders, Pacing};
 use self::parts::{Bars, Percentiles, values};
 use crate::Report;
 use crate::problems::{cause, describe, stuck_card};
@@ -42,6 +47,7 @@ pub(crate) struct Sim<'a> {
     outcomes: Outcomes<u64>,
     outcome_intervals: Outcomes<Interval>,
     turns: Turns,
+    cards_seen: Average,
     endings: Vec<Ending<'a>>,
     objectives: Vec<Objective<'a>>,
     order: Option<Orders<'a>>,
@@ -50,7 +56,7 @@ pub(crate) struct Sim<'a> {
     warnings: Vec<Warning<'a>>,
     cards: Vec<Card<'a>>,
     choices: Vec<Choice<'a>>,
-    details: Option<()>,
+    details: Option<Details<'a>>,
     /// The same for each further player.
     others: Vec<Self>,
 }
@@ -64,6 +70,12 @@ struct Outcomes<T> {
 }
 
 #[derive(Serialize)]
+struct Average {
+    mean: Option<f64>,
+    mean_interval: Option<Interval>,
+}
+
+#[derive(Serialize)]
 struct Turns {
     total: u128,
     mean: f64,
@@ -73,7 +85,7 @@ struct Turns {
     #[serde(flatten)]
     percentiles: Percentiles,
     bars: Bars,
-    minutes: Option<()>,
+    minutes: Option<Minutes>,
 }
 
 #[derive(Serialize)]
@@ -241,7 +253,11 @@ pub(crate) fn sim(report: Report<'_>) -> Sim<'_> {
             max,
             percentiles: Percentiles::of_turns(&results.stopped_lengths(), results.runs),
             bars: Bars::of(&values(&results.lengths), 0.0),
-            minutes: None,
+            minutes: Minutes::of_runs(results),
+        },
+        cards_seen: Average {
+            mean: results.cards_seen.mean(),
+            mean_interval: spread(results.cards_seen),
         },
         endings: goals::endings(results).map(ending).collect(),
         objectives: goals::objectives(results).map(objective).collect(),
@@ -251,7 +267,7 @@ pub(crate) fn sim(report: Report<'_>) -> Sim<'_> {
         warnings: warnings.collect(),
         cards: cards.collect(),
         choices: choices.collect(),
-        details: None,
+        details: Details::of(results),
         others: report.each_player().skip(1).map(sim).collect(),
     }
 }

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use storydeck_engine::ObjectiveId;
+use storydeck_sim::details::PlayTime;
 use storydeck_sim::{Histogram, Order, Results};
 
-use super::goals::Goal;
-use super::parts::{Curve, Percentiles, Rate, Short, ends, values};
+use super::goals::{Goal, Time};
+use super::parts::{Curve, PERCENTS, Percentiles, Rate, Short, ends, values};
 
 /// The most endings, and the most objectives, that are given a curve.
 const MOST_CURVES: usize = 200;
@@ -20,7 +21,39 @@ pub(super) struct Pacing {
     curve: Option<Curve>,
     window: Option<Window>,
     gap: Option<Gap>,
-    minutes: Option<()>,
+    minutes: Option<Minutes>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Minutes {
+    #[serde(flatten)]
+    percentiles: Percentiles,
+    mean: Option<Short>,
+    mean_interval: Option<[Short; 2]>,
+    curve: Option<Curve>,
+}
+
+impl Minutes {
+    fn of(time: Time<'_>, has_curve: bool) -> Self {
+        let percentiles = PERCENTS.map(|percent| time.percentile(percent).map(|it| it.map(Short)));
+        let times =
+            time.parts.iter().map(|(parts, runs)| (f64::from(parts) / PlayTime::PARTS, runs));
+        let (mean, mean_interval) = mean_minutes(time.parts);
+        let curve = has_curve.then(|| Curve::of(times, time.all_runs));
+        Self { percentiles: Percentiles(percentiles), mean, mean_interval, curve }
+    }
+
+    /// As with turns, runs that were cut off count in the mean, and never reach a percentile.
+    pub(super) fn of_runs(results: &Results) -> Option<Self> {
+        let (mean, mean_interval) = mean_minutes(Time::of(results, |time| &time.lengths)?.parts);
+        let stopped = Self::of(Time::of(results, |time| &time.stopped)?, true);
+        Some(Self { mean, mean_interval, ..stopped })
+    }
+}
+
+fn mean_minutes(parts: &Histogram) -> (Option<Short>, Option<[Short; 2]>) {
+    let (moments, minutes) = (parts.moments(), |parts: f64| Short(parts / PlayTime::PARTS));
+    (moments.mean().map(minutes), moments.estimate().map(|it| [it.low, it.high].map(minutes)))
 }
 
 #[derive(Serialize)]
@@ -57,7 +90,7 @@ impl Pacing {
             curve: has_curve.then(|| Curve::of(values(goal.turns).into_iter(), all)),
             window,
             gap: Gap::of(goal.gaps),
-            minutes: None,
+            minutes: goal.minutes.map(|time| Minutes::of(time, has_curve)),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The shapes in which figures are given, and their rounding.
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
+use storydeck_sim::details::{self, Band};
 use storydeck_sim::{Estimate, Histogram, Percentile};
 
 /// The percentiles that are given of everything.
@@ -44,7 +45,7 @@ impl Rate {
 }
 
 /// The fields `p10`, `p10_interval` and so on, each with its value and two ends.
-pub(super) struct Percentiles([[Option<Short>; 3]; 4]);
+pub(super) struct Percentiles(pub(super) [[Option<Short>; 3]; 4]);
 
 impl Percentiles {
     pub(super) fn of<T: Into<f64>>(at: impl Fn(u32) -> Percentile<T>) -> Self {
@@ -157,4 +158,60 @@ impl Bars {
 /// A histogram's turns, as values of any other kind are given.
 pub(super) fn values(turns: &Histogram) -> Vec<(f64, u64)> {
     turns.iter().map(|(turns, runs)| (turns.into(), runs)).collect()
+}
+
+#[derive(serde::Serialize)]
+pub(super) struct Mean {
+    mean: Short,
+    interval: Option<[Short; 2]>,
+}
+
+impl From<details::Mean> for Mean {
+    fn from(mean: details::Mean) -> Self {
+        Self { mean: Short(mean.value), interval: mean.interval.map(ends) }
+    }
+}
+
+/// How one figure is spread over the runs.
+#[derive(serde::Serialize)]
+pub(super) struct Summary {
+    pub(super) mean: Option<Short>,
+    pub(super) mean_interval: Option<[Short; 2]>,
+    #[serde(flatten)]
+    pub(super) percentiles: Percentiles,
+    pub(super) bars: Bars,
+}
+
+impl Summary {
+    pub(super) fn of_turns(turns: &Histogram) -> Self {
+        Self {
+            mean: turns.moments().mean().map(Short),
+            mean_interval: turns.moments().estimate().map(ends),
+            percentiles: Percentiles::of_turns(turns, turns.runs()),
+            bars: Bars::of(&values(turns), 0.0),
+        }
+    }
+}
+
+/// The names of the cells of [`band`].
+pub(crate) const BAND: [&str; 7] = ["p10", "p25", "p50", "p75", "p90", "p50_low", "p50_high"];
+
+pub(crate) fn band(&Band { values: [a, b, c, d, e], median }: &Band) -> [Option<f64>; 7] {
+    [a, b, c, d, e, median.low, median.high]
+}
+
+/// A column by turn for each name of [`BAND`].
+pub(super) struct Bands(Vec<[Option<f64>; 7]>);
+
+impl Bands {
+    pub(super) fn of<'a>(bands: impl Iterator<Item = &'a Band>) -> Self {
+        Self(bands.map(band).collect())
+    }
+}
+
+impl Serialize for Bands {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let column = |at: usize| Vec::from_iter(self.0.iter().map(|band| band[at].map(Short)));
+        to.collect_map(BAND.iter().enumerate().map(|(at, name)| (name, column(at))))
+    }
 }

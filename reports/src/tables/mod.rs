@@ -1,26 +1,53 @@
 //! Every count of a simulation, as polars tables.
 
+mod details;
+mod pacing;
+
 use polars::prelude::*;
 use storydeck_engine::Span;
-use storydeck_sim::{Count, Estimate, Histogram, Moments};
+use storydeck_sim::{Count, Estimate, Moments};
 
 use crate::Report;
+use crate::json::goals;
+use crate::json::parts::PERCENTS;
 use crate::problems::{cause, stuck_card};
 
 /// Builds one table.
 pub(crate) type Table = fn(Report<'_>) -> PolarsResult<DataFrame>;
 
 /// Each table, by the name of its files.
-pub(crate) const TABLES: [(&str, Table); 8] = [
-    ("stops", stops),
-    ("endings", endings),
-    ("objectives", objectives),
-    ("cards", cards),
-    ("choices", choices),
-    ("run_lengths", run_lengths),
-    ("dead_ends", dead_ends),
-    ("errors", errors),
+pub(crate) const TABLES: [(&str, Table); 20] = [
+    ("stops", |report| stacked(report, stops)),
+    ("endings", |report| stacked(report, endings)),
+    ("objectives", |report| stacked(report, objectives)),
+    ("cards", |report| stacked(report, cards)),
+    ("choices", |report| stacked(report, choices)),
+    ("run_lengths", |report| stacked(report, run_lengths)),
+    ("dead_ends", |report| stacked(report, dead_ends)),
+    ("errors", |report| stacked(report, errors)),
+    ("pacing", |report| stacked(report, pacing::curves)),
+    ("windows", |report| stacked(report, pacing::windows)),
+    ("orders", |report| stacked(report, pacing::orders)),
+    ("qualities", |report| stacked(report, details::qualities)),
+    ("quality_bands", |report| stacked(report, details::quality_bands)),
+    ("quality_values", |report| stacked(report, details::quality_values)),
+    ("quality_flows", |report| stacked(report, details::quality_flows)),
+    ("variety", |report| stacked(report, details::variety)),
+    ("playthroughs", |report| stacked(report, details::playthroughs)),
+    ("card_variety", |report| stacked(report, details::card_variety)),
+    ("cards_by_turn", |report| stacked(report, details::cards_by_turn)),
+    ("effects", |report| stacked(report, details::effects)),
 ];
+
+/// One player's rows after another's.
+fn stacked(report: Report<'_>, build: Table) -> PolarsResult<DataFrame> {
+    let mut table = build(report)?;
+    for other in report.each_player().skip(1) {
+        table.vstack_mut(&build(other)?)?;
+    }
+    table.rechunk_mut();
+    Ok(table)
+}
 
 /// A table being built, a column at a time, from one row for each `T`.
 struct Columns<'a, T> {
@@ -54,12 +81,31 @@ impl<'a, T> Columns<'a, T> {
             .column(&format!("{name}_high"), |row| interval(row).map(|it| it.high))
     }
 
+    fn interval(self, name: &str, estimate: impl Fn(&T) -> Option<Estimate>) -> Self {
+        self.estimate(name, |row| estimate(row).map(|it| it.value), &estimate)
+    }
+
     /// The runs in which something happened, and their share of all.
     fn rate(self, prefix: &str, hits: impl Fn(&T) -> u64) -> Self {
         let runs = self.report.results.runs;
         let rate = |row: &T| Some(Estimate::rate(hits(row), runs));
-        let table = self.column(&format!("{prefix}runs"), &hits);
-        table.estimate(&format!("{prefix}rate"), |row| rate(row).map(|it| it.value), rate)
+        self.column(&format!("{prefix}runs"), &hits).interval(&format!("{prefix}rate"), rate)
+    }
+
+    /// Each percentile, which `at` gives with the ends of its interval.
+    fn percentiles<V: Copy>(mut self, prefix: &str, at: impl Fn(&T, u32) -> [Option<V>; 3]) -> Self
+    where
+        Series: NamedFrom<Vec<Option<V>>, [Option<V>]>,
+    {
+        for percent in PERCENTS {
+            let found = Vec::from_iter(self.rows.iter().map(|row| at(row, percent)));
+            for (part, suffix) in ["", "_low", "_high"].into_iter().enumerate() {
+                let cells = Vec::from_iter(found.iter().map(|it| it[part]));
+                let name = format!("{prefix}p{percent}{suffix}");
+                self.columns.push(Series::new(name.into(), cells).into());
+            }
+        }
+        self
     }
 
     fn count(self, what: &str, times: &str, count: impl Fn(&T) -> Count) -> Self {
@@ -96,29 +142,12 @@ fn stops(report: Report<'_>) -> PolarsResult<DataFrame> {
 }
 
 pub(crate) fn endings(report: Report<'_>) -> PolarsResult<DataFrame> {
-    let endings = report.results.deck.endings().map(|ending| (ending.name(), ending.span()));
-    goals(report, "", endings.zip(&report.results.endings))
+    let table = Columns::new(report, goals::endings(report.results)).goals("");
+    table.column("bad", |goal| goal.is_bad).finish()
 }
 
 pub(crate) fn objectives(report: Report<'_>) -> PolarsResult<DataFrame> {
-    let objectives =
-        report.results.deck.objectives().map(|objective| (objective.name(), objective.span()));
-    goals(report, "met_", objectives.zip(&report.results.objectives))
-}
-
-fn goals<'a>(
-    report: Report<'a>,
-    prefix: &str,
-    rows: impl Iterator<Item = ((&'a str, Span), &'a Histogram)>,
-) -> PolarsResult<DataFrame> {
-    Columns::new(report, rows)
-        .column("id", |((name, _), _)| *name)
-        .rate(prefix, |(_, turns)| turns.runs())
-        .mean("mean_turn", |(_, turns)| turns.moments())
-        .column("earliest_turn", |(_, turns)| turns.range().map(|range| range.0))
-        .column("latest_turn", |(_, turns)| turns.range().map(|range| range.1))
-        .place(|((_, span), _)| Some(*span))
-        .finish()
+    Columns::new(report, goals::objectives(report.results)).goals("met_").finish()
 }
 
 pub(crate) fn cards(report: Report<'_>) -> PolarsResult<DataFrame> {

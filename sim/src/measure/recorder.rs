@@ -1,0 +1,164 @@
+//! Passes what a tally hears to each of the details.
+
+use std::ops::AddAssign;
+use std::sync::Arc;
+
+use storydeck_engine::internal::compiled::{Holds, Slot, State, TextId};
+use storydeck_engine::internal::{Moment, Pick, ShelfId, tables};
+use storydeck_engine::{CardId, ChoiceId, Deck, Event};
+
+use super::clock::{Clock, Durations, PlayTime};
+use super::effects::Effects;
+use super::flows::{Flows, Source};
+use super::qualities::{Gauges, Qualities, followed};
+use super::trials::Trials;
+use super::variety::{Novelty, Variety};
+use crate::Simulation;
+use crate::run::Stop;
+
+/// Details come from only this many runs, beyond which they would hardly get sharper.
+pub(crate) const DETAILED_RUNS: u64 = 100_000;
+
+#[derive(Clone, Debug)]
+pub struct Details {
+    /// They come from the runs numbered from 0 up to this.
+    pub runs: u64,
+    pub play_time: PlayTime,
+    pub qualities: Qualities,
+    pub variety: Variety,
+    pub effects: Effects,
+}
+
+/// One thread's details. Its runs must come in rising order, and in whole groups of playthroughs.
+pub(crate) struct Recorder {
+    /// The number of the run at hand, counting from 1.
+    mark: u32,
+    runs: u64,
+    /// By pile.
+    is_auto: Vec<bool>,
+    /// By quality: a rise or a fall of it means something, and is wanted.
+    has_flows: Vec<bool>,
+    clock: Clock,
+    flows: Flows,
+    novelty: Novelty,
+    trials: Trials,
+}
+
+impl Recorder {
+    /// Gives what makes each thread's.
+    pub(crate) fn maker(simulation: &Simulation) -> impl Fn() -> Self + Sync {
+        let deck = tables(simulation.setup.deck());
+        let durations = Arc::new(Durations::new(deck));
+        let mut has_flows = vec![false; deck.qualities.len()];
+        for at in followed(simulation.setup.deck()).map(|id| id.index()) {
+            has_flows[at] = !matches!(deck.qualities[at].holds, Holds::Listed(_));
+        }
+        move || Self {
+            mark: 0,
+            runs: 0,
+            is_auto: deck.piles.iter().map(|pile| pile.auto).collect(),
+            has_flows: has_flows.clone(),
+            clock: Clock::new(deck, durations.clone()),
+            flows: Flows::default(),
+            novelty: Novelty::new(deck),
+            trials: Trials::new(deck, simulation.player.is_random()),
+        }
+    }
+
+    pub(crate) fn begin(&mut self, run: u64) {
+        (self.mark, self.runs) = (run as u32 + 1, self.runs + 1);
+    }
+
+    pub(crate) fn end(&mut self, state: &State, stop: &Stop, length: u32) {
+        self.clock.end(stop);
+        self.novelty.end(self.mark, state.turn, length);
+        self.trials.end(stop);
+    }
+
+    #[inline]
+    pub(crate) fn watch(&mut self, state: &State, moment: Moment) {
+        match moment {
+            Moment::Dealt(pile) if !self.is_auto[pile.index()] => {
+                state.hand(pile).iter().for_each(|held| self.novelty.held(held.card));
+            }
+            Moment::TurnEnds => self.novelty.close_turn(self.mark),
+            Moment::Event(Event::Met(objective)) => self.clock.met(objective),
+            _ => {}
+        }
+    }
+
+    #[inline]
+    pub(crate) fn picked(&mut self, among: &[Pick], taken: usize) {
+        self.trials.picked(self.mark, among, taken);
+    }
+
+    #[inline]
+    pub(crate) fn shelf_dealt(&mut self, shelf: ShelfId, open: u32) {
+        self.novelty.shelf_dealt(shelf, open);
+    }
+
+    #[inline]
+    pub(crate) fn eligible(&mut self, card: CardId) {
+        self.novelty.eligible(card);
+    }
+
+    #[inline]
+    pub(crate) fn dealt(&mut self, card: CardId) {
+        self.clock.dealt(card);
+        if self.novelty.counts_offers {
+            self.novelty.held(card);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn played(&mut self, card: CardId, turn: u32) {
+        self.clock.played(card);
+        self.novelty.played(self.mark, card, turn);
+    }
+
+    #[inline]
+    pub(crate) fn offered(&mut self, choice: ChoiceId) {
+        self.clock.offered(choice);
+        self.novelty.offered();
+    }
+
+    #[inline]
+    pub(crate) fn shown(&mut self, text: TextId) {
+        self.clock.shown(text);
+    }
+
+    #[inline]
+    pub(crate) fn wrote(
+        &mut self,
+        slot: Slot,
+        change: f64,
+        by: Option<CardId>,
+        key: Option<&'static str>,
+    ) {
+        if change != 0.0 && self.has_flows.get(slot as usize) == Some(&true) {
+            let source = by.map_or(Source::Key(key.unwrap_or("opening")), Source::Card);
+            self.flows.add(self.mark, slot, source, change);
+        }
+    }
+
+    /// It must have heard at least one run.
+    pub(crate) fn finish(self, deck: &Deck, gauges: Gauges) -> Details {
+        Details {
+            runs: self.runs,
+            play_time: self.clock.time,
+            qualities: gauges.finish(deck, self.flows.finish(self.runs)),
+            variety: self.novelty.finish(deck, self.runs),
+            effects: self.trials.finish(deck),
+        }
+    }
+}
+
+impl AddAssign for Recorder {
+    fn add_assign(&mut self, other: Self) {
+        self.runs += other.runs;
+        self.clock.time += other.clock.time;
+        self.flows += other.flows;
+        self.novelty += other.novelty;
+        self.trials += other.trials;
+    }
+}
