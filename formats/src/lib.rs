@@ -33,6 +33,7 @@ pub use sources::{Location, Sources};
 pub mod internal {
     pub use crate::files::{MANIFEST, outputs};
     pub use crate::printable::printable;
+    pub use crate::render::marked_line;
 }
 
 /// One decoded file, as a reader sees it.

@@ -91,6 +91,11 @@ fn excerpt(
     )
 }
 
+/// The line on which `span` begins, cut to size, and the bytes of it to mark.
+pub fn marked_line(sources: &Sources, span: Span) -> Option<(String, Range<usize>)> {
+    sources.line(span).map(|(line, mark)| window(line, mark))
+}
+
 /// The printable part of `line` around `mark`, and where the mark lies in it.
 fn window(line: &str, mark: Range<usize>) -> (String, Range<usize>) {
     let after = |from: usize| line[from..].char_indices().nth(WIDTH).map(|(at, _)| from + at);

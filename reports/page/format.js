@@ -97,3 +97,43 @@ export function rate(hits, runs) {
 export function playerName(name) {
   return name.startsWith("seeker:") ? `the seeker of ${name.slice("seeker:".length)}` : `the ${name} player`;
 }
+
+/**
+ * A share whose interval is given: `41.2% (40.2–42.2)`.
+ * @param {number} share
+ * @param {number} low
+ * @param {number} high
+ */
+export function shareWithin(share, low, high) {
+  const digits = places(100 * Math.min(share, 1 - share));
+  // Scaling leaves dust, which rounding outwards would make a whole digit of.
+  const ends = `${outward(low * 100 + 1e-9, digits, Math.floor)}–${outward(high * 100 - 1e-9, digits, Math.ceil)}`;
+  return low < high ? `${percent(share)} (${ends})` : percent(share);
+}
+
+/**
+ * A value and its interval, which is left out where it lies within the rounding.
+ * @param {number | null} value
+ * @param {(number | null)[] | null} ends
+ * @param {string} [open] What stands for an end that is not known.
+ */
+export function within(value, ends, open = "?") {
+  const [low, high] = (ends ?? []).map((end) => (end == null ? open : number(end)));
+  if (value == null || low === high) return number(value);
+  return `${number(value)} (${low}${high === open || low.startsWith("−") ? " to " : "–"}${high})`;
+}
+
+/**
+ * `3`, or `4–7`.
+ * @param {number | null} from
+ * @param {number | null} to
+ */
+export function span(from, to) {
+  const write = (/** @type {number | null} */ it) => (it != null && Number.isInteger(it) && it >= 0 ? whole(it) : number(it));
+  return from === to ? write(from) : `${write(from)}${(from ?? 0) < 0 ? " to " : "–"}${write(to)}`;
+}
+
+/** @param {string} text */
+export function capital(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

@@ -1,20 +1,80 @@
-// Draws each section of the page.
+// Draws each section below the findings, which the file holds as plain HTML.
 
+import { bar } from "./bar.js";
 import { drawCards } from "./cards.js";
 import { unpack } from "./data.js";
 import { el } from "./dom.js";
+import { effects } from "./effects.js";
+import { endings } from "./endings.js";
+import { heat } from "./heat.js";
+import { lengths } from "./lengths.js";
 import { drawMap } from "./map.js";
+import { pacing } from "./pacing.js";
+import { cardPlaces, live } from "./parts.js";
+import { qualities } from "./qualities.js";
+import { onPlayer, player, showCard } from "./state.js";
+import { variety } from "./variety.js";
+
+/** @type {[string, string, (sims: import("./sim.js").Sim[], player: number) => import("./parts.js").Cell[]][]} */
+const CHARTED = [
+  ["endings", "Endings", endings],
+  ["pacing", "Pacing", pacing],
+  ["qualities", "Qualities", qualities],
+  ["lengths", "Run length", lengths],
+  ["variety", "Variety", variety],
+  ["choices", "Choices", effects],
+  ["timeline", "Cards by turn", heat],
+];
+
+/**
+ * One section that fails must not take the others with it.
+ * @param {string} id
+ * @param {string} title
+ * @param {(root: HTMLElement) => unknown} draw
+ */
+async function section(id, title, draw) {
+  const root = el("section", { id }, el("h2", {}, title));
+  document.querySelector("main")?.append(root);
+  try {
+    await draw(root);
+  } catch (error) {
+    root.append(el("p", { class: "bad" }, "This section could not be drawn. The tables beside this file hold its figures."));
+    reportError(error);
+  }
+}
+
+function linkCards() {
+  for (const name of document.querySelectorAll("#findings [data-card]")) {
+    const onclick = () => showCard(Number(name.getAttribute("data-card")));
+    name.replaceWith(el("button", { class: "link", onclick }, name.textContent));
+  }
+}
 
 async function main() {
-  const sim = await unpack("sim");
-  const players = [sim, ...(sim.others ?? [])].map((it) => ({ name: it.player, runs: it.runs }));
-  const about = { title: sim.title ?? "Deck", players, turnLimit: sim.turn_limit };
-  const section = (/** @type {string} */ id, /** @type {string} */ title) => {
-    const root = el("section", { id }, el("h2", {}, title));
-    document.querySelector("main")?.append(root);
-    return root;
-  };
-  await Promise.all([drawMap(section("map", "Map"), about), drawCards(section("cards", "Cards"), about)]);
+  /** @type {import("./sim.js").Figures} */
+  const { sim, cards } = await unpack("sim");
+  const sims = [sim, ...sim.others];
+  for (const [id, place] of cards) cardPlaces.set(id, place);
+  document.getElementById("unscripted")?.remove();
+  linkCards();
+
+  const players = sims.map((it) => ({ name: it.player, runs: it.runs }));
+  const about = { title: document.querySelector("h1")?.textContent ?? "", players, turnLimit: sim.turn_limit };
+  const drawing = [
+    ...CHARTED.map(([id, title, build]) =>
+      section(id, title, (root) => {
+        const { node, refresh } = live(() => build(sims, player()));
+        root.append(node);
+        onPlayer(refresh);
+      }),
+    ),
+    section("map", "Map", (root) => drawMap(root, about)),
+    section("cards", "Cards", (root) => drawCards(root, about)),
+  ];
+  document.body.prepend(bar(players.map((it) => it.name)));
+  await Promise.all(drawing);
+  // The browser looked for the section before it was there.
+  document.getElementById(location.hash.slice(1))?.scrollIntoView();
   document.body.dataset.ready = "true";
 }
 

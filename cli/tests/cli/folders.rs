@@ -28,7 +28,8 @@ fn a_report_written_inside_the_folder_does_not_join_the_deck() {
     for out in ["story", "story/report"] {
         let desk = story();
         let run = || desk.run(&format!("sim story --runs 5 --json --out {out}")).json();
-        assert_eq!(run(), run());
+        let page = || desk.read(&format!("{out}/report.html"));
+        assert!((run(), page()) == (run(), page()));
     }
 }
 

@@ -66,9 +66,11 @@ fn a_call_that_would_play_nothing_gives_2() {
 /// Linux only, since `/proc` is what tells that runs have finished, however busy the machine is.
 #[cfg(target_os = "linux")]
 #[test]
-fn ctrl_c_reports_the_runs_that_finished_and_gives_130() {
+fn ctrl_c_reports_the_runs_that_finished_leaves_no_older_page_and_gives_130() {
     let desk = deck("{cards: [{id: a, end: done}], endings: [{id: done}]}");
-    let mut sim = desk.command("sim deck.yaml --json --runs 4000000000 --threads 1");
+    desk.sim("--runs 5 --out out").exits(0);
+    assert!(desk.path("out/report.html").exists());
+    let mut sim = desk.command("sim deck.yaml --json --runs 4000000000 --threads 1 --out out");
     let mut sim = sim.stdout(std::process::Stdio::piped()).spawn().unwrap();
     let id = sim.id();
     // Hundredths of a second of the processor's own time. Starting up takes about one.
@@ -87,4 +89,6 @@ fn ctrl_c_reports_the_runs_that_finished_and_gives_130() {
     assert_eq!(report["interrupted"], true);
     assert!((1..4_000_000_000).contains(&report["runs"].as_u64().unwrap()));
     assert_eq!(report["outcomes"]["ended"], report["runs"]);
+    assert_eq!(desk.read("out/sim.json").as_bytes(), output.stdout);
+    assert!(!desk.path("out/report.html").exists());
 }

@@ -13,7 +13,7 @@ const repository = resolve(import.meta.dirname, "../../..");
 const binary = process.env.STORYDECK ?? resolve(repository, process.env.CARGO_TARGET_DIR ?? "target", "debug/storydeck");
 const scratch = mkdtempSync(join(tmpdir(), "storydeck-"));
 
-export const FLAGSHIP = join(repository, "decks/moving-house.yaml");
+export const FLAGSHIP = join(repository, "decks/indisposed");
 
 /** Someone else's story, so it is kept beside the repository and may be absent. */
 export const PAGEANT = [resolve(process.env.SHARED ?? join(repository, "../shared"), "dendry/pageant")].find(existsSync);

@@ -3,6 +3,7 @@
 mod baseline;
 mod gate;
 mod github;
+mod html;
 mod json;
 mod junit;
 mod markdown;
@@ -11,6 +12,7 @@ mod routes;
 mod sarif;
 mod sheet;
 mod terminal;
+mod verdict;
 mod words;
 
 use std::io::{self, Write};

@@ -272,6 +272,15 @@ pub(crate) fn sim(report: Report<'_>) -> Sim<'_> {
     }
 }
 
+impl Sim<'_> {
+    /// For the page, which has the cards and the findings in forms of its own.
+    pub(crate) fn without_lists(self) -> Self {
+        let others = self.others.into_iter().map(Self::without_lists).collect();
+        let (cards, choices, warnings) = Default::default();
+        Self { cards, choices, warnings, dead_ends: Vec::new(), errors: Vec::new(), others, ..self }
+    }
+}
+
 impl<T> Outcomes<T> {
     fn of(runs: storydeck_sim::Outcomes, figure: impl Fn(u64) -> T) -> Self {
         let [ended, dead_end, turn_limit, error] =

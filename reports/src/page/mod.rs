@@ -4,7 +4,9 @@
 //! the scripts in `reports/page`, from data that is packed into the file.
 
 mod cards;
+mod figures;
 mod map;
+pub(crate) mod markup;
 mod shell;
 
 use base64::Engine;
@@ -44,7 +46,7 @@ impl Page {
         let (cards, map, sim) = std::thread::scope(|scope| {
             let cards = scope.spawn(|| cards::data(inputs).map(|data| packed(&data)));
             let map = map::data(inputs).map(|data| packed(&data));
-            let sim = packed(&crate::json::sim(report));
+            let sim = packed(&figures::data(report));
             (cards.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), map, sim)
         });
         if progress.is_stopped() {

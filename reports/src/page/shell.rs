@@ -1,6 +1,11 @@
-//! The frame of the page.
+//! The frame of the page, and the part of it that reads without scripts.
 
 use super::Inputs;
+use super::markup::{and, code, escaped, prose, sentence};
+use crate::check::for_shell;
+use crate::figures::count;
+use crate::problems::problems;
+use crate::{CheckReport, Report};
 
 macro_rules! built {
     ($name:literal) => {
@@ -8,26 +13,45 @@ macro_rules! built {
     };
 }
 
-pub(super) fn html(_: Inputs<'_>, data: &[(&str, String)]) -> String {
+/// Only the two scripts that were built may run, and nothing may be fetched. Plotly sets styles,
+/// and paints a heat map as an image.
+const POLICY: &str = concat!(
+    "default-src 'none'; script-src ",
+    built!("hashes"),
+    "; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
+);
+
+/// `data` holds the name and the packed text of each block.
+pub(super) fn html(inputs: Inputs<'_>, data: &[(&str, String)]) -> String {
+    let Inputs { report, checked, call, .. } = inputs;
+    let check = CheckReport::new(checked, report.loaded, call);
     let block = |name: &str, packed: &str| {
         format!("<script type=\"text/plain\" id=\"packed-{name}\">{packed}</script>\n")
     };
-    let data: String = data.iter().map(|(name, packed)| block(name, packed)).collect();
     format!(
         r#"<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src {hashes}; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'">
+<meta http-equiv="Content-Security-Policy" content="{POLICY}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>storydeck</title>
+<title>{title} · storydeck</title>
 <link rel="icon" href="data:,">
 <style id="style">{style}</style>
 </head>
 <body>
-<nav id="contents" aria-label="Contents"></nav>
 <main>
+<header id="top">
+<h1>{title}</h1>
+<p class="muted">{played}</p>
+{verdict}</header>
+<section id="findings">
+<h2>Findings</h2>
+{findings}{in_runs}</section>
+<p id="unscripted" class="note">The charts, the map and the cards need scripts. If they do not appear, open this file in a current web browser.</p>
 </main>
+<footer><p class="note">Brackets, thin lines on bars and the shade around a share hold 95% intervals. A typical run is the median.
+Written by storydeck {version}, with charts by plotly.js. To write it again: {command}</p></footer>
 {data}<!-- The next block holds, deflated:
 {banner}
 -->
@@ -35,10 +59,71 @@ pub(super) fn html(_: Inputs<'_>, data: &[(&str, String)]) -> String {
 </body>
 </html>
 "#,
-        hashes = built!("hashes"),
+        title = escaped(checked.deck.title().unwrap_or(&call.deck)),
         style = built!("page.css"),
+        played = played(report),
+        verdict = check.verdict_html(report.each_player().map(|it| it.results)),
+        findings = check.html(),
+        in_runs = in_runs(report),
+        version = env!("CARGO_PKG_VERSION"),
+        command = code(&command(inputs)),
+        data = data.iter().map(|(name, packed)| block(name, packed)).collect::<String>(),
         banner = built!("plotly.banner"),
         plotly = block("plotly", built!("plotly.packed")),
         script = built!("page.js"),
+    )
+}
+
+fn player(report: Report<'_>) -> String {
+    let name = escaped(report.results.player.name());
+    match name.strip_prefix("seeker:") {
+        Some(goal) => format!("the seeker of {goal}"),
+        None => format!("the {name} player"),
+    }
+}
+
+fn played(report: Report<'_>) -> String {
+    let results = report.results;
+    format!(
+        "{} · {} {}by {} · seed {}",
+        count(results.deck.cards().len() as u64, "card"),
+        count(results.runs, "run"),
+        if report.others.is_empty() { "" } else { "each " },
+        and(&report.each_player().map(player).collect::<Vec<_>>()),
+        results.seed,
+    )
+}
+
+/// What the terminal's summary leads with.
+fn in_runs(report: Report<'_>) -> String {
+    let mut items = String::new();
+    for report in report.each_player() {
+        for problem in problems(report) {
+            let (tone, label) = if problem.is_grave { ("bad", "trouble") } else { ("", "note") };
+            let detail = |it: &String| format!(" <span class=\"note\">{}</span>", sentence(it));
+            items += &format!(
+                "<li><span class=\"badge {tone}\">{label}</span> <span>For {}, {}{}</span></li>\n",
+                player(report),
+                prose(&problem.headline),
+                problem.details.iter().map(detail).collect::<String>(),
+            );
+        }
+    }
+    if items.is_empty() {
+        return items;
+    }
+    format!("<h3>Seen in this report’s runs</h3>\n<ul class=\"standings panel\">{items}</ul>\n")
+}
+
+fn command(Inputs { report, call, .. }: Inputs<'_>) -> String {
+    let players: Vec<_> = report.each_player().map(|it| it.results.player.name()).collect();
+    let flags = call.replay_flags.iter().map(|word| format!(" {}", for_shell(word)));
+    format!(
+        "storydeck sim {}{} --runs {} --seed {} --player {} --out DIR",
+        for_shell(&call.deck),
+        flags.collect::<String>(),
+        report.results.runs,
+        report.results.seed,
+        for_shell(&players.join(",")),
     )
 }
