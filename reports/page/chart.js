@@ -71,7 +71,7 @@ function themed(layout, width, height) {
     margin: { l: 8, r: 14, t: 8, b: 8 },
     dragmode: false,
     showlegend: false,
-    legend: { orientation: "h", traceorder: "normal", xref: "container", x: 0, y: 1.02, yanchor: "bottom", itemclick: false, itemdoubleclick: false },
+    legend: { orientation: "h", traceorder: "normal", x: 0, y: 1.02, yanchor: "bottom", itemclick: false, itemdoubleclick: false },
     hovermode: "closest",
     hoverlabel: { bgcolor: panel, bordercolor: muted, font: { ...font, color: ink }, align: "left" },
     ...layout,

@@ -15,7 +15,7 @@ export const PERCENT_HEADS = ["1 in 10 by", "Half by", "9 in 10 by", "99 in 100 
  * @param {import("./sim.js").Percentiles | null} timing
  */
 export function percentCells(timing) {
-  return PERCENTS.map((key) => (timing ? within(timing[key], timing[`${key}_interval`], "never") : "–"));
+  return PERCENTS.map((key) => (timing ? within(timing[key], timing[`${key}_interval`]) : "–"));
 }
 
 /**

@@ -115,12 +115,12 @@ export function shareWithin(share, low, high) {
  * A value and its interval, which is left out where it lies within the rounding.
  * @param {number | null} value
  * @param {(number | null)[] | null} ends
- * @param {string} [open] What stands for an end that is not known.
  */
-export function within(value, ends, open = "?") {
-  const [low, high] = (ends ?? []).map((end) => (end == null ? open : number(end)));
-  if (value == null || low === high) return number(value);
-  return `${number(value)} (${low}${high === open || low.startsWith("−") ? " to " : "–"}${high})`;
+export function within(value, ends) {
+  const [low = null, high = null] = ends ?? [];
+  if (value == null || number(low) === number(high)) return number(value);
+  if (low == null || high == null) return `${number(value)} (${number(low ?? high)} or ${low == null ? "less" : "more"})`;
+  return `${number(value)} (${number(low)}${low < 0 ? " to " : "–"}${number(high)})`;
 }
 
 /**

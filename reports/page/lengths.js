@@ -69,7 +69,7 @@ export function lengths(sims, player) {
     const rows = sims.map(({ player, turns }) => [player, ...percentCells(unit === "turn" ? turns : turns.minutes)]);
     const about = `${whose(sims, sims[0].runs)}. A dash means that the limit of turns came first.`;
     const charts = unit === "turn" ? sims.map((_, at) => inTurns(sims, at)) : inMinutes(sims);
-    return [grid(charts, tablePanel(`By which ${unit} is a run over?`, about, { head: ["Player", ...PERCENT_HEADS], rows }))];
+    return [grid(charts), tablePanel(`By which ${unit} is a run over?`, about, { head: ["Player", ...PERCENT_HEADS], rows })];
   };
   return [summary(sims[player]), ...inEitherUnit(sims[player], timed)];
 }

@@ -5,7 +5,7 @@ import { PERCENT_HEADS, percentCells } from "./clock.js";
 import { el } from "./dom.js";
 import { count, number, rate, span, whole, within } from "./format.js";
 import { code, note, table, whose } from "./parts.js";
-import { axis, rowAxis, rowBars, rowsHeight, series } from "./plots.js";
+import { axis, faint, rowAxis, rowsHeight, series } from "./plots.js";
 
 /** @typedef {import("./sim.js").Sim} Sim */
 
@@ -15,21 +15,34 @@ export function gaps(sims) {
   const measured = all.filter((it) => it.gaps.some((gap) => gap?.runs));
   if (measured.length === 0) return null;
   const rows = measured.slice(0, 24);
-  const bars = (/** @type {Sim} */ sim, /** @type {number} */ at) => {
-    const points = rows.map(({ id, gaps: { [at]: gap } }) => {
-      const said = gap?.runs ? `typically ${number(gap.p50)}; 8 in 10 runs wait ${span(gap.p10, gap.p90)}` : "never after another";
-      return { value: gap?.p50 ?? 0, low: gap?.p10 ?? 0, high: gap?.p90 ?? 0, tip: `${plain(id)}, ${plain(sim.player)}<br>${said}` };
-    });
-    return rowBars(points, series(at), sim.player);
+  /** @type {(sim: Sim, at: number) => import("./chart.js").Trace[]} */
+  const ranges = (sim, at) => {
+    const lane = (0.7 * (at - (sims.length - 1) / 2)) / sims.length;
+    const points = rows.flatMap(({ id, gaps: { [at]: gap } }, row) => (gap?.runs ? [{ id, gap, y: row + lane }] : []));
+    const tips = points.map(({ id, gap }) => `${plain(id)}, ${plain(sim.player)}<br>typically ${number(gap.p50)}; 8 in 10 runs wait ${span(gap.p10, gap.p90)}`);
+    const [x, y] = [points.flatMap(({ gap }) => [gap.p10, gap.p90, null]), points.flatMap(({ y }) => [y, y, null])];
+    return [
+      { type: "scatter", mode: "lines", x, y, line: { color: faint(series(at), 0.3), width: 9 }, hoverinfo: "skip", showlegend: false },
+      {
+        type: "scatter",
+        mode: "markers",
+        name: plain(sim.player, 30),
+        x: points.map((it) => it.gap.p50),
+        y: points.map((it) => it.y),
+        marker: { color: series(at), size: 10, symbol: at },
+        hovertext: tips,
+        hoverinfo: "text",
+      },
+    ];
   };
   return figure({
     title: "The wait since the objective before",
     whose: whose(sims, sims[0].runs),
-    about: "The bar is the typical wait, and the line spans 8 in 10 of the runs that met another objective first.",
+    about: "The dot is the typical wait, and the band holds 8 in 10 of the runs that met another objective first.",
     height: rowsHeight(rows.length, sims.length),
     plot: (width) => ({
-      traces: sims.map(bars),
-      layout: { showlegend: sims.length > 1, bargap: 0.35, xaxis: axis("Turns", { rangemode: "nonnegative" }), yaxis: rowAxis(rows.map((it) => it.id), width) },
+      traces: sims.flatMap(ranges),
+      layout: { showlegend: sims.length > 1, xaxis: axis("Turns", { rangemode: "tozero" }), yaxis: rowAxis(rows.map((it) => it.id), width) },
     }),
     numbers: () => ({
       head: ["Objective", "Player", "Runs", "Average", ...PERCENT_HEADS],

@@ -3,7 +3,7 @@
 import { figure, plain } from "./chart.js";
 import { PERCENT_HEADS, inEitherUnit, longest, percentCells } from "./clock.js";
 import { el } from "./dom.js";
-import { capital, number, percent, playerName, rate, span } from "./format.js";
+import { capital, number, percent, playerName, rate, span, within } from "./format.js";
 import { gaps, orders } from "./order.js";
 import { code, grid, inBatches, lead, most, say, tablePanel, whose } from "./parts.js";
 import { axis, faint, rising, rowAxis, rowsHeight, series, shareAt, shares, steps } from "./plots.js";
@@ -38,7 +38,7 @@ function goalsOf(sim) {
  * @param {Unit} unit
  */
 function timing(goal, unit) {
-  return unit === "turn" ? goal : goal.minutes;
+  return unit === "turn" ? { ...goal, mean: goal.mean_turn, mean_interval: goal.mean_turn_interval } : goal.minutes;
 }
 
 /**
@@ -46,23 +46,26 @@ function timing(goal, unit) {
  * @param {Unit} unit
  */
 function story(goal, unit) {
-  const { p50 = null, p90 = null } = timing(goal, unit) ?? {};
+  const { p50 = null, p90 = null, mean = null } = timing(goal, unit) ?? {};
   const ever = percent(goal.met / goal.sim.runs);
   if (goal.met === 0) return "no run gets there.";
-  if (p50 == null) return `${ever} of runs get there.`;
-  const tenth = p90 == null ? `${ever} get there in all` : `9 in 10 by ${unit} ${number(p90)}`;
+  if (p50 == null) return `${ever} of runs get there, on average at ${unit} ${number(mean)}.`;
+  const tenth = p90 == null ? `${ever} in the end` : `9 in 10 by ${unit} ${number(p90)}`;
   return `half of runs get there by ${unit} ${number(p50)}, and ${tenth}.`;
 }
 
 /** @param {Goal[]} goals */
 function summary(goals) {
   const who = playerName(goals[0].sim.player);
-  const aimed = goals.flatMap((goal) => (goal.window ? [{ goal, window: goal.window }] : []));
+  const all = goals.flatMap((goal) => (goal.window ? [{ goal, window: goal.window }] : []));
+  // Endings shut each other out, so it says little that one of them seldom comes.
+  const aimed = all.filter((it) => it.goal.kind === all[0].goal.kind);
   if (aimed.length === 0) {
     const objectives = goals.filter((it) => it.kind === "objective" && it.p50 != null);
     const goal = objectives.length ? most(objectives, (it) => it.p50 ?? 0) : most(goals, (it) => it.met);
-    const which = objectives.length > 1 ? "the last objective that most runs meet is" : `take the ${goal.kind}`;
+    const which = objectives.length ? "the last objective that most runs meet is" : "the goal that most runs come to is";
     const hint = say`Give a goal a ${code("window")} to see how often it is on time.`;
+    if (goal.met === 0) return lead(`No run of ${who} comes to an objective or an ending.`);
     return lead(say`For ${who}, ${which} ${code(goal.id)}: ${story(goal, "turn")}`, hint);
   }
   const best = most(aimed, (it) => it.window.on_time.share);
@@ -170,10 +173,11 @@ function percentiles(goals, sims, unit) {
     [goal.id, el("span", { class: "muted" }, ` ${goal.kind}`)],
     ...(several ? [goal.sim.player] : []),
     rate(goal.met, goal.sim.runs),
+    within(timing(goal, unit)?.mean ?? null, timing(goal, unit)?.mean_interval ?? null),
     ...percentCells(timing(goal, unit)),
   ]);
-  const about = `${whose(sims, sims[0].runs)}. Runs that never get there count too, so a dash means that too few ever do. “9 in 10” is where the unlucky tenth is still waiting.`;
-  const head = ["Goal", ...(several ? ["Player"] : []), "Ever", ...PERCENT_HEADS];
+  const about = `${whose(sims, sims[0].runs)}. Runs that never get there count too, so a dash means that too few ever do. At “9 in 10”, the unlucky tenth is still waiting.`;
+  const head = ["Goal", ...(several ? ["Player"] : []), "Ever", "Average, if ever", ...PERCENT_HEADS];
   return tablePanel(`By which ${unit}?`, about, { head, rows, words: several ? 2 : 1 });
 }
 

@@ -218,7 +218,7 @@ export function histogram(player, bars, label) {
     hoverinfo: "text",
   };
   const range = x.length === 1 && { range: [x[0] - 3, x[0] + 3] };
-  const xaxis = axis(label, { ...(isFew && { tickvals: x }), ...range });
+  const xaxis = axis(label, { showgrid: false, ...(isFew && { tickvals: x }), ...range });
   return { traces: [trace], layout: { bargap: 0.12, hovermode: "x", xaxis, yaxis: shares("Share of runs") } };
 }
 

@@ -12,11 +12,14 @@ export type Bands = Record<"p10" | "p25" | "p50" | "p75" | "p90" | "p50_low" | "
 export type Percent = "p10" | "p50" | "p90" | "p99";
 export type Percentiles = Record<Percent, number | null> & Record<`${Percent}_interval`, Column>;
 export type Spread = Percentiles & { mean: number; mean_interval: Interval | null };
-export type Timing = Percentiles & { curve: Curve | null };
+export type Timing = Percentiles & { curve: Curve | null; mean: number | null; mean_interval: Interval | null };
 export type Timeliness = "early" | "on_time" | "late" | "never" | "cut_off";
 
-export interface Goal extends Timing {
+export interface Goal extends Percentiles {
   id: string;
+  curve: Curve | null;
+  mean_turn: number | null;
+  mean_turn_interval: Interval | null;
   window: ({ from: number; to: number } & Record<Timeliness, Rate>) | null;
   gap: (Spread & { runs: number }) | null;
   minutes: Timing | null;
