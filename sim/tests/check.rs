@@ -193,3 +193,34 @@ fn nothing_is_proven_past_script_that_was_not_understood() {
     assert_eq!(*checked.verdict(card(&checked, "door")), Verdict::Unknown);
     assert_eq!(finding(&checked, "dead-end").level, Level::Warning);
 }
+
+#[test]
+fn a_wrong_name_deep_in_formulas_gathers_all_that_it_kills() {
+    let checked = check(
+        "qualities: {coin: 0, gems: {max: 3}, worth: {is: 'min(9, 2 * (1 + cion)) + gems'},
+  rich: {is: worth > 7}}
+objectives: [{id: fortune, progress: worth, target: 8}]
+cards:
+- {id: work, sticky: true, do: coin += 1; gems += 1}
+- {id: buy, when: worth >= 7}
+- {id: boast, when: rich}",
+    );
+    let [error] = errors(&checked)[..] else { panic!("{:#?}", checked.findings) };
+    assert_eq!((&*error.subject, error.consequences.len()), ("cion", 3));
+}
+
+#[test]
+fn evidence_names_no_quality_that_a_reader_made_up() {
+    let checked = check_dendry(&[
+        ("root", "title: Root\n\n- @walk\n- @camp\n"),
+        ("walk", "title: Walk\non-arrival: tired = 1\n"),
+        (
+            "camp",
+            "title: Camp\nview-if: tired = 1\nset-root: yes\non-arrival: fed = 1; tired = 0\n\n- @hunt\n- @sleep\n",
+        ),
+        ("hunt", "title: Hunt\nmax-visits: 1\n"),
+        ("sleep", "title: Sleep\nview-if: fed = 1 and tired = 1\ngame-over: yes\n"),
+    ]);
+    let said = format!("{:?} {:?}", checked.findings, checked.verdicts);
+    assert!(said.contains("the root is") && !said.contains("(root)"), "{said}");
+}

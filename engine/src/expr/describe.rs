@@ -36,12 +36,21 @@ impl Compiled {
     /// What a deck's writer calls this slot.
     pub fn slot_name(&self, slot: Slot) -> String {
         match &self.meanings[slot as usize] {
+            // A reader made it up, so it must not pass for a name that the writer could look for.
+            Meaning::Quality if self.is_hidden(slot) => {
+                format!("the {}", self.qualities[slot as usize].name.trim_matches(['(', ')']))
+            }
             Meaning::Quality => quoted_if_odd(&self.qualities[slot as usize].name),
             Meaning::Turn => "turn".into(),
             Meaning::Played(subject) => format!("played({subject})"),
             Meaning::Since(subject) => format!("since({subject})"),
             Meaning::Chose(path) => format!("chose({path})"),
         }
+    }
+
+    /// Whether this slot is a reader's own bookkeeping.
+    pub fn is_hidden(&self, slot: Slot) -> bool {
+        self.qualities.get(slot as usize).is_some_and(|quality| quality.hidden)
     }
 
     fn form(&self, id: NodeId) -> (String, Binding) {
@@ -129,7 +138,12 @@ impl Compiled {
             (Some((name, _)), Compare::AtLeast | Compare::Below) => quoted_if_odd(name),
             _ => self.beside(slot, number),
         };
-        format!("{} {} {value}", self.slot_name(slot), sign(op))
+        let sign = match op {
+            Compare::Equal if self.is_hidden(slot) => "is",
+            Compare::Unequal if self.is_hidden(slot) => "is not",
+            _ => sign(op),
+        };
+        format!("{} {sign} {value}", self.slot_name(slot))
     }
 
     /// A constant as it is written beside this slot.

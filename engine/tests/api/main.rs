@@ -11,6 +11,7 @@ mod piles;
 mod saves;
 mod text;
 mod turns;
+mod world;
 
 use storydeck_engine::{Deck, Event, Playthrough};
 

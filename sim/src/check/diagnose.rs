@@ -1,5 +1,8 @@
 //! Finds the nearest cause of one unreachable thing, and puts it in words.
 
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
 use storydeck_engine::internal::compiled::{Meaning, Node, NodeId, Slot};
 use storydeck_engine::internal::model::Compare;
 use storydeck_engine::{Diagnostic, Span};
@@ -8,7 +11,7 @@ use super::Target;
 use super::causes::{Cause, Diagnosis, Root, wrong_name};
 use super::proof::{Local, Range};
 use super::words::{count, list};
-use crate::uses::{Test, Uses, Way};
+use crate::uses::{Test, Way};
 
 impl Diagnosis<'_, '_> {
     pub(super) fn cause(&mut self, target: Target) -> Cause {
@@ -171,20 +174,21 @@ impl Diagnosis<'_, '_> {
         Some(Cause::new(Root::WrongName(first), "unknown-name", fault.message.clone(), &fault.hint))
     }
 
-    fn missing(&self, node: NodeId, found: &mut Option<Span>) {
-        let arena = &self.uses.tables.arena;
-        match arena.node(node) {
-            Node::Missing(span) => *found = found.or(Some(span)),
-            Node::Read(slot) | Node::Test(slot, ..) => {
-                let formula = self.uses.tables.formula(slot);
-                formula.into_iter().for_each(|formula| {
-                    arena.each_operand(formula, &mut |part| {
-                        *found = found.or(missing_at(self.uses, part))
-                    })
-                });
+    /// Where the first wrong name stands in an expression, or in any formula that it rests on.
+    fn missing(&self, node: NodeId) -> Option<Span> {
+        let tables = self.uses.tables;
+        let (mut pending, mut seen) = (VecDeque::from([node]), FxHashSet::default());
+        while let Some(id) = pending.pop_front() {
+            match tables.arena.node(id) {
+                _ if !seen.insert(id) => {}
+                Node::Missing(span) => return Some(span),
+                node => {
+                    pending.extend(node.slot().and_then(|slot| tables.formula(slot)));
+                    tables.arena.each_operand(id, &mut |part| pending.push_back(part));
+                }
             }
-            _ => arena.each_operand(node, &mut |part| self.missing(part, found)),
         }
+        None
     }
 
     /// The cause, if the way's tests fail whatever values the qualities can take.
@@ -192,8 +196,11 @@ impl Diagnosis<'_, '_> {
     fn failing_test(&mut self, target: Target, way: &Way, alone: Option<Test>) -> Option<Cause> {
         let uses = self.uses;
         self.bounds.as_ref()?;
-        let mut missing = None;
-        alone.into_iter().for_each(|(node, _)| self.missing(node, &mut missing));
+        let progress = match target {
+            Target::Objective(id) => Some(uses.tables.objectives[id.index()].progress),
+            _ => None,
+        };
+        let missing = alone.map(|(node, _)| node).or(progress).and_then(|node| self.missing(node));
         if let Some(cause) = missing.and_then(|at| {
             self.wrong(|fault| {
                 fault.span.source == at.source
@@ -338,8 +345,4 @@ impl Diagnosis<'_, '_> {
         }
         needed
     }
-}
-
-fn missing_at(uses: &Uses<'_>, node: NodeId) -> Option<Span> {
-    if let Node::Missing(span) = uses.tables.arena.node(node) { Some(span) } else { None }
 }

@@ -133,18 +133,29 @@ impl<'a> Oracle<'a> {
         moves: &[Move],
         goal: Goal,
     ) -> Loss {
-        let (mut ways, mut steps) = (Vec::new(), 4000);
+        let mut ways = Vec::new();
         let mut driver = work.driver.take().unwrap_or_else(|| work.new_driver());
-        each_way((&mut driver, work.setup, work.keys), Some(before), &mut steps, |went| {
-            let shared = went.moves.iter().zip(moves).take_while(|(a, b)| a == b).count();
-            ways.extend(
-                went.turn
-                    .filter(|_| shared < moves.len())
-                    .map(|_| (shared, went.driver.state().clone())),
+        let is_draw = |made: &Move| matches!(made, Move::Sample(..));
+        // Draws have so many ways that they would crowd out the picks, so each is varied apart.
+        for varies_draws in [false].into_iter().chain(moves.iter().any(is_draw).then_some(true)) {
+            let (held, mut steps, first) = ((!varies_draws).then_some(moves), 4000, ways.len());
+            each_way(
+                (&mut driver, work.setup, work.keys),
+                Some(before),
+                held,
+                &mut steps,
+                |went| {
+                    let shared = went.moves.iter().zip(moves).take_while(|(a, b)| a == b).count();
+                    let is_wanted =
+                        |made| !varies_draws || is_draw(made) && ways.len() < first + SIBLINGS / 2;
+                    if went.turn.is_some() && moves.get(shared).is_some_and(is_wanted) {
+                        ways.push((shared, went.driver.state().clone()));
+                    }
+                },
             );
-        });
+            self.spend(4000 - steps);
+        }
         work.driver = Some(driver);
-        self.spend(4000 - steps);
         ways.sort_by_key(|(shared, _)| std::cmp::Reverse(*shared));
         let parted = ways
             .iter()

@@ -284,8 +284,14 @@ fn lock(
     let pick = loss.as_ref().and_then(|loss| loss.pick);
     let luck =
         if loss.as_ref().is_some_and(|loss| loss.roll.is_some()) { "an unlucky roll" } else { "" };
+    let is_drawn_start = !uses.tables.world_start.range().is_empty()
+        && route.turns.iter().flatten().next().is_some();
     let message = match (&loss, pick) {
+        (None, _) if is_drawn_start => format!("from a start that `world_start` can give, {what}"),
         (None, _) => format!("from the very start, {what}"),
+        (Some(Loss { roll: Some(Move::Sample(from, _)), .. }), _) => {
+            format!("after an unlucky draw from `{from}` in `world`, {what}")
+        }
         (_, Some(pick)) if luck.is_empty() => format!("after {}, {what}", uses.called(pick)),
         (_, Some(pick)) => format!("after {luck} in {}, {what}", uses.called(pick)),
         (_, None) => format!("after a turn with no pick in it, {what}"),

@@ -1,6 +1,6 @@
 //! The phrases that findings share.
 
-use storydeck_engine::internal::compiled::{Holds, Slot};
+use storydeck_engine::internal::compiled::{Holds, Op, Slot};
 
 use super::Target;
 use super::proof::Range;
@@ -66,11 +66,18 @@ impl Uses<'_> {
             },
         };
         let is_number = matches!(self.tables.holds(slot), Holds::Whole | Holds::Decimal);
+        let mut writers = self.writers[slot as usize].iter();
+        let is_summed = writers.any(|&at| matches!(self.tables.ops[at as usize], Op::Add(..)));
         match (range.members(12), wanted) {
             _ if matches!(self.tables.holds(slot), Holds::Text(_) | Holds::Any(_)) => {
                 "never what that asks".into()
             }
             (Some(members), _) if members.len() == 1 => format!("always {}", value(members[0])),
+            // A draw never gives the very end of its range.
+            (_, Some(wanted)) if range.low == wanted.next_up() => format!("always above {wanted}"),
+            (_, Some(wanted)) if range.high == wanted.next_down() && !is_summed => {
+                format!("always below {wanted}")
+            }
             (_, Some(wanted)) if is_number && range.high <= wanted => {
                 format!("at most {}", value(range.high))
             }

@@ -12,7 +12,8 @@ const TURNS: u32 = 40;
 /// It has a move of every kind but the game's, and outcomes that share an id.
 const HELD: &str = "
 qualities: {coin: 0}
-world: [{if: chance(0.3), do: 'coin += random(-1, 2)'}]
+world_start: ['coin = round(normal(0, 0.4))']
+world: [{if: chance(0.3), do: 'coin += random(-1, 2)', else: 'coin += binomial(1, 0.1)'}]
 piles:
   main: {hand: 2, keep: true}
   sky: {auto: true}

@@ -53,7 +53,7 @@ impl Route {
                 parts.join(", ")
             };
             // Where a run starts is worth telling, however much is drawn.
-            let few_rolls = number == 0 && all.starts_world(all.world_start.start)
+            let few_rolls = number == 0 && !all.world_start.range().is_empty()
                 || moves.iter().filter(is_roll).count() <= MOST_ROLLS;
             Told { number, plain: line(false), full: line(few_rolls) }
         };

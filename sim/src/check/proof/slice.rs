@@ -110,7 +110,10 @@ impl Prover<'_> {
             *spent += flow.steps;
             match (is_complete, flow.live[self.uses.place(target)]) {
                 (true, false) => {
-                    tracked.retain(|&slot| (slot as usize) < bounds.ranges.always.len());
+                    tracked.retain(|&slot| {
+                        (slot as usize) < bounds.ranges.always.len()
+                            && !self.uses.tables.is_hidden(slot)
+                    });
                     return flow.slice.map(|slice| Miss { followed: tracked, ..slice.miss });
                 }
                 (false, false) => drop(tracked.pop()?),

@@ -97,6 +97,10 @@ impl<'a> Draws<'a> {
             .for_each(|&part| self.trace(part, fate, is_steady && rolling.len() == 1, facts));
     }
 
+    pub(super) fn are_any(&self) -> bool {
+        !self.fates.is_empty()
+    }
+
     fn graded<'b>(
         &'b self,
         sampling: &'b Sampling,

@@ -67,6 +67,8 @@ impl Graph {
         };
         (0..MET as usize + uses.tables.objectives.len()).for_each(|_| _ = graph.graph.add_node(()));
         let has_luck = uses.tables.entries.iter().any(|entry| entry.rolls);
+        // A route that was found by chance says more than a shorter one by a freak draw.
+        let has_draws = keys.draws.are_any();
         let first = from.map(|state| (graph.add(keys.key(state), None, None), state.clone(), None));
         let mut queue = VecDeque::from([first]);
         let mut driver = work.driver.take().unwrap_or_else(|| work.new_driver());
@@ -79,14 +81,15 @@ impl Graph {
             let mut edges = Vec::new();
             let is_whole = steps > 0
                 && !work.progress.is_stopped()
-                && each_way((&mut driver, work.setup, keys), state, &mut steps, |went| {
+                && each_way((&mut driver, work.setup, keys), state, None, &mut steps, |went| {
                     let mut kept = None;
                     let mut keep = |work: &mut Work<'_>| {
                         *kept.get_or_insert_with(|| work.witnesses.add(step, went.moves))
                     };
                     for &target in went.reached.iter().filter(|_| from.is_none()) {
                         graph.seen[uses.place(target)] = true;
-                        let is_quicker = |fewest| went.driver.state().turn + 1 < fewest;
+                        let is_quicker =
+                            |fewest| !has_draws && went.driver.state().turn + 1 < fewest;
                         if went.turn.is_some()
                             && work.witnesses.fewest_turns(target).is_none_or(is_quicker)
                         {

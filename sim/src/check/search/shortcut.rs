@@ -43,7 +43,8 @@ fn search(work: &mut Work<'_>, aim: &Aim, rate: f64, steps: &mut u64) {
         (BTreeMap::from([((0, 0), None)]), work.new_driver(), false);
     while let Some((_, from)) = queue.pop_first().filter(|_| *steps > 0 && !is_found) {
         let (state, step) = from.unzip();
-        each_way((&mut driver, work.setup, keys), state.as_ref(), steps, |went| {
+        // A freak draw would make any route short.
+        each_way((&mut driver, work.setup, keys), state.as_ref(), Some(&[]), steps, |went| {
             let after = went.driver.state();
             if went.turn.is_none() || is_found || after.turn >= deadline {
                 return;

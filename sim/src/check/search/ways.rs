@@ -27,13 +27,17 @@ pub(crate) struct Went<'a> {
 
 /// Plays the turn after `from`, or else the opening, once for each way. Says whether those were
 /// all the ways, which they are not if `steps` runs out.
+///
+/// With `held`, distributions are not varied: they give what they gave in those moves, or else
+/// what is ordinary.
 pub(crate) fn each_way(
     (driver, setup, keys): (&mut Driver, &Setup, &Keys<'_>),
     from: Option<&State>,
+    held: Option<&[Move]>,
     steps: &mut u64,
     mut visit: impl FnMut(Went<'_>),
 ) -> bool {
-    let mut host = Logged::new(setup.deck(), Script::new(keys));
+    let mut host = Logged::new(setup.deck(), Script::new(keys, held));
     loop {
         host.host.rewind();
         host.moves.clear();
@@ -71,6 +75,9 @@ type Decisions = Vec<(usize, usize)>;
 /// Follows a script of decisions, and takes the first way wherever the script runs out.
 struct Script<'a> {
     keys: &'a Keys<'a>,
+    held: Option<&'a [Move]>,
+    /// The draws from distributions so far.
+    samples: usize,
     ways: Decisions,
     /// The values to try for each draw that is among those decisions, by its place in them.
     cases: Vec<(usize, NodeId, Vec<f64>)>,
@@ -85,10 +92,12 @@ struct Script<'a> {
 }
 
 impl<'a> Script<'a> {
-    fn new(keys: &'a Keys<'a>) -> Self {
+    fn new(keys: &'a Keys<'a>, held: Option<&'a [Move]>) -> Self {
         let (ways, met) = Default::default();
         Self {
             keys,
+            held,
+            samples: 0,
             ways,
             cases: Vec::new(),
             at: 0,
@@ -103,6 +112,7 @@ impl<'a> Script<'a> {
 
     fn rewind(&mut self) {
         (self.at, self.planned, self.choices, self.gave_up, self.work) = (0, None, 0, false, 0);
+        self.samples = 0;
         self.cases.retain(|&(at, ..)| at < self.ways.len());
     }
 
@@ -147,6 +157,15 @@ impl Host for Script<'_> {
     }
 
     fn sample(&mut self, sampling: &Sampling, node: NodeId, values: &Values, _rolled: f64) -> f64 {
+        if let Some(held) = self.held {
+            let mut given = held.iter().filter_map(|made| match *made {
+                Move::Sample(_, number) => Some(number),
+                _ => None,
+            });
+            let given = given.nth(self.samples).filter(|&it| sampling.can_give(it));
+            (self.samples, self.is_whole) = (self.samples + 1, false);
+            return given.unwrap_or_else(|| sampling.middle());
+        }
         // A draw with a single case makes no decision, and is not kept.
         let is_kept = |&(at, of, _): &(usize, NodeId, _)| (at, of) == (self.at, node);
         if let Some(kept) = self.cases.iter().position(is_kept) {

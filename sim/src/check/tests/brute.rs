@@ -5,7 +5,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use storydeck_engine::internal::compiled::{Meaning, State};
+use storydeck_engine::internal::compiled::{Holds, Meaning, NodeId, State, Values};
+use storydeck_engine::internal::model::Sampling;
 use storydeck_engine::internal::{Candidate, Driver, Host, Pick, Turn, tables};
 use storydeck_engine::{CardId, ChoiceId, Deck, Setup, Status};
 
@@ -30,6 +31,14 @@ impl Enumerator {
         self.script[self.at - 1].0
     }
 
+    fn note_goals(&mut self, deck: &Deck, state: &State) {
+        let met = deck.objectives().zip(&state.met).filter(|(_, met)| met.is_some());
+        self.reached.extend(met.map(|(objective, _)| Target::Objective(objective.id())));
+        if let Status::Ended(ending) = state.status {
+            self.reached.insert(Target::Ending(ending));
+        }
+    }
+
     /// Moves on to the next way, if there is one.
     fn advance(&mut self) -> bool {
         self.at = 0;
@@ -48,6 +57,14 @@ impl Host for Enumerator {
 
     fn random(&mut self, low: f64, high: f64, _rolled: f64) -> f64 {
         low + self.decide((high - low) as usize + 1) as f64
+    }
+
+    fn sample(&mut self, sampling: &Sampling, _: NodeId, _: &Values, _rolled: f64) -> f64 {
+        // These decks tell values apart only at halves, and not at all beyond these.
+        let grid = (-28..=28).map(|quarters| f64::from(quarters) / 4.0);
+        let possible: Vec<_> = grid.filter(|&it| sampling.can_give(it)).collect();
+        let possible = if possible.is_empty() { vec![sampling.middle()] } else { possible };
+        possible[self.decide(possible.len())]
     }
 
     fn draw(&mut self, among: &[Candidate], _rolled: usize) -> usize {
@@ -70,6 +87,11 @@ impl Host for Enumerator {
 fn key(deck: &Deck, state: &State) -> String {
     let tables = tables(deck);
     let values = (0..).zip(&tables.meanings).map(|(slot, meaning)| match meaning {
+        // `rain` is tested against 1 and 2 alone.
+        Meaning::Quality if tables.holds(slot) == Holds::Decimal => {
+            let rain = state.values.numbers[slot as usize].clamp(0.5, 2.5);
+            (rain.floor() + rain.ceil()).into()
+        }
         Meaning::Quality => state.values.get(tables, slot),
         Meaning::Turn => state.values.numbers[slot as usize].min(6.0).into(),
         _ => state.values.numbers[slot as usize].min(2.0).into(),
@@ -107,12 +129,21 @@ pub(super) struct Truth {
 }
 
 impl Truth {
-    pub(super) fn of(deck: &Deck) -> Option<Self> {
-        let mut host = Enumerator::default();
+    pub(super) fn of(setup: &Setup) -> Option<Self> {
+        let (deck, mut host) = (setup.deck(), Enumerator::default());
         let mut driver = Driver::new(deck, &mut host);
-        driver.start(&Setup::new(deck), 0, &mut host);
-        let mut states = vec![driver.state().clone()];
-        let (mut numbers, mut facts) = (HashMap::from([(key(deck, &states[0]), 0)]), Vec::new());
+        let (mut states, mut numbers, mut facts) = (Vec::new(), HashMap::new(), Vec::new());
+        loop {
+            driver.start(setup, 0, &mut host);
+            host.note_goals(deck, driver.state());
+            if driver.state().is_playing() {
+                let number = *numbers.entry(key(deck, driver.state())).or_insert(states.len());
+                states.extend((number == states.len()).then(|| driver.state().clone()));
+            }
+            if !host.advance() {
+                break;
+            }
+        }
         let mut has_dead_end = false;
         while let Some(state) = states.get(facts.len()).cloned() {
             let mut here = Facts::default();
@@ -120,14 +151,12 @@ impl Truth {
                 driver.load(&state);
                 let is_idle = driver.turn(&mut host) != Turn::Played;
                 let after = driver.state();
-                let met = deck.objectives().zip(&after.met).filter(|(_, met)| met.is_some());
-                host.reached.extend(met.map(|(objective, _)| Target::Objective(objective.id())));
+                host.note_goals(deck, after);
                 here.is_alive |= !is_idle || !after.is_playing();
                 here.can_stop |= !after.is_playing();
                 has_dead_end |= after.status == Status::DeadEnd;
-                if let Status::Ended(ending) = after.status {
+                if let Status::Ended(_) = after.status {
                     here.can_end = true;
-                    host.reached.insert(Target::Ending(ending));
                 } else if after.is_playing() {
                     let next = *numbers.entry(key(deck, after)).or_insert(states.len());
                     states.extend((next == states.len()).then(|| after.clone()));

@@ -167,3 +167,33 @@ cards:
 {cards}"
     )
 }
+
+/// The same deck, with draws whose values a search can list.
+pub(super) fn deck_with_draws(seed: u64) -> String {
+    let mut maker = Maker { dice: PlayerDice::for_run(seed, 1).0, cards: 1 };
+    let mut draws = || {
+        maker.one_of(&[
+            "'b = poisson(1)'",
+            "'a += poisson(0.01)'",
+            "'b = binomial(a, 0.5)'",
+            "'a = floor(uniform(0, 3))'",
+            "'a -= floor(exponential(b))'",
+            "'b = round(normal(b, 0.1))'",
+            "'b = round(triangular(0, 1, 2))'",
+            "'a = min(a + 1, floor(lognormal(1, 1)))'",
+            "'key = normal(0, b) > 4'",
+            "'rain = normal(0, 1)'",
+            "'rain = uniform(0, 2)'",
+            "'rain = exponential(b)'",
+            "{if: 'poisson(a) == 2', do: place = inn}",
+            "{if: 'binomial(2, 0.5) + b > 4 and key', do: place = road}",
+            "'a += 1'",
+            "",
+        ])
+    };
+    let (start, world) = (draws(), draws());
+    let rain = maker.one_of(&["rain > 1", "rain >= 2", "rain <= 1 and rain != 1"]);
+    let plain = deck(seed).replace("not key", rain).replace("name: Wim,", "name: Wim, rain: 0.5,");
+    let lines = plain.lines().filter(|line| !line.starts_with("world:"));
+    format!("world_start: [{start}]\nworld: [{world}]\n{}", lines.collect::<Vec<_>>().join("\n"))
+}

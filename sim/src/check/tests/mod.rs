@@ -6,7 +6,7 @@ mod decks;
 use std::ops::ControlFlow;
 
 use storydeck_engine::internal::Driver;
-use storydeck_engine::{Deck, Setup, Status};
+use storydeck_engine::{Setup, Status};
 
 use super::Budget;
 use crate::route::follow;
@@ -14,10 +14,10 @@ use crate::{Check, Checked, Progress, Route, Target, Verdict};
 use brute::Truth;
 
 /// Plays a route, which must fit in every roll, and gives the run and all that it reached.
-fn replay(deck: &Deck, route: &Route) -> (Driver, Vec<Target>) {
+fn replay(setup: &Setup, route: &Route) -> (Driver, Vec<Target>) {
     let (mut driver, mut reached) =
-        (Driver::new(deck, &mut brute::Enumerator::default()), Vec::new());
-    let fitted = follow(&mut driver, &Setup::new(deck), route, |step| {
+        (Driver::new(setup.deck(), &mut brute::Enumerator::default()), Vec::new());
+    let fitted = follow(&mut driver, setup, route, |step| {
         assert_eq!(step.moves, route.turns[step.number]);
         reached.extend(step.reached);
         if step.number == route.length() {
@@ -31,7 +31,7 @@ fn replay(deck: &Deck, route: &Route) -> (Driver, Vec<Target>) {
 }
 
 /// Asserts that no claim is false, and gives how many targets were proven unreachable.
-fn hold_to(truth: &Truth, checked: &Checked, yaml: &str) -> usize {
+fn hold_to(truth: &Truth, setup: &Setup, checked: &Checked, yaml: &str) -> usize {
     let deck = &checked.deck;
     for (target, verdict) in &checked.verdicts {
         let (name, is_reachable) = (target.name(deck), truth.reached.contains(target));
@@ -40,14 +40,14 @@ fn hold_to(truth: &Truth, checked: &Checked, yaml: &str) -> usize {
             Verdict::Reached { .. } => {
                 let route =
                     checked.route(*target).unwrap_or_else(|| panic!("{name} has no route\n{yaml}"));
-                assert!(is_reachable && replay(deck, &route).1.contains(target), "{name}\n{yaml}");
+                assert!(is_reachable && replay(setup, &route).1.contains(target), "{name}\n{yaml}");
             }
             Verdict::Unknown => assert!(!checked.is_exhaustive, "{name}\n{yaml}"),
         }
     }
     for finding in checked.findings.iter().filter(|it| matches!(it.code, "dead-end" | "soft-lock"))
     {
-        let driver = replay(deck, finding.route.as_ref().unwrap()).0;
+        let driver = replay(setup, finding.route.as_ref().unwrap()).0;
         let is_true = match (finding.code, finding.cause) {
             (_, Some("nothing-open")) => driver.state().status == Status::DeadEnd,
             ("dead-end", _) => truth.is_dead(deck, driver.state()),
@@ -62,34 +62,51 @@ fn hold_to(truth: &Truth, checked: &Checked, yaml: &str) -> usize {
         .count()
 }
 
-#[test]
-fn no_verdict_dead_end_or_soft_lock_is_false() {
+/// Checks random decks, and counts what is unreachable; then, without the graph of states, how
+/// much of that is proven, the dead ends and the soft locks.
+fn hold_decks(make: fn(u64) -> String, usual: u64, sets: bool) -> [usize; 4] {
     let (mut dead, mut proven, mut stuck, mut locks) = (0, 0, 0, 0);
-    let count = std::env::var("STORYDECK_DECKS").map_or(300, |count| count.parse().unwrap());
+    let count = std::env::var("STORYDECK_DECKS").map_or(usual, |count| count.parse().unwrap());
     for seed in 0..count {
-        let yaml = decks::deck(seed);
+        let yaml = make(seed);
         let deck = storydeck_formats::from_yaml("random.yaml", &yaml).unwrap().into_deck();
-        let Some(truth) = Truth::of(&deck) else { continue };
-        let check = Check::new(Setup::new(&deck)).seed(seed).turns(40).threads(1);
+        let setup = match Setup::new(&deck) {
+            setup if sets && seed % 3 == 0 => setup.set("a", 1).unwrap(),
+            setup => setup,
+        };
+        let Some(truth) = Truth::of(&setup) else { continue };
+        let check = Check::new(setup.clone()).seed(seed).turns(40).threads(1);
         let small =
             || Budget { runs: 20, guided: 4000, locks: 20_000, slice: 40_000, ..Budget::new(0, 1) };
 
         let whole = check.run_within(small(), &Progress::default()).unwrap();
         let has = |code| whole.findings.iter().any(|finding| finding.code == code);
         assert!(whole.is_exhaustive, "{yaml}");
-        dead += hold_to(&truth, &whole, &yaml);
+        dead += hold_to(&truth, &setup, &whole, &yaml);
         assert_eq!(has("dead-end"), truth.has_dead_end, "{yaml}");
         assert!(has("soft-lock") || !truth.has_soft_lock, "{yaml}");
 
         // Without the graph of states, all must come from proofs over values and from guided search.
         let partial =
             check.run_within(Budget { exhaustive: 0, ..small() }, &Progress::default()).unwrap();
-        proven += hold_to(&truth, &partial, &yaml);
+        proven += hold_to(&truth, &setup, &partial, &yaml);
         stuck += partial.findings.iter().filter(|finding| finding.code == "dead-end").count();
         locks += partial.findings.iter().filter(|finding| finding.code == "soft-lock").count();
     }
     println!(
         "{dead} unreachable, {proven} proven without the graph, {stuck} dead ends, {locks} locks"
     );
+    [dead, proven, stuck, locks]
+}
+
+#[test]
+fn no_verdict_on_a_deck_with_draws_is_false() {
+    let [dead, proven, stuck, locks] = hold_decks(decks::deck_with_draws, 100, true);
+    assert!(dead > 100 && proven * 10 > dead * 7 && stuck > 3 && locks > 3);
+}
+
+#[test]
+fn no_verdict_dead_end_or_soft_lock_is_false() {
+    let [dead, proven, stuck, locks] = hold_decks(decks::deck, 300, false);
     assert!(dead > 500 && proven * 10 > dead * 8 && stuck > 20 && locks > 20);
 }
