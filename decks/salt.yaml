@@ -21,12 +21,12 @@ qualities:
 
 # What the game would do, for the simulator: so the figures cover good years and bad ones.
 world_start:
-  - florins = random(4, 12)
-  - flour = random(9, 15)
+  - florins = 3 + poisson(5)
+  - flour = 4 + binomial(16, 0.5)
 world:
   - if: season == summer
-    do: rain = random(0, 40)
-    else: rain = random(10, 65)
+    do: rain = round(exponential(20))                # mostly dry, with the odd cloudburst
+    else: rain = round(normal(rain / 3 + 26, 15))    # and a wet fortnight tends to bring another
 
 each_turn:
   - flour -= 1
