@@ -111,6 +111,19 @@ fn a_busy_quality_is_written_on_its_cards_and_stands_as_a_node_around_one() {
 }
 
 #[test]
+fn a_quality_that_comes_and_goes_is_no_thread_unless_one_card_alone_helps() {
+    let yaml = "
+qualities: {coin: 3}
+cards:
+- {id: dig, do: coin += 1}
+- {id: sing, do: coin += 2}
+- {id: drink, do: coin -= 1}
+- {id: feast, when: coin > 5}
+- {id: beg, when: coin < 1}";
+    assert_eq!(edges(&graph(yaml, "")), ["drink -> beg: lowers coin"]);
+}
+
+#[test]
 fn depth_follows_the_story_both_ways() {
     let cards = many(9, |it| format!("id: c{it}, when: stage == {it}, do: stage += 1"));
     let around =

@@ -7,7 +7,7 @@ pub(crate) mod groups;
 mod json;
 pub(crate) mod marks;
 mod mermaid;
-mod nodes;
+pub(crate) mod nodes;
 mod thin;
 
 use std::io::{self, BufWriter, Write};

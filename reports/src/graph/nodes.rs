@@ -148,7 +148,7 @@ pub(super) fn line(text: &str) -> String {
 }
 
 /// A card's title, with `…` for whatever is worked out in play.
-fn title(deck: &Deck, card: CardId) -> Option<String> {
+pub(crate) fn title(deck: &Deck, card: CardId) -> Option<String> {
     let tables = tables(deck);
     let pieces = tables.texts[tables.card(card).title? as usize].iter();
     Some(pieces.map(|it| if let Piece::Words(words) = it { &**words } else { "…" }).collect())

@@ -12,6 +12,7 @@ use super::needs::{Ladder, Need, Needs};
 use super::openings::{
     Change, Guards, Lead, LeadBy, Make, Maker, Openings, Place, Spot, Test, Wait,
 };
+use super::threads::{limits, spin};
 use super::walk::{Known, Walk};
 use crate::Target;
 use crate::uses::Uses;
@@ -47,10 +48,11 @@ pub(super) fn build(deck: &Deck) -> Openings {
 
     let (tests, waits, ladder) = waits.finish();
     let (changes, makes) = changes(tables, &walk, &ladder);
-    let place = place(uses);
+    let (place_slot, place) = place(uses).unzip();
+    let limits = limits(tables, &walk, &ladder, place_slot);
     let mut openings =
         Openings { spots, starts, leads, tests, waits, changes, makes, place, threads: Vec::new() };
-    super::threads::spin(&mut openings, ladder.len());
+    spin(&mut openings, &limits);
     openings
 }
 
@@ -163,11 +165,8 @@ impl<'a> Waits<'a> {
         match target {
             Target::Card(id) if let Some((pile, entry)) = tables.card(id).pile => {
                 let entry = &tables.entries[entry as usize];
-                self.all(
-                    spot,
-                    Guards::Itself,
-                    [entry.when, entry.needs, tables.piles[pile.index()].when],
-                );
+                self.all(spot, Guards::Itself, [entry.when, entry.needs]);
+                self.all(spot, Guards::Pile, [tables.piles[pile.index()].when]);
                 if Extent::of(tables, entry.weight).low <= 0.0 {
                     self.add(spot, Guards::Itself, entry.weight, Asks::Weight);
                 }
@@ -267,7 +266,7 @@ impl<'a> Waits<'a> {
 }
 
 /// The listed quality that the most cards test for equality, if a fifth of them do.
-fn place(uses: &Uses<'_>) -> Option<Place> {
+fn place(uses: &Uses<'_>) -> Option<(Slot, Place)> {
     let deck = uses.tables;
     let ties = |when: NodeId| {
         let mut tests = Vec::new();
@@ -289,5 +288,6 @@ fn place(uses: &Uses<'_>) -> Option<Place> {
     let tie =
         |when| ties(when).find(|it| it.0 == slot && (it.2 as usize) < values.len()).map(|it| it.2);
     let cards = deck.cards.iter().map(|card| tie(card.when)).collect();
-    (count * 5 >= deck.cards.len()).then(|| Place { quality: deck.slot_name(slot), values, cards })
+    (count * 5 >= deck.cards.len())
+        .then(|| (slot, Place { quality: deck.slot_name(slot), values, cards }))
 }

@@ -201,8 +201,8 @@ impl Ladder {
         Self(needs)
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.0.len()
+    pub(super) fn needs(&self) -> &[Need] {
+        &self.0
     }
 
     /// Where a need stands, or would.

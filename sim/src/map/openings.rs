@@ -87,6 +87,8 @@ pub struct Wait {
 pub enum Guards {
     /// The card, ending or objective itself.
     Itself,
+    /// The pile that it is dealt from.
+    Pile,
     /// One of the leads to it.
     Lead,
     /// One of its choices.

@@ -1,16 +1,43 @@
 //! Joins cards to cards, through the tests that are few enough to read as a story.
 
-use super::needs::merged;
-use super::openings::{Maker, Openings, Thread};
+use storydeck_engine::internal::Compiled;
+use storydeck_engine::internal::compiled::{Holds, Slot};
 
-/// A test that more cards than this can open is busy: no one of them is the way to it.
-const MOST_OPENERS: usize = 4;
-/// Likewise for the lines that one test would add.
+use super::changes::Effect;
+use super::needs::{Ladder, merged};
+use super::openings::{Maker, Openings, Thread};
+use super::walk::Walk;
+
+/// A test that would add more lines than this is busy.
 const MOST_LINES: usize = 12;
 
+/// By need: how many cards may meet it before it is busy, and no one of them is the way to it.
+pub(super) fn limits(
+    deck: &Compiled,
+    walk: &Walk<'_>,
+    ladder: &Ladder,
+    place: Option<Slot>,
+) -> Vec<usize> {
+    let mut steps = vec![(false, false); deck.meanings.len()];
+    for (_, write, _) in &walk.writes {
+        if let Effect::By(by) = write.effect {
+            let (up, down) = &mut steps[write.slot as usize];
+            (*up, *down) = (*up || by.high > 0.0, *down || by.low < 0.0);
+        }
+    }
+    let limit = |slot: Slot| match steps[slot as usize] {
+        // What comes and goes, as coin and the player's place do, is not a step in a story.
+        (true, true) => 1,
+        _ if place == Some(slot) => 1,
+        _ if deck.holds(slot) == Holds::Flag => 8,
+        _ => 4,
+    };
+    ladder.needs().iter().map(|need| limit(need.slot)).collect()
+}
+
 /// Marks the tests that are threads, and lists their lines.
-pub(super) fn spin(openings: &mut Openings, needs: usize) {
-    let openers = few_openers(openings, needs);
+pub(super) fn spin(openings: &mut Openings, limits: &[usize]) {
+    let openers = few_openers(openings, limits);
     let mut waiters = vec![0; openings.tests.len()];
     openings.waits.iter().for_each(|wait| waiters[wait.test as usize] += 1);
 
@@ -22,10 +49,9 @@ pub(super) fn spin(openings: &mut Openings, needs: usize) {
         let mut found = all.unwrap_or_default().concat();
         found.sort_unstable();
         found.dedup_by_key(|make| makes[*make as usize].maker);
-        // One of several named things, as in `played(a) or played(b)`, is still a thread.
-        let is_few = found.len() <= MOST_OPENERS.max(test.needs.len());
+
         test.is_thread =
-            is_few && !test.holds_at_start && (1..=MOST_LINES).contains(&(found.len() * waiters));
+            !test.holds_at_start && (1..=MOST_LINES).contains(&(found.len() * waiters));
         by_test.push(if test.is_thread { found } else { Vec::new() });
     }
     for (wait, it) in (0..).zip(&openings.waits) {
@@ -42,13 +68,13 @@ pub(super) fn spin(openings: &mut Openings, needs: usize) {
 }
 
 /// By need: the makes that meet it. `None` if many cards do, or if time or the game does.
-fn few_openers(openings: &Openings, needs: usize) -> Vec<Option<Vec<u32>>> {
+fn few_openers(openings: &Openings, limits: &[usize]) -> Vec<Option<Vec<u32>>> {
+    let needs = limits.len();
     let meets = |change: u32| &openings.changes[change as usize].meets;
     // Counted by differences, since one change can meet every need of its quality.
     let mut steps = vec![0i64; needs + 1];
     for makes in openings.makes.chunk_by(|a, b| a.maker == b.maker) {
-        let weight =
-            if matches!(makes[0].maker, Maker::Card(_)) { 1 } else { MOST_OPENERS as i64 + 1 };
+        let weight = if matches!(makes[0].maker, Maker::Card(_)) { 1 } else { i64::from(u16::MAX) };
         for range in merged(makes.iter().flat_map(|make| meets(make.change)).cloned().collect()) {
             steps[range.start as usize] += weight;
             steps[range.end as usize] -= weight;
@@ -57,7 +83,7 @@ fn few_openers(openings: &Openings, needs: usize) -> Vec<Option<Vec<u32>>> {
     let (mut count, mut quiet, mut openers) = (0, Vec::new(), vec![None; needs]);
     for need in 0..needs {
         count += steps[need];
-        if count <= MOST_OPENERS as i64 {
+        if count <= limits[need] as i64 {
             quiet.push(need as u32);
             openers[need] = Some(Vec::<u32>::new());
         }
