@@ -2,13 +2,14 @@
 
 import { unpackText } from "./data.js";
 import { el } from "./dom.js";
+import { legend } from "./legend.js";
 import { note, table } from "./parts.js";
 import { saveSvgText } from "./save.js";
 import { colour, onTheme } from "./theme.js";
 
 /** @typedef {Partial<import("plotly.js").PlotData> & {base?: number[]}} Trace */
 /** @typedef {Partial<import("plotly.js").Layout>} Layout */
-/** @typedef {{traces: Trace[], layout: Layout}} Plot */
+/** @typedef {{traces: Trace[], layout: Layout}} Plot All its text has been through `plain`, but for the names of traces. */
 
 /**
  * @typedef {object} Chart
@@ -42,6 +43,11 @@ export function plain(text, longest = 90) {
   return kept.join("").replace(/[&<>]/g, (it) => `&${{ "&": "amp", "<": "lt", ">": "gt" }[it]};`).replace(/%\{/g, "&#37;{");
 }
 
+/** @param {Trace[]} traces */
+function plainlyNamed(traces) {
+  return traces.map((trace) => ({ ...trace, name: plain(trace.name ?? "", 40) }));
+}
+
 /**
  * @param {Layout} layout
  * @param {number} width
@@ -71,7 +77,7 @@ function themed(layout, width, height) {
     margin: { l: 8, r: 14, t: 8, b: 8 },
     dragmode: false,
     showlegend: false,
-    legend: { orientation: "h", traceorder: "normal", x: 0, y: 1.02, yanchor: "bottom", itemclick: false, itemdoubleclick: false },
+    legend: { orientation: "h", traceorder: "normal", x: 0, y: 1.02, yanchor: "bottom" },
     hovermode: "closest",
     hoverlabel: { bgcolor: panel, bordercolor: muted, font: { ...font, color: ink }, align: "left" },
     ...layout,
@@ -126,7 +132,7 @@ async function save(chart, height) {
   const text = `${plain(chart.title)}<br><sub>${plain(chart.whose)}</sub>`;
   const title = { text, x: 0.02, y: 1 - 30 / size.height, font: { size: 17, color: colour("ink") } };
   const whole = themed({ ...layout, title, margin: { l: 70, r: 30, t: 100, b: 55 } }, size.width, size.height);
-  const address = await Plotly.toImage({ data: traces, layout: whole }, { format: "svg", ...size });
+  const address = await Plotly.toImage({ data: plainlyNamed(traces), layout: whole }, { format: "svg", ...size });
   saveSvgText(decodeURIComponent(address.slice(address.indexOf(",") + 1)), chart.title);
 }
 
@@ -134,7 +140,8 @@ async function save(chart, height) {
 export function figure(chart) {
   const { title, height = 260, onClick } = chart;
   const label = `${title}. The button “Numbers” gives this chart as a table.`;
-  const canvas = el("div", { class: "chart", style: `height: ${height}px`, role: "img", "aria-label": label });
+  const canvas = el("div", { class: "chart", role: "img", "aria-label": label });
+  const key = el("div", { class: "legend" });
   const state = {
     width: 0,
     async draw() {
@@ -144,7 +151,10 @@ export function figure(chart) {
       state.width = Math.max(canvas.clientWidth, 100);
       const { traces, layout } = chart.plot(state.width);
       const config = { displayModeBar: false, showTips: false };
-      const drawn = await Plotly.react(canvas, traces, themed(layout, state.width, height), config);
+      key.replaceChildren(...(layout.showlegend ? legend(traces) : []));
+      // The legend shares the height that was set aside, so that the page does not jump.
+      const room = Math.max(height - key.offsetHeight, 0.7 * height);
+      const drawn = await Plotly.react(canvas, plainlyNamed(traces), themed({ ...layout, showlegend: false }, state.width, room), config);
       if (isFirst && onClick) drawn.on("plotly_click", (event) => onClick(event.points[0]));
       canvas.removeAttribute("aria-busy");
     },
@@ -164,8 +174,8 @@ export function figure(chart) {
     "figure",
     { class: onClick ? "panel clickable" : "panel" },
     el("figcaption", {}, el("h3", {}, title), chart.about != null && note(chart.about)),
-    canvas,
-    el("div", { class: "foot" }, el("span", {}, chart.whose), opener, saver),
+    el("div", { style: `min-height: ${height}px` }, key, canvas),
+    el("div", { class: "foot" }, el("span", {}, chart.whose), el("span", {}, opener, saver)),
     numbers,
   );
 }

@@ -27,23 +27,27 @@ export function longest(sims, unit) {
   return Math.max(...sims.map(({ turns }) => (unit === "turn" ? turns.max : (turns.minutes?.curve?.at.at(-1) ?? 0))));
 }
 
+/** @type {Map<string, Unit>} What each section counts in, which outlasts a change of player. */
+const chosen = new Map();
+
 /**
  * A part of the page under a switch between the two, if the deck takes any time to read.
+ * @param {string} section
  * @param {Sim} sim
  * @param {(unit: Unit) => import("./parts.js").Cell[]} build
  */
-export function inEitherUnit(sim, build) {
+export function inEitherUnit(section, sim, build) {
   const time = sim.details?.play_time;
   if (!time || longest([sim], "minute") === 0) return build("turn");
-  /** @type {Unit} */
-  let unit = "turn";
+  let unit = chosen.get(section) ?? "turn";
   const source = time.estimated_share
     ? `${percent(time.estimated_share)} of this time is estimated from the words shown, at ${number(time.words_per_minute)} a minute.`
     : "Minutes are those that the cards state.";
   const { node, refresh } = live(() => [unit === "minute" && note(source), ...build(unit)]);
   const choose = (/** @type {number} */ index) => {
     unit = index ? "minute" : "turn";
+    chosen.set(section, unit);
     refresh();
   };
-  return [controls(toggle("Count in", ["Turns", "Minutes"], 0, choose)), node];
+  return [controls(toggle("Count in", ["Turns", "Minutes"], Number(unit === "minute"), choose)), node];
 }

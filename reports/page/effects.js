@@ -48,6 +48,15 @@ function surely({ low, high }) {
   return Math.max(low, -high);
 }
 
+/**
+ * Among hundreds of comparisons, some look sure by luck. The verdict allows for that.
+ * @param {Option} option
+ * @param {{low: number, high: number}} shift
+ */
+function isClear({ verdict }, shift) {
+  return surely(shift) > 0 && verdict !== "unclear" && verdict !== "no_effect";
+}
+
 /** @param {Effects["outcomes"][0]} outcome */
 function outcomeName({ id, kind }) {
   return kind === "ending" ? id : kind === "stuck" ? "getting stuck" : "being cut off";
@@ -85,18 +94,21 @@ function largest(effects, option) {
  * @param {string} who
  */
 function summary(effects, who) {
-  const option = most(effects.options, (it) => surely(largest(effects, it)));
+  const option = most(effects.options, (it) => {
+    // Of two sides of one choice, the one that leads somewhere is the easier to read.
+    const shift = largest(effects, it);
+    return surely(shift) * (shift.value > 0 ? 1.01 : 1);
+  });
   const top = largest(effects, option);
   const { dominates, no_effect, unclear } = effects.verdicts;
-  // Among hundreds of comparisons, one will look sure by luck. The verdict allows for that.
-  const isSure = surely(top) > 0 && option.verdict !== "unclear";
+  const isSure = isClear(option, top);
   const odds = say`${code(top.name)} follows in ${percent(option.taken[top.at])} of runs, against ${percent(option.passed[top.at])} after another pick`;
   return lead(
-    isSure ? say`When ${who} picks ${code(name(option))}, ${odds}.` : `No pick clearly changes how the runs of ${who} end.`,
+    isSure ? say`For ${who}, the pick that ${effects.causal ? "matters" : "tells"} most is ${code(name(option))}. After it, ${odds}.` : `No pick clearly changes how the runs of ${who} end.`,
     effects.causal && [
-      dominates > 0 && `${count(dominates, "option is", "options are")} safer than every rival. `,
-      no_effect > 0 && `${count(no_effect, "option changes", "options change")} nothing. `,
-      !isSure && unclear > 0 && `More runs may settle ${count(unclear, "option")}.`,
+      dominates > 0 && `${count(dominates, "pick is", "picks are")} safer than every rival. `,
+      no_effect > 0 && `${count(no_effect, "pick changes", "picks change")} nothing. `,
+      !isSure && unclear > 0 && `More runs may settle ${count(unclear, "pick")}.`,
     ],
   );
 }
@@ -107,18 +119,19 @@ function summary(effects, who) {
  * @param {string} whose
  */
 function chart({ options, causal }, outcome, whose) {
-  const all = options.map((option) => ({ option, ...outcome.of(option) })).sort((a, b) => surely(b) - surely(a));
+  const rank = (/** @type {{option: Option, low: number, high: number}} */ it) => surely(it) + Number(isClear(it.option, it));
+  const all = options.map((option) => ({ option, ...outcome.of(option) })).sort((a, b) => rank(b) - rank(a));
   const rows = all.slice(0, 14).sort((a, b) => b.value - a.value);
   return figure({
     title: `Picks that ${causal ? "change" : "go with"} the odds of ${outcome.name}`,
     whose: `${whose}; ${causal ? "cause and effect" : "correlation only"}`,
-    about: "To the right it becomes likelier than after another pick, and to the left less likely. Click a bar to see its card.",
+    about: "Right is likelier than after another pick, and left less likely. A grey bar may be luck. Click a bar to see its card.",
     height: rowsHeight(rows.length),
     plot: (width) => ({
       traces: [
         rowBars(
           rows.map((it) => ({ value: it.value * 100, low: it.low * 100, high: it.high * 100, tip: `${plain(name(it.option))}<br>${shifted(it)} points` })),
-          rows.map((it) => series(surely(it) <= 0 ? 7 : it.value > 0 ? 1 : 0)),
+          rows.map((it) => series(!isClear(it.option, it) ? 7 : it.value > 0 ? 1 : 0)),
         ),
       ],
       layout: { bargap: 0.3, xaxis: axis("Percentage points", { zeroline: true }), yaxis: rowAxis(rows.map((it) => name(it.option)), width) },

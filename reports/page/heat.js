@@ -41,11 +41,11 @@ function chart(heat, columns, rows, isShared, whose) {
   return figure({
     title: "When each card is played",
     whose,
-    about: "Early cards are at the top, and a blank means no play. Each turn counts the runs that last so long. Click a row to see its card.",
-    height: 130 + rows.length * 16,
+    about: "Early cards are at the top, and a blank means no play. Runs drop out as they end. Click a row to see its card.",
+    height: 110 + rows.length * 16,
     plot(width) {
       const ticktext = isShared ? ["rare", often(top)] : ["rare", "its busiest turn"];
-      const colorbar = { orientation: "h", thickness: 8, lenmode: "pixels", len: 170, x: 0.5, y: 1, yanchor: "bottom", outlinewidth: 0, tickvals: [0, 1], ticktext, tickangle: 0 };
+      const colorbar = { orientation: "h", thickness: 8, lenmode: "pixels", len: 170, x: 0.5, y: 1, yanchor: "bottom", ypad: 2, outlinewidth: 0, tickvals: [0, 1], ticktext, tickangle: 0 };
       const trace = {
         type: "heatmap",
         x: edges,
@@ -64,10 +64,10 @@ function chart(heat, columns, rows, isShared, whose) {
         hoverinfo: "text",
         hoverongaps: false,
       };
-      const yaxis = { ...rowAxis(rows.map((row) => row.id), width), tickfont: { size: 11, color: colour("ink") } };
-      const xaxis = axis("Turn", { showgrid: false, ...(columns.length < 9 && { dtick: 1 }) });
+      const yaxis = { ...rowAxis(rows.map((row) => row.id), width), ticks: /** @type {const} */ (""), tickfont: { size: 11, color: colour("ink") } };
+      const xaxis = axis("Turn", { showgrid: false, ticks: "", ...(columns.length < 9 && { dtick: 1 }) });
       // Plotly's own types know no heat map's rows of text.
-      return { traces: [/** @type {any} */ (trace)], layout: { xaxis, yaxis } };
+      return { traces: [/** @type {any} */ (trace)], layout: { xaxis, yaxis, margin: { l: 8, r: 14, t: 48, b: 48 } } };
     },
     numbers: () => ({
       head: ["Plays on turn", ...heat.from.map((from, at) => span(from, heat.to[at]))],

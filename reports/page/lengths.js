@@ -71,5 +71,5 @@ export function lengths(sims, player) {
     const charts = unit === "turn" ? sims.map((_, at) => inTurns(sims, at)) : inMinutes(sims);
     return [grid(charts), tablePanel(`By which ${unit} is a run over?`, about, { head: ["Player", ...PERCENT_HEADS], rows })];
   };
-  return [summary(sims[player]), ...inEitherUnit(sims[player], timed)];
+  return [summary(sims[player]), ...inEitherUnit("lengths", sims[player], timed)];
 }

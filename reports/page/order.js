@@ -26,7 +26,7 @@ export function gaps(sims) {
       {
         type: "scatter",
         mode: "markers",
-        name: plain(sim.player, 30),
+        name: sim.player,
         x: points.map((it) => it.gap.p50),
         y: points.map((it) => it.y),
         marker: { color: series(at), size: 10, symbol: at },

@@ -94,7 +94,7 @@ function curve(each, player, unit) {
     title: `${capital(goal.kind)}: ${goal.id}`,
     whose: whose(sims, goal.sim.runs),
     about: sims.length > 1 ? `For ${playerName(goal.sim.player)}, ${said}` : capital(said),
-    height: sims.length > 1 ? 260 : 230,
+    height: sims.length > 1 ? 250 : 220,
     plot() {
       const traces = curves.flatMap((it, at) => rising(at, sims[at].player, it, last, unit));
       const right = Math.max(end, window ? Math.min(window.to + 1, Math.max(2 * end, window.from + 2)) : 0);
@@ -129,23 +129,31 @@ function curve(each, player, unit) {
 function timeliness(goals, sims) {
   const all = goals.flat().flatMap(({ id, window, sim }) => (window ? [{ id, window, sim }] : []));
   if (all.length === 0) return null;
-  const rows = all.slice(0, Math.ceil(48 / sims.length) * sims.length);
+  const rows = all.slice(0, Math.ceil(36 / sims.length) * sims.length);
+  // With several players, each goal has a row of its own as a heading.
+  const headed = sims.length > 1;
+  const labels = rows.flatMap(({ id, sim }) => (!headed ? [id] : sim === sims[0] ? [id, sim.player] : [sim.player]));
+  const lines = rows.map((_, at) => (headed ? at + 1 + Math.floor(at / sims.length) : at));
+  const yaxis = (/** @type {number} */ width) => {
+    const own = rowAxis(labels, width);
+    return { ...own, ticktext: own?.ticktext?.map((text, at) => (lines.includes(at) ? text : `<b>${text}</b>`)) };
+  };
   const name = (/** @type {typeof all[0]} */ it) => (sims.length > 1 ? `${it.id} · ${it.sim.player}` : it.id);
   const kinds = TIMELINESS.filter(([key]) => key !== "cut_off" || all.some((it) => it.window.cut_off.runs > 0));
   return figure({
     title: "Early, on time or late",
     whose: whose(sims, sims[0].runs),
     about: `Each goal against the window of turns that the deck sets for it.${rows.length < all.length ? " “Numbers” has the rest." : ""}`,
-    height: rowsHeight(rows.length) + 36,
+    height: rowsHeight(labels.length) + 24 - (headed ? 7 * labels.length : 0),
     plot: (width) => ({
       traces: kinds.map(([key, label, hue]) => ({
         type: "bar",
         orientation: "h",
         name: label,
         x: rows.map((it) => it.window[key].share),
-        y: rows.map((_, at) => at),
+        y: lines,
         marker: { color: hue(), line: { color: colour("panel"), width: 1 } },
-        text: rows.map(({ window }) => (window[key].share * width > 70 ? `${Math.min(window[key].share < 1 ? 99 : 100, Math.round(window[key].share * 100))}%` : "")),
+        text: rows.map(({ window }) => (window[key].share * (width - 170) > 38 ? `${Math.min(window[key].share < 1 ? 99 : 100, Math.round(window[key].share * 100))}%` : "")),
         textposition: "inside",
         insidetextanchor: "middle",
         textangle: 0,
@@ -153,7 +161,7 @@ function timeliness(goals, sims) {
         hovertext: rows.map((it) => `${plain(name(it))}, target ${span(it.window.from, it.window.to)}<br>${label}: ${rate(it.window[key].runs, it.sim.runs)}`),
         hoverinfo: "text",
       })),
-      layout: { barmode: "stack", bargap: 0.25, showlegend: true, xaxis: shares("Share of runs", 1 / 1.03), yaxis: rowAxis(rows.map(name), width) },
+      layout: { barmode: "stack", bargap: 0.25, showlegend: true, xaxis: shares("Share of runs", 1 / 1.03), yaxis: yaxis(width) },
     }),
     numbers: () => ({
       head: ["Goal", "Target turns", ...kinds.map((it) => capital(it[1]))],
@@ -170,7 +178,7 @@ function timeliness(goals, sims) {
 function percentiles(goals, sims, unit) {
   const several = sims.length > 1;
   const rows = goals.flat().map((goal) => [
-    [goal.id, el("span", { class: "muted" }, ` ${goal.kind}`)],
+    el("span", { class: goal.sim !== sims[0] && "unseen" }, goal.id, el("small", {}, ` ${goal.kind}`)),
     ...(several ? [goal.sim.player] : []),
     rate(goal.met, goal.sim.runs),
     within(timing(goal, unit)?.mean ?? null, timing(goal, unit)?.mean_interval ?? null),
@@ -199,5 +207,5 @@ export function pacing(sims, player) {
     return [curves, more, percentiles(goals, sims, unit)];
   };
   const sequence = [gaps(sims), orders(sims[player])].filter((it) => it !== null);
-  return [summary(byPlayer[player]), timeliness(goals, sims), ...inEitherUnit(sims[player], timed), grid(sequence)];
+  return [summary(byPlayer[player]), timeliness(goals, sims), ...inEitherUnit("pacing", sims[player], timed), grid(sequence)];
 }

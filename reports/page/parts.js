@@ -96,6 +96,15 @@ export function inBatches(list, items, batch, make) {
 }
 
 /**
+ * Sets an interval back from its figure.
+ * @param {Cell} cell
+ */
+function quietly(cell) {
+  const at = typeof cell === "string" ? cell.indexOf(" (") : -1;
+  return typeof cell === "string" && at > 0 ? [cell.slice(0, at), el("small", {}, cell.slice(at))] : cell;
+}
+
+/**
  * @param {string} label
  * @param {Numbers} numbers
  * @param {number} [batch]
@@ -104,7 +113,7 @@ export function table(label, { head, rows, words = 1 }, batch = 200) {
   const kind = (/** @type {number} */ at) => at >= words && "number";
   const body = el("tbody");
   const more = inBatches(body, rows, batch, (row) =>
-    el("tr", {}, row.map((cell, at) => (at ? el("td", { class: kind(at) }, cell) : el("th", { scope: "row" }, cell)))),
+    el("tr", {}, row.map((cell, at) => (at ? el("td", { class: kind(at) }, kind(at) ? quietly(cell) : cell) : el("th", { scope: "row" }, cell)))),
   );
   const heads = el("thead", {}, el("tr", {}, head.map((text, at) => el("th", { scope: "col", class: kind(at) }, text))));
   const frame = el("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": label }, el("table", {}, heads, body));

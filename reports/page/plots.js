@@ -68,7 +68,7 @@ export function rowAxis(names, width) {
  * @param {number} [players]
  */
 export function rowsHeight(rows, players = 1) {
-  return 64 + (players > 1 ? 20 + 6 * players : 0) + rows * (14 + 13 * players);
+  return 64 + (players > 1 ? 24 : 0) + rows * (14 + 13 * players);
 }
 
 /**
@@ -91,7 +91,7 @@ export function rowBars(rows, color, name = "") {
   return {
     type: "bar",
     orientation: "h",
-    name: plain(name, 30),
+    name,
     x: rows.map((row) => row.value),
     y: rows.map((_, at) => at),
     error_x: whiskers(rows),
@@ -126,13 +126,13 @@ const DASHES = ["solid", "dash", "dot", "dashdot"];
  * A player's line, which its dashes tell from the others as well as its colour.
  * @param {number} player
  * @param {string} name
- * @param {{x: number[], y: (number | null)[], tips: string[], shape?: "hv" | "hvh" | "linear"}} points
+ * @param {{x: number[], y: (number | null)[], tips: string[], shape?: "hv" | "linear"}} points
  * @returns {Trace}
  */
 export function playerLine(player, name, { x, y, tips, shape = "linear" }) {
   const line = { color: series(player), width: 2, dash: DASHES[player % DASHES.length], shape };
   const mode = x.length > 1 ? "lines" : "markers";
-  return { type: "scatter", mode, name: plain(name, 30), x, y, line, hovertext: tips, hoverinfo: "text" };
+  return { type: "scatter", mode, name, x, y, line, hovertext: tips, hoverinfo: "text" };
 }
 
 /**

@@ -68,10 +68,11 @@ export function qualities(sims, player) {
   const summary = lead(
     `${count(moving, "quality changes", "qualities change")} in the runs of ${who}.`,
     stuck && say`${code(stuck.quality.id)} spends ${percent(stuck.time)} of a run at its ${stuck.name} value, ${number(stuck.value)}.`,
-    items.length > 1 && "Pick one to see its course, and the cards that move it.",
+    items.length > 1 && "Pick a quality to see its course, and the cards that move it.",
   );
 
-  const shown = () => items.find((it) => it.id === picked) ?? items.find((it) => it.kind === "number") ?? items[0];
+  const first = stuck ? stuck.quality : most(items, (it) => it.sources.length + it.sinks.length);
+  const shown = () => items.find((it) => it.id === picked) ?? first;
   const detail = live(() => qualityCharts(sims, player, shown()));
   const turns = all.turns.slice(0, trusted(all.runs));
   const rows = items.map((quality) => {

@@ -11,7 +11,7 @@ import { colour } from "./theme.js";
 /** @typedef {import("./sim.js").Listed} Listed */
 /** @typedef {{sims: Sim[], player: number, whose: string, all: import("./sim.js").Qualities, turns: number[]}} Scene */
 
-const LASTING = "Each turn counts the runs that last so long.";
+const LASTING = "Runs drop out as they end.";
 
 /**
  * @param {string} name
@@ -22,7 +22,12 @@ function atBound(name, value, bound) {
   if (!bound?.ever.runs) return "";
   const { time, ever } = bound;
   const spent = shareWithin(time.mean, ...(time.interval ?? [time.mean, time.mean]));
-  return ` It sits at its ${name}, ${number(value)}, for ${spent} of a run, and touches it in ${shareWithin(ever.share, ...ever.interval)} of runs.`;
+  return `It sits at its ${name}, ${number(value)}, for ${spent} of a run, and touches it in ${shareWithin(ever.share, ...ever.interval)} of runs. `;
+}
+
+/** @param {Numeric | Listed} quality */
+function flowsHeight({ sources, sinks }) {
+  return rowsHeight(0) + 22 * (sources.length + sinks.length);
 }
 
 /**
@@ -50,11 +55,11 @@ function numeric(scene, quality) {
   const course = figure({
     title: `${id}, turn by turn`,
     whose: scene.whose,
-    about: LASTING + atBound("lowest", quality.min, quality.at_min) + atBound("highest", quality.max, quality.at_max) + grouped,
+    about: atBound("lowest", quality.min, quality.at_min) + atBound("highest", quality.max, quality.at_max) + LASTING + grouped,
     height: 300,
     plot() {
       const [own, others] = [fan(scene.player, scene.turns, bands), rivals(scene, id)];
-      if (others.length > 0) own[own.length - 1].name = plain(scene.sims[scene.player].player, 30);
+      if (others.length > 0) own[own.length - 1].name = scene.sims[scene.player].player;
       const end = Math.max(...[...own, ...others].map((it) => Number(it.x?.at(-1) ?? 0)));
       return { traces: [...own, ...others], layout: { showlegend: true, hovermode: "x", xaxis: steps("Turn", 0, end), yaxis: axis(plain(id, 30)) } };
     },
@@ -64,6 +69,7 @@ function numeric(scene, quality) {
     title: `${id} when the run ends`,
     whose: scene.whose,
     about: `Typically ${within(final.p50, final.p50_interval)}, and ${span(final.p10, final.p90)} in 8 runs of 10.`,
+    height: Math.max(260, flowsHeight(quality)),
     plot: () => histogram(scene.player, final.bars, plain(id, 30)),
     numbers: () => ({ head: [id, "Share of runs"], rows: histogramRows(final.bars) }),
   });
@@ -82,7 +88,7 @@ function listed({ whose, turns, all, player }, quality) {
     type: "scatter",
     mode: "lines",
     stackgroup: "all",
-    name: plain(name, 20),
+    name,
     x: turns,
     y: quality.shares[at].slice(0, turns.length),
     line: { width: 1, color: colour("panel") },
@@ -136,7 +142,7 @@ function flows({ whose, sims, player }, quality) {
     title: `What ${up} and ${down} ${quality.id}`,
     whose,
     about: `${lopsided}${more > 0 ? `This leaves out ${count(more, "smaller one")}. ` : ""}Click a bar to see its card.`,
-    height: rowsHeight(rows.length) - rows.length * 5,
+    height: flowsHeight(quality),
     plot: (width) => ({
       traces: [rowBars(rows, rows.map((it) => series(it.value > 0 ? 0 : 4)))],
       layout: { xaxis: axis("Change in an average run", { zeroline: true }), yaxis: rowAxis(rows.map((it) => it.name), width) },

@@ -67,7 +67,7 @@ function stretch({ longest_stretch: { bars, p50, p90 }, whose, index }) {
   return figure({
     title: "The longest stretch with nothing new",
     whose,
-    about: `Typically ${count(p50 ?? 0, "turn")}. The unlucky tenth goes ${number(p90)} or more without a new card.`,
+    about: p90 ? `Typically ${count(p50 ?? 0, "turn")}, and ${number(p90)} or more for the unlucky tenth.` : "In 9 runs of 10 or more, every turn brings a new card.",
     plot: () => histogram(index, bars, "Turns in a row"),
     numbers: () => ({ head: ["Turns in a row", "Share of runs"], rows: histogramRows(bars) }),
   });
@@ -99,7 +99,7 @@ export function variety(sims, player) {
   const again =
     own.playthroughs.number.length > 0 &&
     freshness(
-      { title: "Playing again", whose: everyone, about: "How much of a playthrough was in none before it.", along: "Playthrough", share: "Cards that are new" },
+      { title: "Playing again", whose: everyone, about: "How much of each playthrough a returning player has never seen.", along: "Playthrough", share: "Cards that are new" },
       all.map(({ playthroughs: it, player }) => ({ ...it, x: it.number, share: it.new_share, player })),
     );
   const compared = all.map(({ player, cards_seen, repeat_share: { mean, interval }, longest_stretch }) => [

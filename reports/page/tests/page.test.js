@@ -124,7 +124,7 @@ test("a writer's markup shows as text wherever it stands", async () => {
     assert.equal(await page.locator("h1").innerText(), HOSTILE);
     assert.ok((await page.locator("#findings").innerText()).includes(`${HOSTILE}2`));
     assert.deepEqual((await page.locator("#endings .ytick").allTextContents()).sort(), [HOSTILE, template]);
-    assert.match((await page.locator("#endings .legendtext").allTextContents())[1], /^<\/script><img/);
+    assert.deepEqual(await page.locator("#endings .legend > span").allTextContents(), ["random", HOSTILE]);
     await page.locator("#qualities label", { hasText: "mood" }).click();
     await drawAll(page, "#qualities");
     assert.ok((await page.locator("#qualities .ytick").allTextContents()).includes(template));
