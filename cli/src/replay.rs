@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use clap::{ArgGroup, Args};
 use storydeck_engine::{Deck, Error};
 use storydeck_reports::{Replayed, Transcript, TranscriptStyle};
-use storydeck_sim::{BadRoute, Halt, Player, SavedRoute, Simulation};
+use storydeck_sim::{BadRoute, Halt, SavedRoute, Simulation};
 
 use crate::args::{Common, whole};
 use crate::exit::{Exit, Refusal, print_data};
-use crate::{open, settings};
+use crate::{open, players, settings};
 
 #[derive(Debug, Args)]
 #[command(
@@ -21,7 +21,7 @@ Examples:
   storydeck replay story.yaml --seed 3 --run 0 --text      read a run as a story
   storydeck replay story.yaml --route routes/ending-rich.json   one that `check --routes` saved
 
-Give the --seed, --set and --turns of the command that named the run.
+Give the --seed, --set, --turns and --player of the command that named the run.
 
 Exit status: 0 fine; 1 the run stopped on an error, or the route no longer fits; 2 the deck, the
 route or the call could not be used."
@@ -42,6 +42,10 @@ pub struct ReplayArgs {
     #[arg(long, value_name = "LIMIT", default_value_t = 1000, value_parser = whole(1, Simulation::MAX_TURNS.into()), allow_negative_numbers = true)]
     turns: u64,
 
+    /// Who makes the picks, as for `sim`
+    #[arg(long, value_name = "NAME", default_value = "random", conflicts_with = "route")]
+    player: String,
+
     /// Show the story's text as well
     #[arg(long)]
     text: bool,
@@ -53,7 +57,7 @@ pub fn run(args: &ReplayArgs) -> Result<Exit, Refusal> {
     settings::warn_of_opening(&setup, &common.set);
     let route = args.route.as_deref().map(|path| read(path, loaded.deck())).transpose()?;
     let file = args.route.as_ref().map(|path| path.display().to_string());
-    let player = Player::random();
+    let player = players::one(&setup, &args.player)?;
     let what = match &file {
         Some(file) => Replayed::Route(file),
         None => Replayed::Run(common.seed, run, &player),
@@ -69,7 +73,8 @@ pub fn run(args: &ReplayArgs) -> Result<Exit, Refusal> {
         let finish = match route {
             Some(route) => route.tell(&setup, listen),
             None => {
-                Simulation::new(setup).seed(common.seed).turns(args.turns as u32).tell(run, listen)
+                let simulation = Simulation::new(setup).seed(common.seed).player(player.clone());
+                simulation.turns(args.turns as u32).tell(run, listen)
             }
         };
         halt = Some(finish.halt.clone());

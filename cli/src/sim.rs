@@ -56,7 +56,7 @@ pub fn run(args: &SimArgs) -> Result<Exit, Refusal> {
     for warning in storydeck_sim::left_to_the_game(loaded.deck()) {
         tell(&(loaded.sources().render(&warning, true) + "\n\n"));
     }
-    let players = players::several(loaded.deck(), &args.player)?;
+    let players = players::several(&setup, &args.player)?;
     let out = args.out.as_ref().map(OutFolder::open).transpose()?;
     let mut check = Check::new(setup.clone())
         .seed(args.common.seed)

@@ -6,7 +6,7 @@ use storydeck_sim::Simulation;
 
 use crate::args::{Common, whole};
 use crate::exit::{Exit, Refusal, print, print_data, warn};
-use crate::{open, progress, settings};
+use crate::{open, players, progress, settings};
 
 const TURNS: u64 = 1000;
 
@@ -34,6 +34,10 @@ pub struct WhyArgs {
     #[arg(long, value_name = "LIMIT", default_value_t = TURNS, value_parser = whole(1, Simulation::MAX_TURNS.into()), allow_negative_numbers = true)]
     turns: u64,
 
+    /// Who makes the picks, as for `sim`
+    #[arg(long, value_name = "NAME", default_value = "random")]
+    player: String,
+
     /// How many threads to use, which never changes the result [default: one a core]
     #[arg(long, value_name = "K", value_parser = whole(1, Simulation::MAX_THREADS as u64), allow_negative_numbers = true)]
     threads: Option<u64>,
@@ -43,8 +47,12 @@ pub fn run(args: &WhyArgs) -> Result<Exit, Refusal> {
     let (loaded, setup) = open(&args.common)?;
     let card = loaded.deck().card(&args.card)?.id();
     settings::warn_of_opening(&setup, &args.common.set);
-    let mut simulation =
-        Simulation::new(setup).runs(args.runs).seed(args.common.seed).turns(args.turns as u32);
+    let player = players::one(&setup, &args.player)?;
+    let mut simulation = Simulation::new(setup)
+        .player(player)
+        .runs(args.runs)
+        .seed(args.common.seed)
+        .turns(args.turns as u32);
     if let Some(threads) = args.threads {
         simulation = simulation.threads(threads as usize);
     }
@@ -78,6 +86,7 @@ impl WhyArgs {
         words.extend(with.iter().map(|file| format!("--with={}", file.display())));
         words.extend(set.iter().map(|(name, value)| format!("--set={name}={value}")));
         words.extend((self.turns != TURNS).then(|| format!("--turns={}", self.turns)));
+        words.extend((self.player != "random").then(|| format!("--player={}", self.player)));
         words
     }
 }

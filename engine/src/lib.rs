@@ -57,7 +57,8 @@ pub mod internal {
     pub use crate::index::{Index, ShelfId};
     pub use crate::play::Quiet;
     pub use crate::play::{
-        Candidate, Driver, Host, Moment, Pick, Turn, eligible_choices, pose, shut_branches,
+        Candidate, Daydream, Driver, Host, Moment, Pick, Turn, eligible_choices, pose,
+        shut_branches,
     };
     pub use crate::spelling::nearest;
     pub use crate::syntax::{Place, parse_effects, parse_expr, parse_text};

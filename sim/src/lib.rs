@@ -24,7 +24,7 @@ pub use check::{Check, Checked, Finding, Level, Target, Verdict};
 pub use expect::{Expectation, Standing};
 pub use map::*;
 pub use measure::*;
-pub use player::Player;
+pub use player::{Player, UnknownPlayer};
 pub use results::{CardCounts, ChoiceCounts, Count, DeadEnd, Failure, Outcomes, Results, Stuck};
 pub use route::{BadRoute, Move, Route, SavedRoute};
 pub use simulation::{Progress, SimError, Simulation};

@@ -1,6 +1,7 @@
 //! A playthrough, and the one machine that moves it for games and for the simulator alike.
 
 mod body;
+mod daydream;
 mod deal;
 mod dice;
 mod driver;
@@ -22,6 +23,7 @@ mod turn;
 mod values;
 mod world;
 
+pub use daydream::Daydream;
 pub(crate) use dice::salt;
 pub use driver::Driver;
 pub use event::Event;

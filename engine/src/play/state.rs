@@ -56,19 +56,45 @@ pub struct Record {
     pub stamp: u64,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Hand {
-    pub cards: Vec<Dealt>,
-    /// The pile's `when` failed at its last deal, so what it keeps is not shown.
-    pub(super) shut: bool,
-    /// This turn's discards.
-    pub(super) thrown: Vec<EntryId>,
-    /// Cards drawn into a kept hand this turn.
-    pub(super) drawn: u32,
-    /// Plays and discards this turn. Each gives the next deal fresh dice.
-    pub(super) moves: u32,
-    /// It has had its chance to play itself this turn.
-    pub triggered: bool,
+/// Declares a struct whose `clone_from` keeps its buffers, which the derived one does not.
+/// Searches and players that look ahead load a state for every step.
+macro_rules! reloadable {
+    ($(#[$doc:meta])* pub struct $name:ident {
+        $($(#[$field_doc:meta])* $seen:vis $field:ident: $kind:ty,)*
+    }) => {
+        $(#[$doc])*
+        #[derive(Debug, Default)]
+        pub struct $name {
+            $($(#[$field_doc])* $seen $field: $kind,)*
+        }
+
+        impl Clone for $name {
+            fn clone(&self) -> Self {
+                Self { $($field: Clone::clone(&self.$field),)* }
+            }
+
+            fn clone_from(&mut self, other: &Self) {
+                $(self.$field.clone_from(&other.$field);)*
+            }
+        }
+    };
+}
+pub(super) use reloadable;
+
+reloadable! {
+    pub struct Hand {
+        pub cards: Vec<Dealt>,
+        /// The pile's `when` failed at its last deal, so what it keeps is not shown.
+        pub(super) shut: bool,
+        /// This turn's discards.
+        pub(super) thrown: Vec<EntryId>,
+        /// Cards drawn into a kept hand this turn.
+        pub(super) drawn: u32,
+        /// Plays and discards this turn. Each gives the next deal fresh dice.
+        pub(super) moves: u32,
+        /// It has had its chance to play itself this turn.
+        pub triggered: bool,
+    }
 }
 
 impl Hand {
@@ -85,43 +111,44 @@ impl Hand {
     }
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct State {
-    pub(super) seed: u64,
-    pub turn: u32,
-    pub status: Status,
-    pub values: Values,
-    /// Sparse, so that a playthrough of a huge deck stays small.
-    pub history: FxHashMap<CardId, Record>,
-    /// Plays of any card.
-    pub plays: u64,
-    pub current: Option<CardId>,
-    /// By pile.
-    pub hands: Vec<Hand>,
-    /// Not empty while a choice is awaited, and after a dead end among locked choices.
-    pub offer: Vec<Offered>,
-    /// The choice last taken at each spot.
-    pub(super) chosen: FxHashMap<u32, ChoiceId>,
-    pub(super) latest: Option<ChoiceId>,
-    /// By objective: the turn on which it was met.
-    pub met: Vec<Option<u32>>,
-    /// Something has been played or chosen in this turn.
-    pub(super) picked: bool,
-    /// The stream of the body that is running or waiting.
-    pub(super) dice: Dice,
+reloadable! {
+    pub struct State {
+        pub(super) seed: u64,
+        pub turn: u32,
+        pub status: Status,
+        pub values: Values,
+        /// Sparse, so that a playthrough of a huge deck stays small.
+        pub history: FxHashMap<CardId, Record>,
+        /// Plays of any card.
+        pub plays: u64,
+        pub current: Option<CardId>,
+        /// By pile.
+        pub hands: Vec<Hand>,
+        /// Not empty while a choice is awaited, and after a dead end among locked choices.
+        pub offer: Vec<Offered>,
+        /// The choice last taken at each spot.
+        pub(super) chosen: FxHashMap<u32, ChoiceId>,
+        pub(super) latest: Option<ChoiceId>,
+        /// By objective: the turn on which it was met.
+        pub met: Vec<Option<u32>>,
+        /// Something has been played or chosen in this turn.
+        pub(super) picked: bool,
+        /// The stream of the body that is running or waiting.
+        pub(super) dice: Dice,
 
-    // The rest follows from the above, and is not saved.
-    pub(super) turn_dice: Dice,
-    /// A bit for each card that is discarded or cooling down.
-    pub(super) resting: Vec<u64>,
-    /// Cards cooling down, by the turn on which they wake.
-    pub(super) cooling: BinaryHeap<Reverse<(u32, CardId)>>,
-    /// The `since` slots whose card has been played.
-    pub(super) ageing: Vec<Slot>,
-    /// The menu in which nothing was open, at a dead end.
-    pub(super) shut_menu: Option<PoolId>,
-    /// Counts the writes that changed a value.
-    pub(super) changes: u64,
+        // The rest follows from the above, and is not saved.
+        pub(super) turn_dice: Dice,
+        /// A bit for each card that is discarded or cooling down.
+        pub(super) resting: Vec<u64>,
+        /// Cards cooling down, by the turn on which they wake.
+        pub(super) cooling: BinaryHeap<Reverse<(u32, CardId)>>,
+        /// The `since` slots whose card has been played.
+        pub(super) ageing: Vec<Slot>,
+        /// The menu in which nothing was open, at a dead end.
+        pub(super) shut_menu: Option<PoolId>,
+        /// Counts the writes that changed a value.
+        pub(super) changes: u64,
+    }
 }
 
 impl State {

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::state::reloadable;
 use crate::deck::{Compiled, Holds, Meaning};
 use crate::expr::{Eval, Fault, NodeId, ORDINARY, Slot};
 use crate::{Error, QualityId, Value};
@@ -9,16 +10,17 @@ use crate::{Error, QualityId, Value};
 /// What `since` gives for a card that was never played.
 pub const NEVER: f64 = 1e9;
 
-/// Everything that an expression can read.
-#[derive(Clone, Debug, Default)]
-pub struct Values {
-    /// By slot. NaN for a slot that holds no number, and for a derived quality that failed.
-    pub numbers: Vec<f64>,
-    pub(crate) anys: Vec<Value>,
-    /// Why each derived quality last failed.
-    pub(crate) faults: FxHashMap<Slot, Fault>,
-    /// Some quality has been beyond [`ORDINARY`].
-    pub(crate) huge: bool,
+reloadable! {
+    /// Everything that an expression can read.
+    pub struct Values {
+        /// By slot. NaN for a slot that holds no number, and for a derived quality that failed.
+        pub numbers: Vec<f64>,
+        pub(crate) anys: Vec<Value>,
+        /// Why each derived quality last failed.
+        pub(crate) faults: FxHashMap<Slot, Fault>,
+        /// Some quality has been beyond [`ORDINARY`].
+        pub(crate) huge: bool,
+    }
 }
 
 /// A value in the form in which its slot keeps it.

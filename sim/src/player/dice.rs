@@ -21,4 +21,14 @@ impl PlayerDice {
     pub(crate) fn pick(&mut self, count: usize) -> usize {
         ((u128::from(self.0.next_u64()) * count as u128) >> 64) as usize
     }
+
+    /// Uniform in [0, 1).
+    pub(super) fn fraction(&mut self) -> f64 {
+        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// A seed for dice that are only imagined.
+    pub(super) fn seed(&mut self) -> u64 {
+        self.0.next_u64()
+    }
 }

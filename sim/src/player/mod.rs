@@ -1,24 +1,56 @@
 //! Who makes the picks.
 
 mod dice;
+mod explorer;
+mod learner;
+mod lookahead;
+mod mind;
+mod names;
+mod persona;
+mod practice;
+mod purpose;
+mod signs;
+mod survey;
+mod wants;
 
-use std::sync::Arc;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use dice::PlayerDice;
-use storydeck_engine::internal::{Driver, Pick};
-
-use crate::Simulation;
+pub(crate) use mind::Mind;
+pub use names::UnknownPlayer;
+use purpose::{Goal, Lesson};
+use signs::Signs;
+use storydeck_engine::Setup;
+use storydeck_engine::internal::tables;
 
 /// A way of playing. None sees the dice before they fall.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Player {
     name: Arc<str>,
+    /// The game that it was made for, and how it plays. The random player needs neither.
+    style: Option<Arc<(Setup, Style)>>,
+}
+
+/// What takes time to work out is left until the first run, and then shared by every thread.
+enum Style {
+    Explorer(OnceLock<Arc<Signs>>),
+    /// Its place among the deck's personas.
+    Persona(usize),
+    Purposeful(Goal, OnceLock<Arc<Lesson>>),
 }
 
 impl Player {
     /// Picks uniformly among the unlocked cards in hand, and among the open choices.
     pub fn random() -> Self {
-        Self { name: "random".into() }
+        Self { name: "random".into(), style: None }
+    }
+
+    /// A player for this game: `random`, `explorer`, `cautious`, `cautious:ENDING`, `seeker:GOAL`,
+    /// or one of the deck's own `players`. A goal is an ending, an objective or a card.
+    pub fn named(setup: &Setup, name: &str) -> Result<Self, UnknownPlayer> {
+        let (name, style) = names::read(setup.deck(), name)?;
+        Ok(Self { name: name.into(), style: style.map(|style| Arc::new((setup.clone(), style))) })
     }
 
     /// Its name in flags and reports.
@@ -28,7 +60,17 @@ impl Player {
 
     /// Whether dice alone make its picks, so that what follows a pick was caused by it.
     pub fn is_random(&self) -> bool {
-        true
+        self.style.is_none()
+    }
+
+    /// Whether it is cautious in a deck that marks no ending as bad, and so only avoids getting stuck.
+    pub fn has_nothing_to_fear(&self) -> bool {
+        matches!(self.style.as_deref(), Some((_, Style::Purposeful(Goal::Avoid(bad), _))) if bad.is_empty())
+    }
+
+    /// Whether it can play this game.
+    pub(crate) fn knows(&self, game: &Setup) -> bool {
+        self.style.as_ref().is_none_or(|it| std::ptr::eq(tables(it.0.deck()), tables(game.deck())))
     }
 }
 
@@ -38,26 +80,14 @@ impl Default for Player {
     }
 }
 
-/// A player at the table: what one thread needs to make the picks of one run after another.
-pub(crate) struct Mind {
-    seed: u64,
-    dice: PlayerDice,
+impl PartialEq for Player {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
 }
 
-impl Mind {
-    pub(crate) fn new(simulation: &Simulation) -> Self {
-        Self { seed: simulation.seed, dice: PlayerDice::for_run(0, 0).0 }
-    }
-
-    /// Forgets the run before, and gives the engine's seed for this one.
-    pub(crate) fn begin(&mut self, run: u64) -> u64 {
-        let seed;
-        (self.dice, seed) = PlayerDice::for_run(self.seed, run);
-        seed
-    }
-
-    #[inline]
-    pub(crate) fn pick(&mut self, _game: &Driver, among: &[Pick]) -> usize {
-        self.dice.pick(among.len())
+impl fmt::Debug for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Player").field(&self.name).finish()
     }
 }

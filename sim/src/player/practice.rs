@@ -1,0 +1,158 @@
+//! A purposeful player's practice: rounds of runs on seeds of its own, each played by what the
+//! rounds before it taught.
+//!
+//! No flag but `--set` reaches it, so a deck has one such player whatever the seed and the limits.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use storydeck_engine::Setup;
+use storydeck_engine::internal::compiled::State;
+use storydeck_engine::internal::{Driver, Host, Pick, Turn, tables};
+
+use super::learner::{Learner, Step};
+use super::purpose::{Goal, Lesson, Purpose, dot, tune};
+use super::signs::Reading;
+use super::survey::Survey;
+use super::{Mind, PlayerDice};
+
+/// No run that anyone is likely to ask for has these dice.
+const SEED: u64 = 0x7072_6163_7469_6365;
+/// The most turns of one practice run.
+const TURNS: u32 = 400;
+/// The runs in which the player first looks around, at random.
+const SCOUTS: u64 = 100;
+/// Time passes in lumps, on one turn in so many. That comes to the same, and is quicker to study.
+const LUMP: usize = 8;
+
+struct Pupil(Mind);
+
+impl Host for Pupil {
+    const RUNS_WORLD: bool = true;
+
+    fn pick(&mut self, game: &Driver, among: &[Pick]) -> usize {
+        self.0.pick(game, among)
+    }
+}
+
+/// One thread's game.
+struct Table<'a> {
+    setup: &'a Setup,
+    pupil: Pupil,
+    driver: Driver,
+}
+
+pub(super) fn learn(setup: &Setup, goal: &Goal, threads: usize) -> Lesson {
+    let mut table = Table::new(setup, Mind::random(SEED));
+    let mut survey = Survey::new(setup.deck());
+    for run in 0..SCOUTS {
+        table.play(run, goal, |state| survey.note(state));
+    }
+    let length = survey.states as f64 / SCOUTS as f64;
+    let (first, learned) = survey.first_lesson(goal);
+    // The share of a prospect that waiting one turn costs.
+    let haste = 1.0 / (tune("HORIZON", 4.0) * length).max(4.0 * LUMP as f64);
+    let runs = (tune("TURNS", 12_000.0) / length).clamp(32.0, 400.0) as u64;
+
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let mut learner = Learner::new(learned);
+    let mut weights = first.weights.clone();
+    let mut best = (f64::NEG_INFINITY, weights.clone());
+    let taught = |weights| Lesson {
+        goal: goal.clone(),
+        signs: first.signs.clone(),
+        weights,
+        consolation: first.consolation.clone(),
+    };
+    let rounds = tune("ROUNDS", 12.0) as u64;
+    for round in 0..rounds {
+        let lesson = Arc::new(taught(weights.clone()));
+        let slips = tune("SLIP0", 0.3) * (1.0 - round as f64 / (rounds as f64 / 2.0)).max(0.0)
+            + tune("SLIP", 0.05);
+        let table = || {
+            let taste = Box::new(Purpose::new(lesson.clone()));
+            Table::new(setup, Mind::with_taste(setup.deck(), SEED, taste, slips))
+        };
+        let play = |table: &mut Table<'_>, run| table.steps(run, &lesson, learned, haste);
+        let numbers = SCOUTS + round * runs..SCOUTS + (round + 1) * runs;
+        let played: Vec<_> = match &pool {
+            Ok(pool) => pool.install(|| numbers.into_par_iter().map_init(table, play).collect()),
+            Err(_) => numbers.scan(table(), |table, run| Some(play(table, run))).collect(),
+        };
+        let score = played.iter().map(|(_, score)| score).sum::<f64>();
+        if tune("LOG", 0.0) > 0.0 {
+            eprintln!(
+                "round {round} signs {learned}/{} slips {slips:.2} score {:.3} won {:.3}",
+                weights.len(),
+                score / runs as f64,
+                played.iter().filter(|it| it.0.last().unwrap().reward == 1.0).count() as f64
+                    / runs as f64
+            );
+        }
+        if score >= best.0 {
+            best = (score, weights.clone());
+        }
+        learner.fade(tune("FADE", 0.7));
+        played.iter().for_each(|(steps, _)| learner.study(steps));
+        if let Some(fitted) = learner.solve(&first.weights[..learned]) {
+            let pace = tune("PACE", 1.0);
+            weights.iter_mut().zip(fitted).for_each(|(it, fitted)| *it += pace * (fitted - *it));
+        }
+    }
+    taught(best.1)
+}
+
+impl<'a> Table<'a> {
+    fn new(setup: &'a Setup, mind: Mind) -> Self {
+        let mut pupil = Pupil(mind);
+        Self { setup, driver: Driver::new(setup.deck(), &mut pupil), pupil }
+    }
+
+    /// Shows a run at its start and after each turn. Says whether it was won, unless it was cut off.
+    fn play(&mut self, run: u64, goal: &Goal, mut watch: impl FnMut(&State)) -> Option<bool> {
+        let seed = self.pupil.0.begin(run);
+        self.driver.start(self.setup, seed, &mut self.pupil);
+        let (mut idle, patience) = (0, tables(self.setup.deck()).patience);
+        for _ in 0..TURNS {
+            watch(self.driver.state());
+            match goal.is_won(self.driver.state()) {
+                None if idle < patience => {}
+                settled => return Some(settled == Some(true)),
+            }
+            idle = match self.driver.turn(&mut self.pupil) {
+                Turn::Played => 0,
+                Turn::Idle { for_ever: true, .. } => patience,
+                Turn::Idle { .. } => idle + 1,
+            };
+        }
+        None
+    }
+
+    /// A run as the learner studies it, and what it earned in all.
+    fn steps(&mut self, run: u64, lesson: &Lesson, learned: usize, haste: f64) -> (Vec<Step>, f64) {
+        let deck = tables(self.setup.deck());
+        let mut dice = PlayerDice::for_run(!SEED, run).0;
+        let (mut steps, mut reading) = (Vec::new(), Reading::default());
+        let (mut before, mut consolation) = (vec![0.0; learned], 0.0);
+        let (mut score, mut left) = (0.0, 1.0);
+        let is_won = self.play(run, &lesson.goal, |state| {
+            reading.take(&lesson.signs, deck, state);
+            let now = reading.values.iter().copied().take(learned).enumerate();
+            let changes = now.filter(|&(at, it)| std::mem::replace(&mut before[at], it) != it);
+            consolation = dot(&lesson.consolation, &reading.values);
+            // For one who only wants to last, every turn is a success.
+            let meanwhile = if let Goal::Avoid(_) = lesson.goal { 1.0 } else { consolation };
+            let passed = if dice.pick(LUMP) == 0 { haste * LUMP as f64 } else { 0.0 };
+            let (reward, kept) = (passed * meanwhile, 1.0 - passed);
+            steps.push(Step { changes: changes.collect(), reward, kept });
+            score += left * haste * meanwhile;
+            left *= 1.0 - haste;
+        });
+        if let (Some(is_won), Some(last)) = (is_won, steps.last_mut()) {
+            let reward = if is_won { 1.0 } else { consolation };
+            *last = Step { changes: Vec::new(), reward, kept: 0.0 };
+            score += left * reward;
+        }
+        (steps, score)
+    }
+}
