@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use storydeck_engine::{CardRef, Diagnostic, Fault, Span};
-use storydeck_sim::{CardCounts, DeadEnd, Failure, Stuck};
+use storydeck_sim::{CardCounts, DeadEnd, Failure, Player, Stuck};
 
 use crate::Report;
 use crate::figures::{bound, count, rate, whole};
@@ -21,9 +21,14 @@ pub(crate) struct Problem {
 }
 
 pub(crate) fn problems(report: Report<'_>) -> Vec<Problem> {
-    let all =
-        [errors, dead_ends, cut_off, not_understood, missed_goals, unseen_cards, unseen_choices];
-    all.into_iter().filter_map(|find: fn(Report<'_>) -> Option<Problem>| find(report)).collect()
+    let unseen = [missed_goals(report), unseen_cards(report), unseen_choices(report)];
+    stops(report).into_iter().chain(unseen.into_iter().flatten()).collect()
+}
+
+/// What is wrong with how runs stopped, or with the figures themselves.
+pub(crate) fn stops(report: Report<'_>) -> Vec<Problem> {
+    let all = [errors(report), dead_ends(report), cut_off(report), not_understood(report)];
+    all.into_iter().flatten().collect()
 }
 
 /// The stable name of a kind of dead end.
@@ -69,7 +74,7 @@ pub(crate) fn describe(report: Report<'_>, dead_end: &DeadEnd) -> String {
 
 pub(crate) fn failures(report: Report<'_>) -> String {
     const SHOWN: usize = 10;
-    let render = |failure: &Failure| {
+    let render = |(player, failure): (&Player, &Failure)| {
         let hint = match failure.error.fault {
             Fault::DivisionByZero => {
                 "test the divisor first, as in `crew > 0 and loot / crew > 2`, or divide by `max(1, crew)`"
@@ -82,8 +87,12 @@ pub(crate) fn failures(report: Report<'_>) -> String {
             _ => "check the values that can reach this line",
         };
         let (runs, run) = (count(failure.runs, "run"), failure.run);
+        let whose = match player.is_random() && report.others.is_empty() {
+            true => String::new(),
+            false => format!(" of `--player {}`", player.name()),
+        };
         let message = format!(
-            "{}; it stopped {runs}, and the shortest was run {run}, after {}",
+            "{}; it stopped {runs}{whose}, and the shortest was run {run}, after {}",
             failure.error,
             count(failure.turns, "turn")
         );
@@ -93,7 +102,9 @@ pub(crate) fn failures(report: Report<'_>) -> String {
             .render(&Diagnostic::error("run-error", failure.error.span, message, hint), true)
             + "\n\n"
     };
-    report.results.failures.iter().take(SHOWN).map(render).collect()
+    let all = report.each_player().map(|it| it.results);
+    let all = all.flat_map(|it| it.failures.iter().map(|failure| (&it.player, failure)));
+    all.take(SHOWN).map(render).collect()
 }
 
 fn errors(report: Report<'_>) -> Option<Problem> {

@@ -111,3 +111,26 @@ fn an_imported_storys_choices_are_reported_only_as_cards() {
     let summary = in_repository(&format!("sim {CORNERS} --runs 1")).out;
     assert!(summary.contains("were not played") && !summary.contains("not offered"), "{summary}");
 }
+
+#[test]
+fn pacing_shows_a_curve_a_window_and_what_the_limit_hides() {
+    let others: String = (1..20).map(|nth| format!("  - {{id: c{nth}, sticky: true}}\n")).collect();
+    let desk = deck(&format!(
+        "piles: {{main: {{hand: 1}}}}\nendings: [{{id: solved, when: played(clue)}}]
+objectives: [{{id: found, progress: played(clue), window: [5, 20]}}]
+cards:\n  - {{id: clue, sticky: true}}\n{others}"
+    ));
+    let summary = desk.sim("--turns 40 --runs 40000").exits(0).out;
+    let row = summary.lines().find(|line| line.starts_with("  found")).unwrap();
+    assert!(row.contains("▁▂") && row.contains("▇▇") && !row.contains('█'), "{summary}");
+    assert_says(row, "14 over 40");
+    // 0.95^4 - 0.95^20 is 45.6%.
+    assert_says(&summary, "on time, in turns 5–20: 45.");
+}
+
+#[test]
+fn a_share_that_finished_runs_never_reach_is_not_put_down_to_the_limit() {
+    let desk = deck("{cards: [{id: a, end: x}, {id: b, end: y}], endings: [{id: x}, {id: y}]}");
+    let summary = desk.sim("--runs 100").exits(0).out;
+    assert!(summary.contains("\nPacing") && summary.contains("too few"), "{summary}");
+}

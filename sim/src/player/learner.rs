@@ -2,7 +2,10 @@
 //!
 //! It only adds, multiplies and divides, in a fixed order, so every machine learns the same.
 
-use super::purpose::tune;
+/// How much of the credit for a step goes back to the state before, and so on.
+const MEMORY: f64 = 0.7;
+/// The first guess weighs as much as about this many steps.
+const PULL: f64 = 10.0;
 
 /// From one turn to the next.
 pub(super) struct Step {
@@ -34,7 +37,6 @@ impl Learner {
     /// Takes in one run, whose first step leads from no signs at all to its opening.
     pub(super) fn study(&mut self, run: &[Step]) {
         let size = self.rewards.len();
-        let memory = tune("LAMBDA", 0.7);
         // The trace holds the signs of this state and, ever more faintly, of those before it.
         let (mut signs, mut trace) = (vec![0.0; size], vec![0.0; size]);
         for Step { changes, reward, kept } in run {
@@ -46,18 +48,17 @@ impl Learner {
                 signs.iter().enumerate().for_each(|(at, value)| column(at, (1.0 - kept) * value));
             }
             add(&mut self.rewards, &trace, *reward);
-            trace.iter_mut().zip(&signs).for_each(|(it, sign)| *it = *it * memory * kept + sign);
+            trace.iter_mut().zip(&signs).for_each(|(it, sign)| *it = *it * MEMORY * kept + sign);
         }
     }
 
     /// The weights that fit best. Where practice says little, they stay near the guess.
     pub(super) fn solve(&self, guess: &[f64]) -> Option<Vec<f64>> {
         let size = guess.len();
-        let pull = tune("RIDGE", 10.0);
         let row = |row: usize| {
             let mut cells: Vec<f64> = self.matrix.iter().skip(row).step_by(size).copied().collect();
-            cells[row] += pull;
-            cells.push(self.rewards[row] + pull * guess[row]);
+            cells[row] += PULL;
+            cells.push(self.rewards[row] + PULL * guess[row]);
             cells
         };
         let mut rows: Vec<_> = (0..size).map(row).collect();

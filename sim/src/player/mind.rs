@@ -6,7 +6,7 @@ use storydeck_engine::Deck;
 use storydeck_engine::internal::compiled::State;
 use storydeck_engine::internal::{Compiled, Driver, Pick, tables};
 
-use super::explorer::{Explorer, openings};
+use super::explorer::{Explorer, Lore};
 use super::lookahead::Lookahead;
 use super::persona::Persona;
 use super::purpose::Purpose;
@@ -55,16 +55,16 @@ impl Mind {
         };
         let deck = setup.deck();
         let (taste, slips): (Box<dyn Taste>, _) = match style {
-            Style::Explorer(signs) => {
-                let signs = signs.get_or_init(|| Arc::new(openings(deck)));
-                (Box::new(Explorer::new(signs.clone())), 0.0)
+            Style::Explorer(lore) => {
+                let lore = lore.get_or_init(|| Arc::new(Lore::of(setup)));
+                (Box::new(Explorer::new(lore.clone())), 0.0)
             }
             Style::Persona(at) => {
                 let persona = &tables(deck).players[*at];
                 (Box::new(Persona::new(persona)), persona.slips)
             }
             Style::Purposeful(goal, lesson) => {
-                let learn = || Arc::new(practice::learn(setup, goal, simulation.threads));
+                let learn = || practice::learn(setup, goal, simulation.threads);
                 (Box::new(Purpose::new(lesson.get_or_init(learn).clone())), 0.0)
             }
         };

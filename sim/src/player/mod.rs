@@ -9,6 +9,7 @@ mod names;
 mod persona;
 mod practice;
 mod purpose;
+mod reading;
 mod signs;
 mod survey;
 mod wants;
@@ -20,7 +21,7 @@ pub(crate) use dice::PlayerDice;
 pub(crate) use mind::Mind;
 pub use names::UnknownPlayer;
 use purpose::{Goal, Lesson};
-use signs::Signs;
+use explorer::Lore;
 use storydeck_engine::Setup;
 use storydeck_engine::internal::tables;
 
@@ -34,7 +35,7 @@ pub struct Player {
 
 /// What takes time to work out is left until the first run, and then shared by every thread.
 enum Style {
-    Explorer(OnceLock<Arc<Signs>>),
+    Explorer(OnceLock<Arc<Lore>>),
     /// Its place among the deck's personas.
     Persona(usize),
     Purposeful(Goal, OnceLock<Arc<Lesson>>),

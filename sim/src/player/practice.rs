@@ -11,8 +11,8 @@ use storydeck_engine::internal::compiled::State;
 use storydeck_engine::internal::{Driver, Host, Pick, Turn, tables};
 
 use super::learner::{Learner, Step};
-use super::purpose::{Goal, Lesson, Purpose, dot, tune};
-use super::signs::Reading;
+use super::purpose::{Goal, Lesson, Purpose, dot};
+use super::reading::Reading;
 use super::survey::Survey;
 use super::{Mind, PlayerDice};
 
@@ -22,6 +22,12 @@ const SEED: u64 = 0x7072_6163_7469_6365;
 const TURNS: u32 = 400;
 /// The runs in which the player first looks around, at random.
 const SCOUTS: u64 = 100;
+/// By round: the share of picks made at random, to try what it would otherwise never learn of.
+const SLIPS: [f64; 11] = [0.35, 0.29, 0.23, 0.17, 0.11, 0.05, 0.05, 0.05, 0.05, 0.05, 0.05];
+/// About how many turns a round plays.
+const ROUND_TURNS: f64 = 9000.0;
+/// What a round still counts for after the next, which was played better.
+const FADE: f64 = 0.7;
 /// Time passes in lumps, on one turn in so many. That comes to the same, and is quicker to study.
 const LUMP: usize = 8;
 
@@ -42,64 +48,53 @@ struct Table<'a> {
     driver: Driver,
 }
 
-pub(super) fn learn(setup: &Setup, goal: &Goal, threads: usize) -> Lesson {
-    let mut table = Table::new(setup, Mind::random(SEED));
+pub(super) fn learn(setup: &Setup, goal: &Goal, threads: usize) -> Arc<Lesson> {
     let mut survey = Survey::new(setup.deck());
-    for run in 0..SCOUTS {
-        table.play(run, goal, |state| survey.note(state));
-    }
+    scout(setup, |state| survey.note(state));
     let length = survey.states as f64 / SCOUTS as f64;
-    let (first, learned) = survey.first_lesson(goal);
+    let first = survey.first_lesson(goal);
     // The share of a prospect that waiting one turn costs.
-    let haste = 1.0 / (tune("HORIZON", 4.0) * length).max(4.0 * LUMP as f64);
-    let runs = (tune("TURNS", 12_000.0) / length).clamp(32.0, 400.0) as u64;
+    let haste = 1.0 / (4.0 * length.max(LUMP as f64));
+    let runs = (ROUND_TURNS / length).clamp(48.0, 400.0) as u64;
 
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    let mut learner = Learner::new(learned);
-    let mut weights = first.weights.clone();
-    let mut best = (f64::NEG_INFINITY, weights.clone());
-    let taught = |weights| Lesson {
-        goal: goal.clone(),
-        signs: first.signs.clone(),
-        weights,
-        consolation: first.consolation.clone(),
-    };
-    let rounds = tune("ROUNDS", 12.0) as u64;
-    for round in 0..rounds {
-        let lesson = Arc::new(taught(weights.clone()));
-        let slips = tune("SLIP0", 0.3) * (1.0 - round as f64 / (rounds as f64 / 2.0)).max(0.0)
-            + tune("SLIP", 0.05);
+    let mut learner = Learner::new(first.weights.len());
+    let mut lesson = Arc::new(first.clone());
+    let mut best = (f64::NEG_INFINITY, lesson.clone());
+    for (round, slips) in (0..).zip(SLIPS) {
         let table = || {
             let taste = Box::new(Purpose::new(lesson.clone()));
             Table::new(setup, Mind::with_taste(setup.deck(), SEED, taste, slips))
         };
-        let play = |table: &mut Table<'_>, run| table.steps(run, &lesson, learned, haste);
+        let play = |table: &mut Table<'_>, run| table.steps(run, &lesson, haste);
         let numbers = SCOUTS + round * runs..SCOUTS + (round + 1) * runs;
         let played: Vec<_> = match &pool {
             Ok(pool) => pool.install(|| numbers.into_par_iter().map_init(table, play).collect()),
             Err(_) => numbers.scan(table(), |table, run| Some(play(table, run))).collect(),
         };
+        // A round can unlearn, so the best is kept and not the last.
         let score = played.iter().map(|(_, score)| score).sum::<f64>();
-        if tune("LOG", 0.0) > 0.0 {
-            eprintln!(
-                "round {round} signs {learned}/{} slips {slips:.2} score {:.3} won {:.3}",
-                weights.len(),
-                score / runs as f64,
-                played.iter().filter(|it| it.0.last().unwrap().reward == 1.0).count() as f64
-                    / runs as f64
-            );
-        }
         if score >= best.0 {
-            best = (score, weights.clone());
+            best = (score, lesson.clone());
         }
-        learner.fade(tune("FADE", 0.7));
+        if round + 1 == SLIPS.len() as u64 {
+            break;
+        }
+        learner.fade(FADE);
         played.iter().for_each(|(steps, _)| learner.study(steps));
-        if let Some(fitted) = learner.solve(&first.weights[..learned]) {
-            let pace = tune("PACE", 1.0);
-            weights.iter_mut().zip(fitted).for_each(|(it, fitted)| *it += pace * (fitted - *it));
+        if let Some(weights) = learner.solve(&first.weights) {
+            lesson = Arc::new(Lesson { weights, ..first.clone() });
         }
     }
-    taught(best.1)
+    best.1
+}
+
+/// Shows some random runs, each at its start and after every turn.
+pub(super) fn scout(setup: &Setup, mut watch: impl FnMut(&State)) {
+    let mut table = Table::new(setup, Mind::random(SEED));
+    for run in 0..SCOUTS {
+        table.play(run, &Goal::Avoid(Vec::new()), &mut watch);
+    }
 }
 
 impl<'a> Table<'a> {
@@ -129,15 +124,15 @@ impl<'a> Table<'a> {
     }
 
     /// A run as the learner studies it, and what it earned in all.
-    fn steps(&mut self, run: u64, lesson: &Lesson, learned: usize, haste: f64) -> (Vec<Step>, f64) {
+    fn steps(&mut self, run: u64, lesson: &Lesson, haste: f64) -> (Vec<Step>, f64) {
         let deck = tables(self.setup.deck());
         let mut dice = PlayerDice::for_run(!SEED, run).0;
         let (mut steps, mut reading) = (Vec::new(), Reading::default());
-        let (mut before, mut consolation) = (vec![0.0; learned], 0.0);
+        let (mut before, mut consolation) = (vec![0.0; lesson.weights.len()], 0.0);
         let (mut score, mut left) = (0.0, 1.0);
         let is_won = self.play(run, &lesson.goal, |state| {
             reading.take(&lesson.signs, deck, state);
-            let now = reading.values.iter().copied().take(learned).enumerate();
+            let now = reading.values.iter().copied().enumerate();
             let changes = now.filter(|&(at, it)| std::mem::replace(&mut before[at], it) != it);
             consolation = dot(&lesson.consolation, &reading.values);
             // For one who only wants to last, every turn is a success.

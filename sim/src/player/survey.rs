@@ -5,14 +5,17 @@ use std::sync::Arc;
 use storydeck_engine::internal::compiled::{Holds, NEVER, Slot, State};
 use storydeck_engine::{CardId, Deck};
 
-use super::purpose::{Goal, Lesson, tune};
-use super::signs::{Sign, Signs, number};
+use super::purpose::{Goal, Lesson};
+use super::reading::Signs;
+use super::signs::{Sign, number};
 use super::wants::Wants;
 use crate::Target;
 use crate::uses::Uses;
 
-/// The most signs whose weights are learned. The work grows with the cube of this.
-const MOST_LEARNED: usize = 480;
+/// The most signs that are heeded. The work of learning grows with the cube of this.
+const MOST_SIGNS: usize = 400;
+/// What it is worth to pass every test on the way to a goal, where the goal itself is worth 1.
+const NEARLY: f64 = 0.2;
 /// The most stretches into which a number's range is cut.
 const STRETCHES: usize = 6;
 /// The most values of a listed quality that are told apart.
@@ -49,8 +52,8 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// What the deck's text alone suggests, and how many of its signs are to be learned.
-    pub(super) fn first_lesson(&self, goal: &Goal) -> (Lesson, usize) {
+    /// What the deck's text alone suggests.
+    pub(super) fn first_lesson(&self, goal: &Goal) -> Lesson {
         let goals = match goal {
             Goal::Reach(target) => vec![*target],
             Goal::Avoid(bad) => bad.iter().copied().map(Target::Ending).collect(),
@@ -63,10 +66,10 @@ impl<'a> Survey<'a> {
         signs.extend(self.of_qualities(&wants).map(|(sign, matters)| (sign, matters, 0.0)));
         signs.extend(self.uses.deck.cards().flat_map(|card| self.of_card(card.id(), &wants)));
         signs.sort_by(|a, b| b.1.total_cmp(&a.1));
-        signs.truncate(MOST_LEARNED);
+        signs.truncate(MOST_SIGNS);
 
         let whole = signs.iter().map(|it| it.2).sum::<f64>().max(1.0);
-        let shares = signs.iter().map(|it| tune("SHAPE", 0.2) * it.2 / whole);
+        let shares = signs.iter().map(|it| NEARLY * it.2 / whole);
         let (weights, consolation) = match goal {
             Goal::Reach(_) => (shares.clone().collect(), shares.collect()),
             Goal::Avoid(_) => {
@@ -74,9 +77,8 @@ impl<'a> Survey<'a> {
                 (std::iter::once(0.8).chain(dangers).collect(), vec![0.0; signs.len()])
             }
         };
-        let learned = signs.len();
         let signs = Arc::new(Signs::new(&self.uses, signs.into_iter().map(|it| it.0).collect()));
-        (Lesson { goal: goal.clone(), signs, weights, consolation }, learned)
+        Lesson { goal: goal.clone(), signs, weights, consolation }
     }
 
     fn of_qualities(&self, wants: &Wants) -> impl Iterator<Item = (Sign, f64)> {
@@ -137,9 +139,8 @@ impl<'a> Survey<'a> {
         let waits = self.waits[id.index()] as f64 / self.states as f64;
         let is_scene = waits > 0.0 || deck.piles.is_empty() && card.shown.offer.is_some();
         let at = is_scene.then_some((Sign::At(id), wanted + 20.0 * waits, wanted / 2.0));
-        let open = card.pile.map(|_| (Sign::Open(id), 0.02 + wanted, tune("OPEN", 0.0) * wanted));
-        let is_spent = card.plays.is_some() && tune("PLAYED", 1.0) > 0.0;
-        let played = is_spent.then_some((Sign::Played(id), wanted / 4.0, 0.0));
+        let open = card.pile.map(|_| (Sign::Open(id), 0.02 + wanted, 0.0));
+        let played = card.plays.map(|_| (Sign::Played(id), wanted / 4.0, 0.0));
         [at, open, played].into_iter().flatten().filter(|it| it.1 > 0.0).collect()
     }
 }

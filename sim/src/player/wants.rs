@@ -1,9 +1,11 @@
 //! Reads back from a goal to the tests that stand before it: a first guess at what matters.
 
 use std::cmp::Reverse;
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use storydeck_engine::internal::compiled::{Eval, Facts, NodeId, State};
+use storydeck_engine::internal::model::Compare;
 
 use super::signs::{Sign, sides};
 use crate::Target;
@@ -43,8 +45,8 @@ impl Wants {
         while let Some((bits, Reverse(target))) = reader.queue.pop()
             && reader.wants.targets.len() < MOST_CARDS
         {
-            if !reader.wants.targets.contains_key(&target) {
-                reader.wants.targets.insert(target, f64::from_bits(bits));
+            if let Entry::Vacant(entry) = reader.wants.targets.entry(target) {
+                entry.insert(f64::from_bits(bits));
                 reader.follow(target, f64::from_bits(bits));
             }
         }
@@ -88,8 +90,15 @@ impl Reader<'_> {
             return;
         }
         self.tests.push(test);
-        let gap = sides(deck, eval, test).map_or(1.0, |(_, a, b)| (a - b).abs());
-        self.wants.signs.push((Sign::Near(test, half_way(gap)), weight));
+        let sides = sides(deck, eval, test);
+        // The stages of a counter are to be passed through, and must not hold the player back.
+        let slot = |test: Test| deck.arena.node(test.0).slot();
+        let is_stage = matches!(sides, Some((Compare::Equal, ..)))
+            && self.tests.iter().filter(|&&it| slot(it).is_some() && slot(it) == slot(test)).count() > 1;
+        if !is_stage {
+            let gap = sides.map_or(1.0, |(_, a, b)| (a - b).abs());
+            self.wants.signs.push((Sign::Near(test, half_way(gap)), weight));
+        }
         self.writers(test.0, Some(test), weight);
     }
 

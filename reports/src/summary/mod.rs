@@ -1,7 +1,10 @@
 //! The terminal summary: one screen, which leads with what is wrong.
 
+mod pacing;
+mod players;
+
 use polars::prelude::{col, lit};
-use storydeck_sim::{Histogram, Moments};
+use storydeck_sim::Moments;
 
 use crate::figures::{count, mean, rate, whole};
 use crate::layout::{
@@ -10,6 +13,7 @@ use crate::layout::{
 use crate::problems::{Problem, problems};
 use crate::tables::{self, ranked};
 use crate::{Report, ReportError};
+use pacing::Pace;
 
 /// The lines of a screen. Lists are cut short until the summary fits.
 const HEIGHT: usize = 40;
@@ -24,6 +28,8 @@ const CARD_ROWS: usize = 5;
 const NAME_COLUMNS: usize = 15;
 
 const BAR_COLUMNS: usize = 10;
+
+const FOOTNOTE: &str = "Brackets hold 95% intervals. `--out DIR` writes the whole report.";
 
 struct Section<'a> {
     title: &'static str,
@@ -41,20 +47,24 @@ struct Row<'a> {
 }
 
 pub(crate) fn summary(report: Report<'_>) -> Result<String, ReportError> {
-    let (problems, sections) = (problems(report), sections(report)?);
-    // Details of each problem, rows of goals, and rows of cards.
-    let sizes =
-        [(3, ROWS, CARD_ROWS), (3, ROWS, 3), (3, 6, 3), (2, 5, 2), (1, 4, 2), (1, 3, 1), (1, 2, 1)];
+    if !report.others.is_empty() {
+        return Ok(players::summary(report));
+    }
+    let (problems, sections, paces) = (problems(report), sections(report)?, paces(report)?);
+    // Details of each problem, rows of goals, rows of cards, and whether windows get a line.
+    let roomy = [CARD_ROWS, 4, 3, 2].map(|cards| (3, ROWS, cards, true));
+    let tight = [(3, ROWS, 3), (3, 6, 3), (2, 5, 2), (1, 4, 2), (1, 3, 1), (1, 2, 1)];
+    let sizes = roomy.into_iter().chain(tight.map(|it| (it.0, it.1, it.2, false)));
     // If that is not enough, the mildest problems lose their last detail, one by one.
     let all = problems.len();
-    let tries = sizes.map(|size| (all, size)).into_iter();
-    let tries = tries.chain((0..all).rev().map(|detailed| (detailed, (1, 2, 1))));
+    let tries = sizes.map(|size| (all, size));
+    let tries = tries.chain((0..all).rev().map(|detailed| (detailed, (1, 2, 1, false))));
     let mut screen = Screen::default();
-    for (detailed, (details, goals, cards)) in tries {
+    for (detailed, (details, goals, cards, windows)) in tries {
         screen = Screen::default();
         heading(&mut screen, report);
         list_problems(&mut screen, &problems, detailed, details);
-        list_sections(&mut screen, report, &sections, [goals, cards]);
+        list_sections(&mut screen, report, (&sections, &paces), [goals, cards], windows);
         if screen.lines() <= HEIGHT {
             break;
         }
@@ -62,29 +72,41 @@ pub(crate) fn summary(report: Report<'_>) -> Result<String, ReportError> {
     Ok(screen.finish())
 }
 
+/// The objectives, or in a deck with none the endings, the commonest first.
+fn paces(report: Report<'_>) -> Result<Vec<Pace<'_>>, ReportError> {
+    let (results, deck) = (report.results, &report.results.deck);
+    if results.objectives.is_empty() {
+        let order = ranked(&tables::endings(report)?, col("runs").gt(lit(0)), &["runs"], true, ROWS)?;
+        let pace = |at: usize| {
+            let name = deck.endings().nth(at)?.name();
+            Some(Pace { name, turns: &results.endings[at], window: results.ending_window(at) })
+        };
+        return Ok(order.into_iter().filter_map(pace).collect());
+    }
+    let order = ranked(&tables::objectives(report)?, lit(true), &["met_runs"], true, ROWS)?;
+    let pace = |at: usize| {
+        let name = deck.objectives().nth(at)?.name();
+        Some(Pace { name, turns: &results.objectives[at], window: results.objective_window(at) })
+    };
+    Ok(order.into_iter().filter_map(pace).collect())
+}
+
+/// The endings, and then the cards.
 fn sections(report: Report<'_>) -> Result<Vec<Section<'_>>, ReportError> {
     let (results, deck) = (report.results, &report.results.deck);
-    let goals = |title, verb, order: Vec<usize>, names: Vec<_>, turns: &[Histogram]| {
-        let row =
-            |at: usize| Row { name: names[at], runs: turns[at].runs(), mean: turns[at].moments() };
-        Section {
-            title,
-            headings: [verb, "on turn"],
-            rows: order.into_iter().map(row).collect(),
-            total: Some(turns.len()),
-        }
+    let names: Vec<_> = deck.endings().map(|it| it.name()).collect();
+    let row = |at: usize| Row {
+        name: names[at],
+        runs: results.endings[at].runs(),
+        mean: results.endings[at].moments(),
     };
-    let endings = ranked(&tables::endings(report)?, lit(true), &["runs"], true, ROWS)?;
-    let endings = goals(
-        "Endings",
-        "reached in",
-        endings,
-        deck.endings().map(|it| it.name()).collect(),
-        &results.endings,
-    );
-    let objectives = ranked(&tables::objectives(report)?, lit(true), &["met_runs"], true, ROWS)?;
-    let names = deck.objectives().map(|it| it.name()).collect();
-    let objectives = goals("Objectives", "met in", objectives, names, &results.objectives);
+    let order = ranked(&tables::endings(report)?, lit(true), &["runs"], true, ROWS)?;
+    let endings = Section {
+        title: "Endings",
+        headings: ["reached in", "on turn"],
+        rows: order.into_iter().map(row).collect(),
+        total: Some(names.len()),
+    };
 
     // Cards that were never played stand among the problems.
     let (table, names) =
@@ -108,14 +130,13 @@ fn sections(report: Report<'_>) -> Result<Vec<Section<'_>>, ReportError> {
     };
     let mut least = seen(&["played_runs", "plays"], false, 2 * CARD_ROWS)?;
     if played <= ROWS {
-        return Ok(vec![endings, objectives, cards("Cards", least, Some(played))]);
+        return Ok(vec![endings, cards("Cards", least, Some(played))]);
     }
     // By plays, since every opener is seen in all runs and no player tires of it.
     let most = seen(&["plays", "played_runs"], true, CARD_ROWS.min(played / 2))?;
     least.retain(|card| !most.contains(card));
     Ok(vec![
         endings,
-        objectives,
         cards("Least seen cards", least, None),
         cards("Most seen cards", most, None),
     ])
@@ -123,11 +144,14 @@ fn sections(report: Report<'_>) -> Result<Vec<Section<'_>>, ReportError> {
 
 fn heading(screen: &mut Screen, report: Report<'_>) {
     let results = report.results;
+    let who = match report.others.len() {
+        0 => format!("the {} player", shortened(results.player.name(), 30)),
+        others => format!("each of {} players", others + 1),
+    };
     let facts = format!(
-        "{}, {} by the {} player, seed {}",
+        "{}, {} by {who}, seed {}",
         count(results.cards.len() as u64, "card"),
         count(results.runs, "run"),
-        results.player.name(),
         results.seed
     );
     if let Some(title) = results.deck.title() {
@@ -139,13 +163,13 @@ fn heading(screen: &mut Screen, report: Report<'_>) {
         }
     }
     screen.wrapped(PLAIN, &facts, 0, 2);
-    if results.runs < results.runs_wanted {
-        screen
-            .put(
-                DOUBTFUL,
-                &format!("Stopped early: {} were asked for.", whole(results.runs_wanted)),
-            )
-            .end();
+    let last = report.others.last().unwrap_or(results);
+    if last.runs < last.runs_wanted {
+        let words = match report.others {
+            [] => format!("Stopped early: {} were asked for.", whole(last.runs_wanted)),
+            _ => format!("Stopped early: {} made {}.", last.player.name(), count(last.runs, "run")),
+        };
+        screen.wrapped(DOUBTFUL, &words, 0, 1);
     }
     screen.end();
 }
@@ -169,8 +193,9 @@ fn list_problems(screen: &mut Screen, problems: &[Problem], detailed: usize, det
 fn list_sections(
     screen: &mut Screen,
     report: Report<'_>,
-    sections: &[Section<'_>],
+    (sections, paces): (&[Section<'_>], &[Pace<'_>]),
     [goals, cards]: [usize; 2],
+    with_windows: bool,
 ) {
     let results = report.results;
     let shown = |section: &Section<'_>| {
@@ -190,12 +215,23 @@ fn list_sections(
     // Over many millions of runs, rare things take so many digits that something has to go.
     let has_spread = 4 + NAME_COLUMNS + figures(average + 1 + spread) <= WIDTH;
     let figures = figures(if has_spread { average + 1 + spread } else { average });
-    let longest = rows().map(|row| width(row.name)).max().unwrap_or(0);
+    let paces = &paces[..paces.len().min(goals)];
+    let longest = rows().map(|row| row.name).chain(paces.iter().map(|it| it.name)).map(width).max().unwrap_or(0);
     let names = longest.min(WIDTH.saturating_sub(figures + 4)).max(NAME_COLUMNS);
     // Bars give way to long names.
     let bars = if 4 + names + BAR_COLUMNS + 1 + figures <= WIDTH { BAR_COLUMNS + 1 } else { 0 };
 
-    for section in sections.iter().filter(|section| !section.rows.is_empty()) {
+    for (nth, section) in sections.iter().enumerate() {
+        if nth == 1 && !paces.is_empty() {
+            let title = if results.objectives.is_empty() { "Pacing" } else { "Objectives" };
+            pacing::list(screen, results, title, paces, names, with_windows);
+            if let more @ 1.. = results.objectives.len().saturating_sub(paces.len()) {
+                screen.gap(2).put(DIM, &format!("and {} more", whole(more as u64))).end();
+            }
+        }
+        if section.rows.is_empty() {
+            continue;
+        }
         screen.end().left(BOLD, section.title, 4 + names + bars);
         screen
             .left(DIM, section.headings[0], share + 1 + interval + 2)
@@ -227,5 +263,5 @@ fn list_sections(
     };
     let endless = if results.endings.is_empty() { "; the deck has no endings" } else { "" };
     screen.end().wrapped(PLAIN, &format!("{lengths}{endless}."), 0, 2);
-    screen.put(DIM, "Brackets hold 95% intervals. `--out DIR` writes every table whole.").end();
+    screen.put(DIM, FOOTNOTE).end();
 }
