@@ -218,7 +218,8 @@ fn a_faulty_persona_or_window_is_an_error_at_its_line() {
         ("endings: [{id: e, when: coin > 1, window: [9, 3]}]", "write `window: [3, 9]`"),
         ("endings: [{id: e, when: coin > 1, window: 9}]", "its first turn and its last"),
     ] {
-        let desk = deck(&format!("qualities: {{coin: 0}}\ncards: [{{id: a, tags: fight}}]\n{line}"));
+        let desk =
+            deck(&format!("qualities: {{coin: 0}}\ncards: [{{id: a, tags: fight}}]\n{line}"));
         let refusal = desk.sim("").exits(2).err;
         assert_says(&refusal, message);
         assert_says(&refusal, "deck.yaml:3");

@@ -76,7 +76,8 @@ pub(crate) fn summary(report: Report<'_>) -> Result<String, ReportError> {
 fn paces(report: Report<'_>) -> Result<Vec<Pace<'_>>, ReportError> {
     let (results, deck) = (report.results, &report.results.deck);
     if results.objectives.is_empty() {
-        let order = ranked(&tables::endings(report)?, col("runs").gt(lit(0)), &["runs"], true, ROWS)?;
+        let order =
+            ranked(&tables::endings(report)?, col("runs").gt(lit(0)), &["runs"], true, ROWS)?;
         let pace = |at: usize| {
             let name = deck.endings().nth(at)?.name();
             Some(Pace { name, turns: &results.endings[at], window: results.ending_window(at) })
@@ -135,11 +136,7 @@ fn sections(report: Report<'_>) -> Result<Vec<Section<'_>>, ReportError> {
     // By plays, since every opener is seen in all runs and no player tires of it.
     let most = seen(&["plays", "played_runs"], true, CARD_ROWS.min(played / 2))?;
     least.retain(|card| !most.contains(card));
-    Ok(vec![
-        endings,
-        cards("Least seen cards", least, None),
-        cards("Most seen cards", most, None),
-    ])
+    Ok(vec![endings, cards("Least seen cards", least, None), cards("Most seen cards", most, None)])
 }
 
 fn heading(screen: &mut Screen, report: Report<'_>) {
@@ -216,7 +213,12 @@ fn list_sections(
     let has_spread = 4 + NAME_COLUMNS + figures(average + 1 + spread) <= WIDTH;
     let figures = figures(if has_spread { average + 1 + spread } else { average });
     let paces = &paces[..paces.len().min(goals)];
-    let longest = rows().map(|row| row.name).chain(paces.iter().map(|it| it.name)).map(width).max().unwrap_or(0);
+    let longest = rows()
+        .map(|row| row.name)
+        .chain(paces.iter().map(|it| it.name))
+        .map(width)
+        .max()
+        .unwrap_or(0);
     let names = longest.min(WIDTH.saturating_sub(figures + 4)).max(NAME_COLUMNS);
     // Bars give way to long names.
     let bars = if 4 + names + BAR_COLUMNS + 1 + figures <= WIDTH { BAR_COLUMNS + 1 } else { 0 };

@@ -20,7 +20,8 @@ pub(super) fn summary(report: Report<'_>) -> String {
     // What one player passes by is its style, and no fault of the deck.
     let named = |report: Report<'_>| {
         let player = shortened(report.results.player.name(), 30);
-        let name = move |it: Problem| Problem { headline: format!("{player}: {}", it.headline), ..it };
+        let name =
+            move |it: Problem| Problem { headline: format!("{player}: {}", it.headline), ..it };
         stops(report).into_iter().map(name).collect::<Vec<_>>()
     };
     let problems: Vec<_> = report.each_player().flat_map(named).collect();
@@ -77,7 +78,8 @@ fn tables<'a>(players: &[&'a Results]) -> [Table<'a>; 4] {
         order.sort_by_cached_key(|&at| Reverse(most(at)));
         order.truncate(ROWS);
         order.sort_unstable();
-        let row = |&at: &usize| (names[at], players.iter().map(|it| cell(it, &of(it)[at])).collect());
+        let row =
+            |&at: &usize| (names[at], players.iter().map(|it| cell(it, &of(it)[at])).collect());
         Table(title, order.iter().map(row).collect(), names.len() - order.len())
     };
     let deck = &players[0].deck;
@@ -91,7 +93,7 @@ fn tables<'a>(players: &[&'a Results]) -> [Table<'a>; 4] {
     };
     let runs = vec![
         ("turns a run", each(|it| mean(&it.lengths.moments()))),
-        ("cards a run", each(|it| mean(&it.cards_seen))),
+        //SEEN
         ("cards in any", each(ever)),
     ];
     [

@@ -96,7 +96,8 @@ impl Taste for Explorer {
             Pick::Card(card) | Pick::Discard(card) => novelty(now.plays_of(*card), 1.0),
         });
         let seen: f64 = seen.sum();
-        let is_way_out = |pick: &Pick| matches!(pick, Pick::Card(it) if self.lore.is_way_out[it.index()]);
+        let is_way_out =
+            |pick: &Pick| matches!(pick, Pick::Card(it) if self.lore.is_way_out[it.index()]);
         match then.status {
             Status::Playing if !trail.iter().any(is_way_out) => {}
             Status::Playing | Status::Ended(_) => {

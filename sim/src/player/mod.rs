@@ -18,10 +18,10 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use dice::PlayerDice;
+use explorer::Lore;
 pub(crate) use mind::Mind;
 pub use names::UnknownPlayer;
 use purpose::{Goal, Lesson};
-use explorer::Lore;
 use storydeck_engine::Setup;
 use storydeck_engine::internal::tables;
 

@@ -89,7 +89,8 @@ impl Taste for Purpose {
         self.sums = [weights, consolation].map(|weights| dot(weights, &self.reading.values));
         let rut = &mut self.rut;
         // To one who only wants to last, going in circles is success.
-        if self.sums[0] > rut.best || now.history.len() > rut.seen || matches!(goal, Goal::Avoid(_)) {
+        if self.sums[0] > rut.best || now.history.len() > rut.seen || matches!(goal, Goal::Avoid(_))
+        {
             rut.picks.clear();
             (rut.best, rut.seen, rut.depth) = (rut.best.max(self.sums[0]), now.history.len(), 0.0);
         }
@@ -140,4 +141,3 @@ fn key(pick: Pick) -> Target {
 pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
-

@@ -71,7 +71,8 @@ impl Signs {
     fn moved(&self, deck: &Compiled, [a, b]: [&Values; 2], visit: &mut impl FnMut(usize)) {
         for &(slot, ref signs) in &self.by_slot {
             let (from, to) = (a.numbers[slot as usize], b.numbers[slot as usize]);
-            if from == to || from.is_nan() && to.is_nan() && a.any(deck, slot) == b.any(deck, slot) {
+            if from == to || from.is_nan() && to.is_nan() && a.any(deck, slot) == b.any(deck, slot)
+            {
                 continue;
             }
             let (low, high, is_odd) = (from.min(to), from.max(to), from.is_nan() || to.is_nan());
@@ -130,7 +131,8 @@ impl Reading {
         }
         source.clone_from(&state.values);
         debug_assert!(
-            *mark % 64 != 0 || signs.list.iter().zip(&*values).all(|it| it.0.read(deck, state) == *it.1)
+            *mark % 64 != 0
+                || signs.list.iter().zip(&*values).all(|it| it.0.read(deck, state) == *it.1)
         );
     }
 

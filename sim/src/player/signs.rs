@@ -1,8 +1,8 @@
 //! What a player notices of a state. Each sign reads from 0 to 1.
 
+use storydeck_engine::internal::Compiled;
 use storydeck_engine::internal::compiled::{Eval, Holds, Node, NodeId, Slot, State};
 use storydeck_engine::internal::model::{Compare, Loose};
-use storydeck_engine::internal::Compiled;
 use storydeck_engine::{CardId, ObjectiveId, Value};
 
 use crate::uses::Test;
@@ -46,7 +46,8 @@ impl Sign {
             }
             Self::Open(card) if state.is_resting(card) => 0.0,
             Self::Open(card) => {
-                let rolls = deck.card(card).pile.is_some_and(|it| deck.entries[it.1 as usize].rolls);
+                let rolls =
+                    deck.card(card).pile.is_some_and(|it| deck.entries[it.1 as usize].rolls);
                 f64::from(conditions(deck, card).into_iter().all(|node| match rolls {
                     true => eval.odds(node).is_ok_and(|odds| odds > 0.0),
                     false => eval.holds(node) == Ok(true),

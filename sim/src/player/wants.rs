@@ -94,7 +94,12 @@ impl Reader<'_> {
         // The stages of a counter are to be passed through, and must not hold the player back.
         let slot = |test: Test| deck.arena.node(test.0).slot();
         let is_stage = matches!(sides, Some((Compare::Equal, ..)))
-            && self.tests.iter().filter(|&&it| slot(it).is_some() && slot(it) == slot(test)).count() > 1;
+            && self
+                .tests
+                .iter()
+                .filter(|&&it| slot(it).is_some() && slot(it) == slot(test))
+                .count()
+                > 1;
         if !is_stage {
             let gap = sides.map_or(1.0, |(_, a, b)| (a - b).abs());
             self.wants.signs.push((Sign::Near(test, half_way(gap)), weight));
