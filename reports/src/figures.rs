@@ -53,6 +53,13 @@ pub(crate) fn mean(moments: &Moments) -> [String; 2] {
     between(value, ends.filter(|(low, high)| low < high))
 }
 
+/// The same to one place, where room is short.
+pub(crate) fn rough_mean(moments: &Moments) -> [String; 2] {
+    let spread = moments.estimate().filter(|it| it.low < it.high);
+    let value = moments.mean().map_or("–".into(), |value| format!("{value:.1}"));
+    [value, spread.map_or(String::new(), |it| interval(it.low, it.high, 1))]
+}
+
 /// A narrow interval earns up to two more places. One that even those cannot show is left out.
 fn between(value: f64, ends: Option<(f64, f64)>) -> [String; 2] {
     let fewest = if value == 0.0 || value >= 2.0 { 1 } else { places(value / 2.0).max(2) };

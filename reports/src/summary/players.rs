@@ -7,9 +7,12 @@ use storydeck_sim::{Histogram, Results};
 use super::pacing::by_turn;
 use super::{FOOTNOTE, NAME_COLUMNS, ROWS, heading, list_problems};
 use crate::Report;
-use crate::figures::{mean, rate, whole};
+use crate::figures::{rate, rough_mean, whole};
 use crate::layout::{BOLD, DIM, GOOD, PLAIN, Screen, WIDTH, shortened, width};
 use crate::problems::{Problem, stops};
+
+/// Figures are set flush right in this many columns, which `41.2%` fills.
+const FIGURE_COLUMNS: usize = 5;
 
 /// A title, its rows with a figure and an interval for each player, and how many rows are left out.
 struct Table<'a>(&'static str, Vec<(&'a str, Vec<[String; 2]>)>, usize);
@@ -34,9 +37,8 @@ pub(super) fn summary(report: Report<'_>) -> String {
     let players: Vec<_> = report.each_player().map(|it| it.results).collect();
     let tables = tables(&players);
     let rows = || tables.iter().flat_map(|table| &table.1);
-    let widest = |part: usize| rows().flat_map(|row| &row.1).map(|it| width(&it[part])).max();
-    let [figure, interval] = [0, 1].map(|part| widest(part).unwrap_or(0));
-    let column = figure + 1 + interval + 2;
+    let column = rows().flat_map(|row| &row.1).map(|it| width(&it.join(" "))).max().unwrap_or(0);
+    let column = column.max(FIGURE_COLUMNS + " (10.0–11.0)".chars().count()) + 2;
     // Those that do not fit across go on below.
     let across = ((WIDTH - 2 - NAME_COLUMNS) / column).clamp(1, players.len());
     let across = players.len().div_ceil(players.len().div_ceil(across));
@@ -53,9 +55,10 @@ pub(super) fn summary(report: Report<'_>) -> String {
             screen.end();
             for (name, cells) in rows {
                 screen.gap(2).left(PLAIN, &shortened(name, names), names + 2);
-                for cell in &cells[shown.clone()] {
-                    screen.right(PLAIN, &cell[0], figure).gap(1);
-                    screen.left(DIM, &cell[1], column - figure - 1);
+                for [figure, interval] in &cells[shown.clone()] {
+                    let used = width(figure).max(FIGURE_COLUMNS).min(column - 3 - width(interval));
+                    screen.right(PLAIN, figure, used).gap(1);
+                    screen.left(DIM, interval, column - 1 - used.max(width(figure)));
                 }
                 screen.end();
             }
@@ -85,15 +88,18 @@ fn tables<'a>(players: &[&'a Results]) -> [Table<'a>; 4] {
     let deck = &players[0].deck;
     let endings: Vec<_> = deck.endings().map(|it| it.name()).collect();
     let objectives: Vec<_> = deck.objectives().map(|it| it.name()).collect();
-    let share: Cell = |results, turns| rate(turns.runs(), results.runs);
+    let share: Cell = |results, turns| {
+        let [share, interval] = rate(turns.runs(), results.runs);
+        [share, interval.replace("below ", "<").replace("above ", ">")]
+    };
     let each = |cell: fn(&Results) -> [String; 2]| players.iter().map(|it| cell(it)).collect();
     let ever = |results: &Results| {
         let played = results.cards.iter().filter(|it| it.played.runs > 0).count();
         [whole(played as u64), format!("of {}", whole(results.cards.len() as u64))]
     };
     let runs = vec![
-        ("turns a run", each(|it| mean(&it.lengths.moments()))),
-        //SEEN
+        ("turns a run", each(|it| rough_mean(&it.lengths.moments()))),
+        ("cards a run", each(|it| rough_mean(&it.cards_seen))),
         ("cards in any", each(ever)),
     ];
     [
