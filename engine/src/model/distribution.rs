@@ -154,6 +154,12 @@ impl Sampling {
         }
     }
 
+    /// A draw or an argument as it is told, without the digits that say nothing to a reader.
+    pub fn brief(number: f64) -> f64 {
+        let is_ordinary = (1e-3..1e9).contains(&number.abs());
+        (if is_ordinary { (number * 1e6).round() / 1e6 } else { number }) + 0.0
+    }
+
     /// A value that it can give, at or near its mean.
     pub fn middle(&self) -> f64 {
         self.nearest(self.moments()[0])
@@ -163,7 +169,7 @@ impl Sampling {
 impl std::fmt::Display for Sampling {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let arguments = self.arguments.iter().take(self.distribution.arity());
-        let arguments: Vec<_> = arguments.map(|&it| crate::Value::Number(it).to_string()).collect();
+        let arguments: Vec<_> = arguments.map(|&it| Self::brief(it).to_string()).collect();
         write!(f, "{}({})", self.distribution.name(), arguments.join(", "))
     }
 }

@@ -1,8 +1,9 @@
 //! A route in a designer's words.
 
 use rustc_hash::FxHashMap;
+use storydeck_engine::Deck;
+use storydeck_engine::internal::model::Sampling;
 use storydeck_engine::internal::tables;
-use storydeck_engine::{Deck, Value};
 
 use super::{Move, Route};
 
@@ -91,7 +92,7 @@ impl Move {
             Self::Chance(true) => "a roll succeeds".into(),
             Self::Chance(false) => "a roll fails".into(),
             Self::Random(number) => format!("a roll gives {}", number + 0.0),
-            Self::Sample(from, number) => format!("`{from}` gives {}", Value::Number(number)),
+            Self::Sample(from, number) => format!("`{from}` gives {}", Sampling::brief(number)),
         }
     }
 }

@@ -102,7 +102,7 @@ fn hold_decks(make: fn(u64) -> String, usual: u64, sets: bool) -> [usize; 4] {
 #[test]
 fn no_verdict_on_a_deck_with_draws_is_false() {
     let [dead, proven, stuck, locks] = hold_decks(decks::deck_with_draws, 100, true);
-    assert!(dead > 100 && proven * 10 > dead * 7 && stuck > 3 && locks > 3);
+    assert!(dead > 300 && proven * 10 > dead * 7 && stuck > 10 && locks > 10);
 }
 
 #[test]
