@@ -81,6 +81,9 @@ pub(crate) fn failures(report: Report<'_>) -> String {
             }
             Fault::Overflow => "give the quality a `max`",
             Fault::BadRange => "keep the first end at or below the second",
+            Fault::BadDistribution => {
+                "keep what it reads within bounds, as in `poisson(max(0, rain))`"
+            }
             Fault::EndlessChain => {
                 "give the chain a way out: a condition, an `end`, or a card with no `next`"
             }

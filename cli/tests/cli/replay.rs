@@ -101,6 +101,30 @@ fn a_version_1_route_is_told_in_order_and_in_full() {
 }
 
 #[test]
+fn a_replay_tells_the_start_and_each_draw() {
+    let desk = deck(
+        "{qualities: {coin: 0, rain: 0.5}, cards: [{id: wait}], endings: [{id: over, when: turn > 0}],
+          world_start: coin = 1 + poisson(90), world: rain = exponential(coin)}",
+    );
+    let replay = desk.run("replay deck.yaml --run 0 --json").json();
+    let draws: Vec<_> = events(&replay).filter(|it| it["event"] == "sample").collect();
+    let drawn = draws[0]["value"].as_u64().unwrap();
+    assert_eq!(
+        (draws.len(), &draws[1]["from"]),
+        (2, &json!(format!("exponential({})", drawn + 1)))
+    );
+    let start = format!("world poisson(90) gives {drawn} starts with coin 0 → {}", drawn + 1);
+    assert_says(&desk.run("replay deck.yaml --run 0").out, &start);
+}
+
+#[test]
+fn a_start_that_is_a_draw_is_refused_with_a_pointer_to_world_start() {
+    let ran =
+        deck("qualities:\n  coin: poisson(5)\ncards: [{id: a}]").run("replay deck.yaml --run 0");
+    assert_says(&ran.exits(2).err, "`world_start: coin = poisson(5)`");
+}
+
+#[test]
 fn a_route_outlives_edits_that_do_not_touch_it() {
     let edited = FERRY
         .replace("cards:\n", "cards:\n  - {id: new, outcomes: [{id: win}, {id: lose}]}\n")

@@ -1,7 +1,7 @@
 //! Reads `qualities`.
 
 use rustc_hash::FxHashMap;
-use storydeck_engine::internal::model::{Expr, ExprKind, Kind, Name, Quality};
+use storydeck_engine::internal::model::{Distribution, Expr, ExprKind, Kind, Name, Quality};
 use storydeck_engine::{Diagnostic, Value};
 
 use super::fields::Fields;
@@ -13,6 +13,14 @@ use crate::tree::{Node, Shape, in_quotes};
 /// Expressions take these in any letter case.
 const KEYWORDS: [&str; 6] = ["true", "false", "and", "or", "not", "in"];
 const FOR_NUMBERS: [&str; 4] = ["min", "max", "decimal", "levels"];
+
+/// Whether a start begins as a call of dice or of a distribution does.
+fn is_draw(start: &str) -> bool {
+    start.split_once('(').is_some_and(|(name, _)| {
+        matches!(name, "random" | "chance" | "round" | "floor")
+            || Distribution::named(name).is_some()
+    })
+}
 
 impl Reader<'_> {
     pub(super) fn qualities(&mut self, node: &Node) {
@@ -116,6 +124,14 @@ impl Reader<'_> {
         } else if looks_numeric(plain) {
             let message = format!("`{}` could be a number or text", shortened(text, 80));
             let hint = format!("{}, or {} in quotes for text", as_number(text), in_quotes(text));
+            self.error("ambiguous", self.span(node), message, hint);
+            (Kind::Decimal, Value::Unset)
+        } else if is_draw(plain) {
+            let message = format!("a start is a constant, so `{text}` would be plain text");
+            let name = &quality.name.text;
+            let hint = format!(
+                "start it at a number, and draw it for the simulator with `world_start: {name} = {text}`; for text, put it in quotes"
+            );
             self.error("ambiguous", self.span(node), message, hint);
             (Kind::Decimal, Value::Unset)
         } else {

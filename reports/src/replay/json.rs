@@ -57,10 +57,14 @@ pub(super) fn beat(deck: &Deck, beat: &Beat) -> Json {
         }
         Beat::Outcome(id) => json!({"event": "outcome", "id": &*all.outcomes[id.index()].name}),
         Beat::Check(odds, passed) => json!({"event": "check", "odds": odds, "passed": passed}),
+        Beat::Sample(call, number) => {
+            json!({"event": "sample", "from": call, "value": value(&Value::Number(*number))})
+        }
         Beat::Text(text) => json!({"event": "text", "text": text}),
         Beat::Changed(by, changes) => {
             let by = match by {
                 ChangedBy::TurnEnd => "turn_end",
+                ChangedBy::Start => "start",
                 ChangedBy::Game => "game",
                 _ => "story",
             };

@@ -66,10 +66,14 @@ pub(super) fn beat(deck: &Deck, beat: &Beat, with_text: bool) -> String {
             let odds = crate::draw::percent(*odds);
             row(to, "check", PLAIN, &format!("{result} (it passes {odds} of the time)"));
         }
+        Beat::Sample(call, number) => {
+            row(to, "world", PLAIN, &format!("{call} gives {}", Value::Number(*number)));
+        }
         Beat::Text(text) => _ = to.prose(text, 6),
         Beat::Changed(by, changes) => {
             let label = match by {
                 ChangedBy::TurnEnd => "turn ends",
+                ChangedBy::Start => "starts with",
                 ChangedBy::Game => "game sets",
                 _ => "changes",
             };
