@@ -136,6 +136,26 @@ fn its_counts_are_those_of_sim() {
 }
 
 #[test]
+fn deals_at_which_nothing_has_changed_are_all_counted() {
+    let why = why(
+        "{qualities: {day: 0}, each_turn: day += 1, endings: [{id: over, when: turn >= 10}],
+          cards: [{id: a, sticky: true}, {id: fair, urgent: true, when: day >= 0 and floor(day / 4) == 1}]}",
+        "fair",
+    );
+    let test = &why["tests"][1];
+    let counts = [&why["deals"], &why["resting"], &test["held"], &test["failed_alone"]];
+    assert_eq!(counts.map(|it| it["times"].as_u64().unwrap() / 2000), [10, 5, 4, 4]);
+}
+
+#[test]
+fn what_world_start_draws_is_named_as_a_writer_and_not_warned_of() {
+    let yaml = "{qualities: {coin: {external: true}}, world_start: coin = poisson(2),
+                 cards: [{id: a, when: coin > 1}], endings: [{id: over, when: turn >= 1}]}";
+    assert_eq!(why(yaml, "a")["qualities"][0]["writers"][0]["kind"], "world_start");
+    assert_eq!(deck(yaml).sim("--runs 5").exits(0).err, "");
+}
+
+#[test]
 fn threads_change_no_byte() {
     let with = |threads: u32| {
         in_repository(&format!("why {EXAMPLE} brigade --runs 400 --threads {threads} --json"))

@@ -221,6 +221,7 @@ impl<'a> WhyReport<'a> {
             Source::Choice(id) => ("choice", Some(Target::Choice(id).name(self.loaded.deck()))),
             Source::EachTurn => ("each_turn", None),
             Source::World => ("world", None),
+            Source::WorldStart => ("world_start", None),
             _ => ("opening", None),
         }
     }

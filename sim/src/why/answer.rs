@@ -156,6 +156,8 @@ pub enum Source {
     EachTurn,
     /// The deck's `world`.
     World,
+    /// The deck's `world_start`.
+    WorldStart,
 }
 
 impl Source {

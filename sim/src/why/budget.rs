@@ -1,14 +1,16 @@
 //! Decides how many cards one pass can watch, and through how many runs.
 
+use storydeck_engine::internal::compiled::{Meaning, Slot};
 use storydeck_engine::internal::tables;
 
-use super::gates::Gates;
+use super::changes::is_followed;
+use super::gates::{Gates, Test};
 use crate::Results;
 
-/// The steps of a small deck's pass. A step is one test of one card, or about 10 ns.
-const STEPS: u64 = 35_000_000;
+/// The steps of a small deck's pass. A step is one test of one card, some tens of nanoseconds.
+const STEPS: u64 = 9_000_000;
 /// A deck gets that for each so many cards, up to so many times.
-const SCALE: (u64, u64) = (300, 4);
+const SCALE: (u64, u64) = (400, 6);
 /// Fewer runs than this say too little, so cards are left out first.
 const FEWEST_RUNS: u64 = 100;
 /// So many cards are watched however long a run is.
@@ -16,8 +18,10 @@ const FEWEST_CARDS: usize = 20;
 /// The most cards, which bounds the memory of each thread.
 const MOST_CARDS: usize = 10_000;
 /// The steps of playing a turn, and of noting one card that took another's place.
-const TURN: f64 = 40.0;
-const RIVAL: f64 = 1.0;
+const TURN: f64 = 70.0;
+const RIVAL: f64 = 0.7;
+/// About the share of deals at which a test has changed, and at which one on time has.
+const CHANGES: (f64, f64) = (0.1, 0.4);
 
 /// The first of `all` that fit the budget, and the runs to play. Both follow from the counts of
 /// `results`, and so from no clock.
@@ -25,7 +29,7 @@ pub(super) fn fit(all: impl Iterator<Item = Gates>, results: &Results) -> (Vec<G
     let cards = results.cards.len() as u64;
     let budget = (STEPS * (cards / SCALE.0).clamp(1, SCALE.1)) as f64;
     let turns = 1.0 + results.lengths.moments().mean().unwrap_or_default();
-    let (mut taken, mut per_run) = (Vec::new(), turns * (TURN + cards as f64 / 500.0));
+    let (mut taken, mut per_run) = (Vec::new(), turns * (TURN + cards as f64 / 2000.0));
     for gates in all.take(MOST_CARDS) {
         let with_it = per_run + steps_per_run(&gates, turns, results);
         if taken.len() >= FEWEST_CARDS && with_it * FEWEST_RUNS.min(results.runs) as f64 > budget {
@@ -53,7 +57,18 @@ fn steps_per_run(gates: &Gates, turns: f64, results: &Results) -> f64 {
     let left_out = per_run(counts.eligible.times.saturating_sub(counts.dealt.times));
     // Among many rivals, each is slow to find.
     let rival = RIVAL * (1.0 + deck.cards.len().min(20_000) as f64 / 2000.0);
-    deals * (1 + gates.tests.len()) as f64 + left_out * f64::from(hand) * rival
+    let is_time =
+        |&slot: &Slot| matches!(deck.meanings[slot as usize], Meaning::Turn | Meaning::Since(_));
+    let changes = |test: &Test| if test.slots.iter().any(is_time) { CHANGES.1 } else { CHANGES.0 };
+    // A card that stays shut is passed over until one of its tests changes.
+    let tested = match is_followed(deck, gates) {
+        true => {
+            per_run(counts.eligible.times)
+                + deals * gates.tests.iter().map(changes).fold(0.0, f64::max)
+        }
+        false => deals,
+    };
+    deals / 10.0 + tested * (1 + gates.tests.len()) as f64 + left_out * f64::from(hand) * rival
 }
 
 /// Down to two figures, which read better.

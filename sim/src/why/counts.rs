@@ -26,6 +26,8 @@ pub(super) struct Counts {
     pub(super) unlocked: Seen,
     pub(super) resting: Seen,
     pub(super) crowded: Seen,
+    /// At its last deal.
+    pub(super) was_resting: bool,
     pub(super) tests: Vec<TestCounts>,
     /// Each with how often it ranked higher.
     pub(super) rivals: FxHashMap<CardId, (Seen, u64)>,
@@ -49,6 +51,8 @@ pub(super) struct InRun {
     pub(super) tested: u64,
     pub(super) held: u64,
     pub(super) alone: u64,
+    /// Whether it held at the last deal.
+    pub(super) last: Option<bool>,
     pub(super) miss: Near,
 }
 
@@ -90,6 +94,22 @@ impl Totals {
 }
 
 impl Counts {
+    /// Counts more deals like the last, at which the card was not eligible. None is a nearer miss.
+    pub(super) fn repeat(&mut self, times: u64) {
+        if times == 0 {
+            return;
+        }
+        let failures = self.tests.iter().filter(|it| it.in_run.last == Some(false)).count();
+        self.deals.count.times += times;
+        self.resting.count.times += times * u64::from(self.was_resting);
+        for TestCounts { in_run, .. } in &mut self.tests {
+            let Some(holds) = in_run.last else { continue };
+            in_run.tested += times;
+            in_run.held += times * u64::from(holds);
+            in_run.alone += times * u64::from(!holds && failures == 1 && !self.was_resting);
+        }
+    }
+
     fn add(&mut self, other: Self) {
         self.deals.add(other.deals);
         self.eligible.add(other.eligible);
@@ -116,7 +136,7 @@ impl Counts {
 impl TestCounts {
     /// `got_there` says that in this run all the card's tests have held together.
     pub(super) fn end_run(&mut self, got_there: bool) {
-        let InRun { tested, held, alone, miss } = &mut self.in_run;
+        let InRun { tested, held, alone, miss, .. } = &mut self.in_run;
         self.share.note_run(*held, *tested);
         let counts = [&mut self.tested, &mut self.held, &mut self.alone];
         for (count, times) in counts.into_iter().zip([tested, held, alone].map(std::mem::take)) {

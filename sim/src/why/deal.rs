@@ -7,7 +7,7 @@ use storydeck_engine::internal::{Compiled, EntryId};
 use super::Part;
 use super::counts::Counts;
 use super::gates::{Gate, Gates, Test};
-use super::near::{Key, distance};
+use super::near::Key;
 
 /// What is known of the deal at hand.
 pub(super) struct Deal<'a> {
@@ -38,6 +38,12 @@ pub(super) struct Standing {
     pub(super) got_there: bool,
     /// When the engine last found it eligible. It says so of every card that rolls.
     pub(super) lucky_at: u64,
+    /// A change in its tests would be noticed.
+    pub(super) is_followed: bool,
+    /// It was not eligible at its last deal, and no test has changed since. Holds whether it was at rest.
+    pub(super) shut: Option<bool>,
+    /// The deals since then that went the same way, and are yet to be counted.
+    pub(super) repeats: u64,
 }
 
 impl<'a> Deal<'a> {
@@ -92,6 +98,8 @@ impl<'a> Deal<'a> {
         let Some(gate) = nearest else { return };
         let luck = (!is_resting).then_some(standing.lucky_at == now);
         let is_eligible = self.test(state, (gates, gate), counts, luck);
+        counts.was_resting = is_resting;
+        standing.shut = (standing.is_followed && !is_eligible).then_some(is_resting);
         if !is_resting {
             self.note_miss(state, gates, counts, standing);
         }
@@ -126,9 +134,8 @@ impl<'a> Deal<'a> {
         for rolls in [false, true] {
             for &at in gate.tests.iter().filter(|&&at| gates.tests[at].rolls == rolls) {
                 let (test, in_run) = (&gates.tests[at], &mut counts.tests[at].in_run);
-                let Some(holds) = (if rolls { luck } else { self.holds(state, test) }) else {
-                    continue;
-                };
+                in_run.last = if rolls { luck } else { self.holds(state, test) };
+                let Some(holds) = in_run.last else { continue };
                 in_run.tested += 1;
                 in_run.held += u64::from(holds);
                 if !holds {
@@ -162,10 +169,8 @@ impl<'a> Deal<'a> {
             return;
         }
         let far = self.failed.iter().map(|&at| &gates.tests[at]).map(|test| {
-            let nodes = test.nodes.iter();
-            let far =
-                || nodes.map(|&(node, wanted)| distance(self.deck, state, node, wanted)).sum();
-            *self.known[test.shared].distance.get_or_insert_with(far)
+            let known = &mut self.known[test.shared].distance;
+            *known.get_or_insert_with(|| test.distance(self.deck, state))
         });
         key.distance = far.sum::<f64>().abs().to_bits();
         for &at in &self.failed {

@@ -10,6 +10,7 @@ use storydeck_engine::internal::model::Draw;
 use storydeck_engine::internal::{Compiled, EntryId, tables};
 use storydeck_engine::{CardId, Deck, PileId, Span, Value};
 
+use super::near::distance;
 use super::writers::Owners;
 use super::{Part, Source};
 use crate::bodies::end;
@@ -218,6 +219,10 @@ impl Test {
             };
             Some(so_far && holds)
         })
+    }
+
+    pub(super) fn distance(&self, deck: &Compiled, state: &State) -> f64 {
+        self.nodes.iter().map(|&(node, wanted)| distance(deck, state, node, wanted)).sum()
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod answer;
 mod budget;
+mod changes;
 mod counts;
 mod deal;
 mod gates;

@@ -4,6 +4,7 @@ use storydeck_engine::internal::compiled::{Branch, State};
 use storydeck_engine::internal::{Compiled, Driver, Host, Moment, Pick};
 use storydeck_engine::{CardId, ChoiceId, Status};
 
+use super::changes::{Changes, Readers, is_followed};
 use super::counts::{Counts, TestCounts, Totals};
 use super::deal::{Deal, Standing};
 use super::gates::{Gate, Gates};
@@ -18,6 +19,7 @@ pub(super) struct Watched<'a> {
     places: Vec<Option<u32>>,
     /// By pool: the place of each card that it deals or leads to, and through what.
     pools: Vec<Vec<(usize, &'a [Gate])>>,
+    readers: Readers<'a>,
 }
 
 impl<'a> Watched<'a> {
@@ -31,7 +33,7 @@ impl<'a> Watched<'a> {
                 pools[here[0].pool as usize].push((place, here));
             }
         }
-        Self { cards, tests, places, pools }
+        Self { cards, tests, places, pools, readers: Readers::new(deck, cards, tests) }
     }
 
     fn place(&self, card: CardId) -> Option<usize> {
@@ -45,6 +47,7 @@ pub(super) struct Watcher<'a> {
     pub(super) totals: Totals,
     mind: Mind,
     deal: Deal<'a>,
+    changes: Changes<'a>,
     /// For each watched card.
     standings: Vec<Standing>,
     /// The places of those that this run has tested.
@@ -60,6 +63,7 @@ impl<'a> Watcher<'a> {
             tests: vec![TestCounts::default(); gates.tests.len()],
             ..Counts::default()
         };
+        let standing = |it| Standing { is_followed: is_followed(deck, it), ..Standing::default() };
         let totals = Totals {
             runs: 0,
             failed_runs: 0,
@@ -73,7 +77,8 @@ impl<'a> Watcher<'a> {
             totals,
             mind,
             deal: Deal::new(deck, watched.tests),
-            standings: vec![Standing::default(); watched.cards.len()],
+            changes: Changes::new(&watched.readers),
+            standings: watched.cards.iter().map(standing).collect(),
             tested: Vec::new(),
             last_played: None,
             from_pile: None,
@@ -91,18 +96,26 @@ impl<'a> Watcher<'a> {
         self.totals.runs += 1;
         self.totals.failed_runs += u64::from(matches!(status, Status::Failed(_)));
         for place in self.tested.drain(..) {
-            let got_there = std::mem::take(&mut self.standings[place].got_there);
-            self.totals.watched[place].tests.iter_mut().for_each(|test| test.end_run(got_there));
+            let (counts, standing) = (&mut self.totals.watched[place], &mut self.standings[place]);
+            counts.repeat(standing.repeats);
+            counts.tests.iter_mut().for_each(|test| test.end_run(standing.got_there));
+            *standing = Standing { is_followed: standing.is_followed, ..Standing::default() };
         }
     }
 
     fn judge(&mut self, state: &State, cards: &[(usize, &[Gate])]) {
         for &(place, here) in cards {
-            let (counts, standing) = (&mut self.totals.watched[place], &mut self.standings[place]);
+            let (gates, standing) = (&self.watched.cards[place], &mut self.standings[place]);
+            if standing.shut == Some(state.is_resting(gates.card)) {
+                standing.repeats += 1;
+                continue;
+            }
+            let counts = &mut self.totals.watched[place];
+            counts.repeat(std::mem::take(&mut standing.repeats));
             if counts.deals.note(self.deal.run) {
                 self.tested.push(place);
             }
-            self.deal.judge(state, (&self.watched.cards[place], here), counts, standing);
+            self.deal.judge(state, (gates, here), counts, standing);
         }
     }
 }
@@ -120,6 +133,7 @@ impl Host for Watcher<'_> {
                 self.from_pile = top.filter(|_| pile.auto);
                 self.deal
                     .show(hand.filter_map(|it| Some((deck.card(it.card).pile?.1, it.playable))));
+                self.changes.look(deck, state, |place| self.standings[place].shut = None);
                 self.judge(state, &pools[pile.pool as usize]);
             }
             Moment::Menu(pool) => {

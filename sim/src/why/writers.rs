@@ -17,9 +17,11 @@ use crate::bodies::{choice_at, end};
 /// A warning for each `external` quality that `world` never writes, and so no run of the simulator.
 pub fn left_to_the_game(deck: &Deck) -> Vec<Diagnostic> {
     let all = tables(deck);
-    let slots = |ops: &[Op]| -> FxHashSet<Slot> { ops.iter().filter_map(written).collect() };
+    let slots =
+        |ops: &[Op]| -> FxHashSet<Slot> { ops.iter().filter_map(|op| op.written()).collect() };
     let world = all.world.map(|at| &all.ops[at as usize..end(all, at, None) as usize]);
-    let (by_world, by_any) = (slots(world.unwrap_or_default()), slots(&all.ops));
+    let (mut by_world, by_any) = (slots(world.unwrap_or_default()), slots(&all.ops));
+    by_world.extend(slots(&all.ops[all.world_start.range()]));
     let left = (0..).zip(&all.qualities).filter(|(at, it)| it.external && !by_world.contains(at));
     let warnings = left.map(|(slot, quality)| {
         let assumed = match by_any.contains(&slot) {
@@ -34,13 +36,6 @@ pub fn left_to_the_game(deck: &Deck) -> Vec<Diagnostic> {
         Diagnostic::warning("external-never-written", quality.span, message, hint)
     });
     warnings.collect()
-}
-
-fn written(op: &Op) -> Option<Slot> {
-    match *op {
-        Op::Set(slot, _) | Op::Add(slot, _) | Op::SetAny(slot, _) => Some(slot),
-        _ => None,
-    }
 }
 
 /// All that these tests read, through derived qualities too.
@@ -74,7 +69,7 @@ pub(super) fn of(
         writers.push(Writer { source, effect: op.map(|op| effect(all, slot, op)), span, count });
     };
     for (at, op) in (0..).zip(&all.ops) {
-        if let Some(slot) = written(op).filter(|slot| wanted.contains(slot)) {
+        if let Some(slot) = op.written().filter(|slot| wanted.contains(slot)) {
             let span = all.op_spans[at as usize];
             owners.of(at).into_iter().for_each(|source| note(slot, source, Some(*op), span));
         }
@@ -136,7 +131,8 @@ impl<'a> Owners<'a> {
     pub(super) fn new(deck: &'a Deck) -> Self {
         let all = tables(deck);
         let keys = [
-            (all.opening, Source::Opening),
+            (all.opening.filter(|&at| all.starts_world(at)), Source::WorldStart),
+            (all.opening.and(Some(all.world_start.end)), Source::Opening),
             (all.each_turn, Source::EachTurn),
             (all.world, Source::World),
         ];

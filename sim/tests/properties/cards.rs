@@ -37,9 +37,10 @@ fn watching_all_cards_at_once_gives_the_why_of_each() {
 
 #[test]
 fn a_large_deck_is_watched_through_its_first_runs_and_from_the_top_of_the_list() {
-    let card = |at| format!("{{id: c{at}, when: turn >= {}}}", 5000 + at);
-    let cards_written = (0..1000).map(card).collect::<Vec<_>>().join(", ");
-    let yaml = format!("cards: [{{id: wait, sticky: true}}, {cards_written}]");
+    let card = |at| format!("{{id: c{at}, when: coin > {at}}}");
+    let cards_written = (0..1500).map(card).collect::<Vec<_>>().join(", ");
+    let yaml =
+        format!("qualities: {{coin: 0}}\ncards: [{{id: wait, sticky: true}}, {cards_written}]");
     let deck = storydeck_formats::from_yaml("deck.yaml", &yaml).unwrap().into_deck();
     let simulation = Simulation::new(Setup::new(&deck)).runs(150).turns(1000);
     let wanted: Vec<_> = cards(&deck).into_iter().rev().collect();

@@ -84,7 +84,9 @@ impl<'a> Written<'a> {
                 cards: cards.collect(),
             }
         };
-        written.findings = checked.findings.iter().map(concern).collect();
+        // A card's verdict already says that it is unknown.
+        let findings = checked.findings.iter().filter(|finding| finding.code != "unknown");
+        written.findings = findings.map(concern).collect();
         written.findings.retain(|concern| !concern.cards.is_empty());
         written
     }

@@ -10,8 +10,10 @@ use super::{SHORTENING, Witness, Witnesses};
 use crate::{Route, SimError, Target};
 
 /// The steps for shortening in a small deck. One gets that for each so many cards, up to so many times.
-const STEPS: u64 = 80_000;
+const STEPS: u64 = 55_000;
 const SCALE: (u64, u64) = (120, 12);
+/// A story with no piles deals nothing, and so has time for so many times as many turns.
+const STORY: u64 = 4;
 /// The turns of all routes together.
 const MOST_TURNS: u64 = 250_000;
 /// How many routes are shortened between two looks at the budget.
@@ -26,8 +28,9 @@ impl Witnesses {
     ) -> Result<Vec<Option<(Route, bool)>>, SimError> {
         let pool = self.simulation.pool()?;
         let mut routes = self.as_played(&pool, targets);
-        let cards = self.simulation.setup.deck().cards().len() as u64;
-        let mut left = STEPS * (cards / SCALE.0).clamp(1, SCALE.1);
+        let deck = self.simulation.setup.deck();
+        let scale = (deck.cards().len() as u64 / SCALE.0).clamp(1, SCALE.1);
+        let mut left = STEPS * scale * if deck.piles().len() == 0 { STORY } else { 1 };
         let once = |route: &Route| self.turn_cost() * route.turns.len() as u64;
         let mut long: Vec<_> = targets
             .iter()
