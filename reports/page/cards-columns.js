@@ -31,6 +31,11 @@ function alphabetical(names) {
   return (/** @type {number | null | undefined} */ at) => (at == null ? NaN : (ranks ??= rank())[at]);
 }
 
+/** A path or an id, which may wrap after its marks. @param {string} name */
+function breakable(name) {
+  return name.split(/(?<=[/\\._])/).flatMap((part) => [part, el("wbr")]);
+}
+
 /**
  * @param {import("./cards-data.js").Cards} cards
  * @param {number} chosen The player.
@@ -71,8 +76,8 @@ export function columnsOf(cards, chosen) {
       kind: "cards-name",
       rank: alphabetical(() => cards.id.map((id, card) => cards.title[card] || id)),
       cell: (card) => [
-        el("button", { class: "link", "aria-haspopup": "dialog", onclick: () => showCard(card) }, cards.title[card] || cards.id[card]),
-        cards.title[card] !== "" && el("small", {}, cards.id[card]),
+        el("button", { class: "link", "aria-haspopup": "dialog", onclick: () => showCard(card) }, cards.title[card] || breakable(cards.id[card])),
+        cards.title[card] !== "" && el("small", {}, breakable(cards.id[card])),
       ],
     },
     ...players.map(({ runs }, at) => ({
@@ -84,7 +89,7 @@ export function columnsOf(cards, chosen) {
       cell: (/** @type {number} */ card) => shareWithBar(cards.players[at].played[card], runs, at),
     })),
     { key: "verdict", heading: "Verdict", rank: (card) => cards.verdict[card], cell: (card) => verdictBadge(cards.verdict[card]) },
-    mean("plays", "Plays a run"),
+    mean("plays", "Plays a\u00a0run"),
     share("dealt", "Dealt in"),
     share("eligible", "Eligible in"),
     mean("first_turn", "First on turn"),
@@ -104,10 +109,10 @@ export function columnsOf(cards, chosen) {
     },
     {
       key: "file",
-      heading: "Written at",
+      heading: cards.files.length > 1 ? "File" : "Line",
       kind: "cards-label",
       rank: (card) => byFile(cards.file[card]) * cards.id.length + card,
-      cell: (card) => (cards.files.length > 1 ? `${cards.shortFiles[cards.file[card]]}:` : "line ") + cards.line[card],
+      cell: (card) => (cards.files.length > 1 ? breakable(cards.shortFiles[cards.file[card]].replace(/(\.scene)?\.\w+$/, "")) : cards.line[card]),
     },
   ];
   return all.filter((column) => column !== false);

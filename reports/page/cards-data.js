@@ -58,13 +58,13 @@ import { interval, percent, wilson } from "./format.js";
 export const VERDICTS = ["unreachable", "unknown", "reached"];
 
 /**
- * Each one's place in `VERDICTS`.
+ * Each one's place in `VERDICTS`. What a player came to is reached, even if the check did not find it.
  * @param {Verdicts} verdicts
- * @param {number} length
+ * @param {number[][]} seen By player.
  */
-function verdictColumn({ unknown, proofs }, length) {
-  const column = new Uint8Array(length).fill(2);
-  for (const at of unknown) column[at] = 1;
+function verdictColumn({ unknown, proofs }, seen) {
+  const column = new Uint8Array(seen[0].length).fill(2);
+  for (const at of unknown) if (seen.every((runs) => runs[at] === 0)) column[at] = 1;
   for (const at of Object.keys(proofs)) column[Number(at)] = 0;
   return column;
 }
@@ -87,12 +87,23 @@ export function readCards(columns, about) {
   return {
     ...columns,
     about,
-    verdict: verdictColumn(columns.verdicts, columns.id.length),
-    choiceVerdict: verdictColumn(columns.choices.verdicts, columns.choices.path.length),
+    folder,
+    verdict: verdictColumn(columns.verdicts, columns.players.map((it) => it.played)),
+    choiceVerdict: verdictColumn(columns.choices.verdicts, columns.players.map((it) => it.taken)),
     onlyLedTo: new Set(columns.undealt),
     shortFiles: columns.files.map((file) => file.slice(folder.length)),
     find: (/** @type {string} */ id) => (places ??= new Map(columns.id.map((it, at) => [it, at]))).get(id),
   };
+}
+
+/**
+ * Keeps each interval on one line.
+ * @param {import("./dom.js").Child[]} parts
+ */
+export function unbroken(parts) {
+  /** @type {(text: string, at: number) => import("./dom.js").Child} */
+  const piece = (text, at) => (at % 2 ? el("span", { class: "cards-interval" }, text) : text);
+  return parts.flatMap((part) => (typeof part === "string" ? part.split(/(\([\d.]+–[\d.]+\))/).map(piece) : [part]));
 }
 
 /** @param {number} verdict */

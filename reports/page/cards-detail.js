@@ -1,7 +1,7 @@
 // One card in a dialog: how it fares, what is written, why, and a way there.
 
-import { shareFigure, shareWithBar, verdictBadge } from "./cards-data.js";
-import { command, idWord, route, why } from "./cards-evidence.js";
+import { shareFigure, shareWithBar, unbroken, verdictBadge } from "./cards-data.js";
+import { harder, route, why } from "./cards-evidence.js";
 import { el, prose } from "./dom.js";
 import { count, playerName } from "./format.js";
 import { focusOnMap, onShowCard, player, showCard } from "./state.js";
@@ -80,16 +80,17 @@ function content(cards, card) {
   const answer = cards.why[card]?.answer;
   const [first, ...others] = cards.about.players;
   const columns = [
-    [funnel(cards, card), source(cards, card), choices(cards, card)],
-    [why(cards, card), route(cards, card)],
+    [funnel(cards, card), choices(cards, card), route(cards, card)],
+    [why(cards, card)],
   ];
   return el(
     "div",
     { class: "card-body" },
     facts,
-    answer != null && el("p", { class: "lead" }, others.length > 0 && `With ${playerName(first.name)}, `, prose(answer)),
+    answer != null && el("p", { class: "lead" }, others.length > 0 && `With ${playerName(first.name)}, `, unbroken(prose(answer))),
     unreached(cards, card),
     findings(cards, card),
+    source(cards, card),
     el("div", { class: "card-columns" }, columns.map((parts) => el("div", {}, parts))),
   );
 }
@@ -106,7 +107,7 @@ function unreached(cards, card) {
     "div",
     { class: "card-notice card-warning" },
     el("p", {}, el("strong", {}, "The check found neither a route nor a proof. "), "It tried ", prose(cards.tried), ". To try harder:"),
-    command(`${cards.commands.route}${idWord(cards, card)} --effort 10`),
+    harder(cards, card),
   );
 }
 
@@ -192,9 +193,8 @@ function source(cards, card) {
   return el(
     "section",
     { class: "card-source" },
-    el("h3", {}, "As written"),
-    el("p", { class: "note" }, `${cards.files[cards.file[card]]}:${cards.line[card]}`),
-    cards.source[card] !== "" && el("pre", { style: `--digits: ${digits}ch` }, lines.map(line)),
+    el("div", {}, el("h3", {}, "As written"), el("span", { class: "note" }, `${cards.files[cards.file[card]]}:${cards.line[card]}`)),
+    cards.source[card] !== "" && el("pre", { tabindex: 0, role: "group", "aria-label": "Source", style: `--digits: ${digits}ch` }, lines.map(line)),
     cards.cut.includes(card) && el("p", { class: "note" }, "The page has no room for the rest of this card, which is in that file."),
   );
 }

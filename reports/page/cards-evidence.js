@@ -1,6 +1,6 @@
 // What `why` found of a card, and the route that the check found to it.
 
-import { bar } from "./cards-data.js";
+import { bar, unbroken } from "./cards-data.js";
 import { el, prose } from "./dom.js";
 import { count, playerName, whole } from "./format.js";
 import { showCard } from "./state.js";
@@ -11,7 +11,7 @@ import { showCard } from "./state.js";
 const ROUTE_ENDS = 8;
 
 /** @param {string} line */
-export function command(line) {
+function command(line) {
   return el("pre", { class: "card-command" }, line);
 }
 
@@ -20,8 +20,17 @@ export function command(line) {
  * @param {Cards} cards
  * @param {number} card
  */
-export function idWord(cards, card) {
+function idWord(cards, card) {
   return cards.commands.quoted[card] ?? cards.id[card];
+}
+
+/**
+ * The command that searches longer for a card.
+ * @param {Cards} cards
+ * @param {number} card
+ */
+export function harder(cards, card) {
+  return command(`${cards.commands.route}${idWord(cards, card)} --effort 10`);
 }
 
 /**
@@ -45,10 +54,10 @@ function linked(text, cardOf) {
 function listed(cards, own, { lead, lines, more }) {
   const item = (/** @type {[string, number | null]} */ [text, card]) => {
     const isIt = (/** @type {string} */ name) => card != null && card !== own && `${name}/`.startsWith(`${cards.id[card]}/`);
-    return el("li", {}, linked(text, (name) => (isIt(name) ? card : null)));
+    return el("li", {}, unbroken(linked(text.replace(`(${cards.folder}`, "("), (name) => (isIt(name) ? card : null))));
   };
   return [
-    lead != null && el("p", {}, prose(lead[0].toUpperCase() + lead.slice(1))),
+    lead != null && el("p", {}, unbroken(prose(lead[0].toUpperCase() + lead.slice(1)))),
     el("ul", {}, lines.map(item), more > 0 && el("li", { class: "muted" }, `and ${whole(more)} more`)),
   ];
 }
@@ -61,11 +70,11 @@ function tests({ tests, bottleneck, deals, resting }) {
       {},
       el("div", {}, el("span", { class: "muted" }, part), " ", el("code", {}, text), " ", at === bottleneck && el("span", { class: "badge warn" }, "the bottleneck")),
       share && bar(share.map((it) => it / 1000), 0),
-      el("div", { class: "note" }, record.join("; ")),
+      el("div", { class: "note" }, unbroken([record.join("; ")])),
     );
   if (tests.length === 0) return [el("p", {}, "No condition stands in its way.")];
   return [
-    el("h4", {}, "Its tests ", el("span", { class: "muted" }, `over ${count(deals, "deal")}`)),
+    el("h4", {}, "Its tests ", el("span", { class: "muted" }, `with a bar for the share of ${count(deals, "deal")} at which each held`)),
     el("ul", { class: "card-tests" }, tests.map(item)),
     resting != null && el("p", { class: "note" }, resting),
   ];
@@ -81,8 +90,8 @@ export function why(cards, card) {
   const add = (/** @type {import("./dom.js").Child[]} */ ...parts) => section.append(el("div", {}, parts));
   const call = (/** @type {string} */ line) => command(`${line} ${cards.id[card].startsWith("-") ? "-- " : ""}${idWord(cards, card)}`);
   if (!found) {
-    const watched = count(Object.keys(cards.why).length, "rarest card");
-    add(el("p", {}, `The deck is too large to watch every card, so the page has this for the ${watched}. For this one, run:`), ...cards.commands.why.map(call));
+    const watched = `${whole(Object.keys(cards.why).length)} of the rarest`;
+    add(el("p", {}, `The deck is too large to watch every card, so the page has this for only ${watched}. For this one, run:`), ...cards.commands.why.map(call));
     return section;
   }
   const isPartial = cards.watched_runs < players[0].runs;
@@ -115,6 +124,11 @@ export function route(cards, card) {
   if (cards.verdict[card] !== 2) return null;
   const section = el("section", { class: "card-route" }, el("h3", {}, "A route to it"));
   const call = command(cards.commands.route + idWord(cards, card));
+  if (cards.verdicts.unknown.includes(card)) {
+    const words = "Some of the runs above played it, but the check, which finds the routes, did not come to it. To try harder:";
+    section.append(el("p", {}, words), harder(cards, card));
+    return section;
+  }
   if (!cards.routes[card]) {
     section.append(el("p", {}, "The check reached it, but the page has room for only the shorter routes. For this one, run:"), call);
     return section;

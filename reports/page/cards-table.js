@@ -6,7 +6,7 @@ import { el } from "./dom.js";
 import { count, whole } from "./format.js";
 import { onPlayer, player } from "./state.js";
 
-const PAGE = 20;
+const PAGE = 15;
 
 /**
  * Every card in order. Ties stay as the deck has them.

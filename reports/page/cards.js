@@ -19,8 +19,8 @@ function summary(cards) {
   const sentences = [
     `In ${count(runs, "run")} ${playerName(name)} played ${played}${seldom}.`,
     dead > 0 && `No run can reach ${count(dead, "card")}.`,
-    unknown > 0 && `For ${count(unknown, "card")} the check found neither a route nor a proof.`,
-    never > 0 && dead + unknown === 0 && "The check found a route to every card.",
+    unknown > 0 && `For ${count(unknown, "card")} there is neither a route nor a proof.`,
+    never > 0 && dead + unknown === 0 && "Every card can be reached.",
   ];
   return sentences.filter(Boolean).join(" ");
 }
