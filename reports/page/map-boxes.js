@@ -8,6 +8,8 @@ import { SHADES } from "./map-data.js";
 /** @typedef {{x: number, y: number, width: number, height: number}} Place */
 
 const KINDS = ["leads", "opens", "choice"];
+/** Boxes are sized without knowing the reader's font, so a name that is a little too long is narrowed. */
+const SQUEEZE = 1.12;
 const ruler = document.createElement("canvas").getContext("2d");
 let family = "";
 
@@ -19,15 +21,17 @@ let family = "";
  */
 export function label(words, style, { x, y, width }) {
   let shown = [...words.slice(0, 200).replace(/\s+/g, " ")];
+  let squeezed = {};
   if (ruler) {
     family ||= getComputedStyle(document.body).fontFamily;
     ruler.font = `${style === "small" ? "10.5px" : "600 12px"} ${family}`;
     const excess = () => ruler.measureText(shown.join("")).width / width;
-    for (let over = excess(); over > 1 && shown.length > 2; over = excess()) {
+    for (let over = excess(); over > SQUEEZE && shown.length > 2; over = excess()) {
       shown = [...shown.slice(0, Math.min(shown.length - 2, Math.floor(shown.length / over))), "…"];
     }
+    if (excess() > 1) squeezed = { textLength: width, lengthAdjust: "spacingAndGlyphs" };
   }
-  return svg("text", { class: `map-${style}`, x, y }, shown.join(""));
+  return svg("text", { class: `map-${style}`, x, y, ...squeezed }, shown.join(""));
 }
 
 /** What every drawing refers to. */
@@ -99,7 +103,7 @@ export function box(atlas, item, at, { name = atlas.name(item), notes = [], styl
   const isDead = tally?.get("dead") === members?.length;
   const shade = kind === "force" ? "none" : tally ? (isDead ? "dead" : "none") : atlas.shade(item);
   const isLost = atlas.noReturn(item).length > 0;
-  const inset = kind === "ending" || kind === "objective" ? 11 : 6;
+  const inset = kind === "ending" || kind === "objective" ? 9 : 5;
   const room = { x: width / 2, width: width - 2 * inset };
 
   const small = notes.filter(Boolean).slice(0, height < 50 ? 1 : 2);
@@ -128,19 +132,12 @@ export function box(atlas, item, at, { name = atlas.name(item), notes = [], styl
 }
 
 /**
- * A smooth line along a route of x and y, with an arrow at its end.
- * @param {number[]} route
+ * A line with an arrow at its end.
+ * @param {string} path
  * @param {number} kind
  * @param {Record<string, string | number>} [attributes]
  */
-export function line(route, kind, attributes = {}) {
-  let path = `M${route[0]} ${route[1]}`;
-  for (let at = 2; at < route.length - 2; at += 2) {
-    const isLast = at === route.length - 4;
-    const end = [0, 1].map((axis) => (isLast ? route[at + 2 + axis] : (route[at + axis] + route[at + 2 + axis]) / 2));
-    path += `Q${route[at]} ${route[at + 1]} ${end.join(" ")}`;
-  }
-  if (route.length === 4) path += `L${route[2]} ${route[3]}`;
+export function line(path, kind, attributes = {}) {
   const drawn = svg("path", { class: "map-stroke", d: path, "marker-end": "url(#map-arrow)" });
   const target = "data-why" in attributes && svg("path", { class: "map-reach", d: path });
   return svg("g", { class: `map-line map-${KINDS[kind]}`, ...attributes }, drawn, target);
@@ -159,14 +156,14 @@ export function legend(heading) {
   return el(
     "div",
     { class: "map-legend" },
-    el("ul", {}, el("li", { class: "map-legend-head" }, heading), shades),
+    el("ul", {}, el("li", {}, heading), shades.slice(0, 5)),
+    el("ul", {}, shades.slice(5), key("point of no return", warning(14, 9))),
     el(
       "ul",
       {},
-      key("point of no return", warning(14, 9)),
       key("ending", sample("ending")),
       key("objective", sample("objective")),
-      ["leads to", "helps to open", "opens a choice on"].map((words, kind) => key(words, line([1, 9, 27, 9], kind))),
+      ["leads to", "helps to open", "opens a choice on"].map((words, kind) => key(words, line("M1 9H27", kind))),
     ),
   );
 }

@@ -7,6 +7,7 @@ import { player } from "./state.js";
  * @typedef {number | [number, "pile" | "lead" | "choice", string]} Noted A test or a change, and where it stands.
  *
  * @typedef {object} Piece Connected boxes, laid out.
+ * @property {boolean} is_across It reads from left to right, and not downwards.
  * @property {number} width
  * @property {number} height
  * @property {[item: number, x: number, y: number, width: number][]} nodes An item is a spot, or -1 less a group.
@@ -47,8 +48,8 @@ export const SHADES = [
   ["2", "10 to 50%"],
   ["1", "1 to 10%"],
   ["0", "under 1%"],
-  ["unseen", "in no run, but reachable"],
-  ["unknown", "in no run, and unknown"],
+  ["unseen", "unseen but reachable"],
+  ["unknown", "unseen and unknown"],
   ["dead", "proven unreachable"],
 ];
 
@@ -196,7 +197,7 @@ export class Atlas {
       const state = holds ? "holds at the start" : others.length ? "" : "nothing else opens it";
       return { head, note: [where, state].filter(Boolean).join("; "), isQuiet: holds, rows: others };
     });
-    return arranged("Led to from", led, reasons);
+    return arranged("Comes after", led, reasons);
   }
 
   /**

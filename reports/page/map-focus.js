@@ -75,8 +75,8 @@ export function drawFocus(atlas, spot, room, more) {
     const [y, middle] = [above.bottom + 24, room / 2];
     const below = isCard ? drawColumn(atlas, after, { x: MARGIN, y: y + height + 12, width: inner }, more) : undefined;
     const arrows = [
-      above.ports.length ? [line([middle, y - 30, middle, y - 2], 1)] : [],
-      below?.ports.length ? [line([middle, y + height, middle, y + height + 30], 1)] : [],
+      above.ports.length ? [line(`M${middle} ${y - 32}V${y - 2}`, 1)] : [],
+      below?.ports.length ? [line(`M${middle} ${y + height}v30`, 1)] : [],
     ].flat();
     const parts = [...arrows, ...above.parts, centre({ x: MARGIN + 24, y, width: inner - 48, height }), ...(below?.parts ?? [])];
     return { parts, width: room, height: (below?.bottom ?? y + height) + MARGIN, scale: 1 };
@@ -89,7 +89,7 @@ export function drawFocus(atlas, spot, room, more) {
   const at = { x: MARGIN + side + gap, y: Math.min(170, (bottom + 24 - height) / 2), width: inner - 2 * (side + gap), height };
   const middle = at.y + height / 2;
   /** @type {(x: number, from: number, to: number, kind: number) => SVGElement} */
-  const bend = (x, from, to, kind) => line([x, from, x + gap * 0.4, from, x + gap * 0.5, to, x + gap - 2, to], kind);
+  const bend = (x, from, to, kind) => line(`M${x} ${from}C${x + gap / 2} ${from} ${x + gap / 2} ${to} ${x + gap - 9} ${to}h8`, kind);
   const lines = [
     ...left.ports.map((port) => bend(MARGIN + side, port.y, middle, port.kind)),
     ...(right?.ports ?? []).map((port) => bend(at.x + at.width, middle, port.y, port.kind)),

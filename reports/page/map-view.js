@@ -3,6 +3,7 @@
 import { svg } from "./dom.js";
 import { count, whole } from "./format.js";
 import { box, label, line } from "./map-boxes.js";
+import { paths } from "./map-routes.js";
 
 /** @typedef {import("./map-data.js").Atlas} Atlas */
 /** @typedef {{parts: SVGElement[], width: number, height: number, scale: number, start?: number, hidden?: number}} Drawing */
@@ -66,21 +67,23 @@ export function drawView(atlas, { laid, items, within }, room, most) {
   const inView = Math.floor(room / scale) - 2 * MARGIN;
   const width = Math.max(widest - 2 * MARGIN, inView);
   const { places, height: used } = packed(laid.pieces, width - 8);
+  const slack = Math.floor((width - Math.max(0, ...laid.pieces.map((piece, at) => places[at][0] + piece.width))) / 2);
 
   /** @type {SVGElement[]} */
-  const parts = laid.pieces.map((piece, at) =>
-    svg(
+  const parts = laid.pieces.map((piece, at) => {
+    const curves = paths(piece, laid.height);
+    return svg(
       "g",
-      { transform: `translate(${places[at][0] + MARGIN} ${places[at][1] + MARGIN})` },
-      piece.lines.map(([from, to, kind, why, route]) =>
-        line(route, kind, { "data-from": piece.nodes[from][0], "data-to": piece.nodes[to][0], "data-why": why }),
+      { transform: `translate(${places[at][0] + MARGIN + slack} ${places[at][1] + MARGIN})` },
+      piece.lines.map(([from, to, kind, why], nth) =>
+        line(curves[nth], kind, { "data-from": piece.nodes[from][0], "data-to": piece.nodes[to][0], "data-why": why }),
       ),
       piece.nodes.map(([item, x, y, wide]) => {
         const place = { x: x - wide / 2, y: y - laid.height / 2, width: wide, height: laid.height };
         return box(atlas, item, place, wording(atlas, item, within, laid.height));
       }),
-    ),
-  );
+    );
+  });
 
   const placed = new Set(laid.pieces.flatMap((piece) => piece.nodes.map(([item]) => item)));
   const loose = items.filter((item) => !placed.has(item));
@@ -95,7 +98,7 @@ export function drawView(atlas, { laid, items, within }, room, most) {
     const shown = isCut ? all.slice(0, most) : all;
     hidden += all.length - shown.length;
     const what = kinds.length > 1 ? "Endings and objectives" : count(all.length, kinds[0]);
-    const heading = `${what} ${laid.left_out ? "besides" : "on no thread"}${isCut ? `: the ${whole(most)} least seen` : ""}`;
+    const heading = `${what}${laid.pieces.length ? " with no line here" : ""}${isCut ? `: the ${whole(most)} least seen` : ""}`;
     parts.push(label(heading, "head", { x: MARGIN, y: y + 10, width: inView }));
     shown.forEach((item, at) => {
       const place = { x: MARGIN + (at % columns) * (wide + 10), y: y + 22 + Math.floor(at / columns) * (high + 10) };
@@ -107,6 +110,6 @@ export function drawView(atlas, { laid, items, within }, room, most) {
   const [first] = laid.pieces;
   const roots = first?.nodes.filter((_, at) => first.lines.every((it) => it[1] !== at)) ?? [];
   const lines = (/** @type {number[]} */ node) => first.lines.filter((it) => first.nodes[it[0]] === node).length;
-  const start = roots.sort((a, b) => a[2] - b[2] || lines(b) - lines(a))[0]?.[1];
+  const start = roots.sort((a, b) => lines(b) - lines(a))[0]?.[1];
   return { parts, width: width + 2 * MARGIN, height: y - 6, scale, start, hidden };
 }

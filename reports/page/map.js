@@ -82,14 +82,22 @@ class MapSection {
     const tally = atlas.tally(atlas.spots.slice(0, cards));
     const [dead, unknown, unseen] = ["dead", "unknown", "unseen"].map((shade) => tally.get(shade) ?? 0);
     const lost = Object.keys(noReturn).map(Number);
-    const named = lost.slice(0, 3).flatMap((spot, at) => [at ? ", " : ": ", this.link(spot, atlas.name(spot))]);
+    const isDead = (/** @type {number} */ spot) => atlas.shade(spot) === "dead";
+    const deadCards = atlas.spots.slice(0, cards).filter(isDead);
+    const regions = atlas.members.flatMap((members, group) => (members.every(isDead) ? [-1 - group] : []));
+    /** @type {(items: number[], opening: string) => (string | Node)[]} */
+    const listed = (items, opening) => {
+      const joint = (/** @type {number} */ at) => (!at ? opening : at === items.length - 1 ? " and " : ", ");
+      const named = items.slice(0, 3).flatMap((item, at) => [joint(at), this.link(item, atlas.name(item))]);
+      return items.length ? [...named, items.length > 3 ? " and others. " : ". "] : [];
+    };
     this.lead.replaceChildren(
-      `Which of the ${count(cards, "card")} open which${by ? `, in ${count(groups.length, "group")} by ${by}` : ""}. `,
-      dead ? `${whole(dead)} ${dead === 1 ? "is" : "are"} proven unreachable. ` : "",
+      by ? `The ${count(cards, "card")} stand in ${count(groups.length, "group")}, by ${by}. ` : `The deck has ${count(cards, "card")}. `,
+      dead ? `${whole(dead)} ${dead === 1 ? "is" : "are"} proven unreachable` : "",
+      ...listed(regions.length ? regions : deadCards, regions.length ? ", with all of " : ": "),
       unknown + unseen ? `${whole(unknown + unseen)} ${dead ? "more " : ""}came up in no run by ${who}. ` : "",
       dead + unknown + unseen ? "" : `Every one was played by ${who}. `,
-      ...(lost.length ? [lost.length > 1 ? `${whole(lost.length)} are points of no return` : "One is a point of no return", ...named] : []),
-      lost.length > 3 ? " and others." : lost.length ? "." : "",
+      ...listed(lost, lost.length > 1 ? `${whole(lost.length)} are points of no return: ` : "One is a point of no return: "),
     );
     this.key.replaceChildren(legend(`Share of runs by ${who}:`));
   }
@@ -207,6 +215,7 @@ class MapSection {
     if (!laid) return;
     const drawing = drawView(atlas, { laid, items, within }, this.room, this.most);
     stage.show(drawing, this.name(), isSame);
+    if (drawing.width * drawing.scale > this.room + 2) this.path.append(el("span", { class: "muted" }, "Drag sideways for the rest."));
     if (drawing.hidden) {
       const onclick = () => {
         const shown = stage.picture.querySelectorAll(".map-box").length;

@@ -180,7 +180,14 @@ impl Boxes<'_> {
                 Item::Group(group) => (width(&self.atlas.groups.names[group as usize]), 12),
                 Item::Quality(..) => (0, 0),
             };
-            (name * 15 / 2).max(small * 6).clamp(56, 150) as u32 / 2 * 2 + 18
+            // The ends of an ending or an objective are not square.
+            let margin = if matches!(*item, Item::Spot(spot) if spot as usize >= self.titles.len())
+            {
+                28
+            } else {
+                18
+            };
+            (name * 15 / 2).max(small * 6).clamp(56, 156) as u32 / 2 * 2 + margin
         };
         lay(view, height, pixels, &mut Budget(steps))
     }

@@ -42,6 +42,8 @@ pub(super) struct Laid {
 
 #[derive(Serialize)]
 struct Piece {
+    /// It reads from left to right, and not downwards.
+    is_across: bool,
     width: u32,
     height: u32,
     /// A spot, or -1 less a group; the centre; and the width.
@@ -108,7 +110,7 @@ fn piece(
     let name = |place: usize| format!("n{place}");
 
     let mut graph = Graph::new(GraphOptions { multigraph: true, compound: true, directed: true });
-    let ranksep = if rankdir == RankDir::TB { 30.0 } else { 44.0 };
+    let ranksep = if rankdir == RankDir::TB { 36.0 } else { 52.0 };
     graph.set_graph(GraphLabel {
         rankdir,
         ranksep,
@@ -149,7 +151,10 @@ fn piece(
         members.iter().map(node).collect::<Option<_>>()?,
         edges.iter().map(line).collect::<Option<_>>()?,
     );
-    Some(Piece { width: 0, height: 0, nodes, lines }.framed(height))
+    Some(
+        Piece { is_across: rankdir == RankDir::LR, width: 0, height: 0, nodes, lines }
+            .framed(height),
+    )
 }
 
 impl Piece {
