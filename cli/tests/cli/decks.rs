@@ -167,6 +167,16 @@ fn the_next_card_of_a_reign_goes_by_ranges_sequences_and_chance() {
 }
 
 #[test]
+fn the_cautious_player_survives_clearly_longer() {
+    let years = |player| {
+        let sim = in_repository(&format!("sim {SURVIVAL} --runs 60 --player {player} --json"));
+        sim.json()["turns"]["mean_interval"].clone()
+    };
+    let (random, cautious) = (years("random"), years("cautious"));
+    assert!(cautious[0].as_f64().unwrap() > random[1].as_f64().unwrap() + 5.0);
+}
+
+#[test]
 fn the_main_line_of_the_year_is_fixed_and_the_events_between_vary() {
     let main_line = [
         (0, "first_letter"),
@@ -214,6 +224,17 @@ fn a_letter_reads_differently_by_the_weather() {
         item(&in_repository(&draw).json()["hand"], "seep")["text"].to_string()
     };
     assert!(letter(60).contains("still it rains") && !letter(10).contains("still it rains"));
+}
+
+#[test]
+fn the_weather_and_the_starting_stores_differ_from_run_to_run() {
+    let (mut openings, mut rains) = (BTreeSet::new(), BTreeSet::new());
+    for run in runs(SEASONS, 6) {
+        openings.insert(run[0].events("text")[0].to_string());
+        let rain = run[0].changes().find(|it| it["quality"] == "rain");
+        rains.insert(rain.map(|it| it["to"].to_string()));
+    }
+    assert!(openings.len() > 2 && rains.len() > 2);
 }
 
 #[test]
