@@ -22,7 +22,6 @@ pub struct Page(pub(crate) String);
 
 /// All that a page is made from.
 #[derive(Clone, Copy)]
-#[allow(dead_code)]
 struct Inputs<'a> {
     report: Report<'a>,
     checked: &'a Checked,
