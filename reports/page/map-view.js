@@ -12,6 +12,7 @@ const MARGIN = 14;
 const GAP = 26;
 /** Any smaller, and names cannot be read. */
 const LEAST_SCALE = 0.72;
+const NAMES = new Intl.Collator("en", { numeric: true });
 
 /**
  * What a spot's box says.
@@ -21,10 +22,11 @@ const LEAST_SCALE = 0.72;
  * @param {number} height
  */
 function wording(atlas, item, within, height) {
-  const { group, groups, title } = atlas.data;
+  const { group, grouped_by: by, groups, title } = atlas.data;
   if (item < 0) return { style: within == null ? "" : "map-guest" };
   const [kind, id, own] = [atlas.kind(item), atlas.name(item), groups[group[item]]];
-  const tests = atlas.undrawn(item).join(" and ");
+  // What a whole group waits for goes without saying.
+  const tests = atlas.undrawn(item).filter((it) => within == null || it !== `${by} == ${own}`).join(" and ");
   const when = tests && `when ${tests}`;
   if (kind !== "card") return { notes: height < 50 ? [when || kind] : [kind, when] };
   const name = within != null && id.startsWith(`${own}.`) ? id.slice(own.length + 1) : id;
@@ -87,14 +89,16 @@ export function drawView(atlas, { laid, items, within }, room, most) {
 
   const placed = new Set(laid.pieces.flatMap((piece) => piece.nodes.map(([item]) => item)));
   const loose = items.filter((item) => !placed.has(item));
-  const columns = Math.max(1, Math.floor((inView + 10) / 170));
+  const columns = Math.max(1, Math.floor((inView + 10) / 160));
   const [wide, high] = [(inView + 10) / columns - 10, laid.height];
   let [y, hidden] = [used + MARGIN, 0];
   for (const kinds of [["group"], ["card"], ["ending", "objective"]]) {
     const all = loose.filter((item) => kinds.includes(atlas.kind(item)));
     if (!all.length) continue;
     const isCut = all.length > most && kinds[0] !== "group";
-    if (isCut) all.sort((a, b) => atlas.hits(a) - atlas.hits(b));
+    const seen = (/** @type {number} */ spot) => (spot in atlas.data.proofs ? -1 : atlas.hits(spot));
+    if (isCut) all.sort((a, b) => seen(a) - seen(b));
+    if (kinds[0] === "group") all.sort((a, b) => NAMES.compare(atlas.name(a), atlas.name(b)));
     const shown = isCut ? all.slice(0, most) : all;
     hidden += all.length - shown.length;
     const what = kinds.length > 1 ? "Endings and objectives" : count(all.length, kinds[0]);
