@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use storydeck_engine::internal::{Driver, shut_branches, tables};
+use storydeck_engine::internal::{Driver, shut_branches};
 use storydeck_engine::{FailedTest, Playthrough, Setup};
 
-use crate::measure::{DETAILED_RUNS, Gauges, PLAYTHROUGHS, Recorder};
+use crate::measure::{DETAILED_RUNS, PLAYTHROUGHS, Recorder};
 use crate::player::Mind;
-use crate::run::{Replay, play_out, play_watched};
+use crate::run::{Replay, play_out};
 use crate::tally::{Cases, Tally, Totals};
 use crate::{DeadEnd, Failure, Player, Results, Stuck};
 
@@ -181,27 +181,22 @@ impl Simulation {
 
     fn run_by<const SCANS: bool>(&self, progress: &Progress) -> Result<Results, SimError> {
         let pool = self.pool()?;
-        let detailed = if self.details && !SCANS { self.runs.min(DETAILED_RUNS) } else { 0 };
-        let (mut totals, mut measured) = (Vec::new(), Vec::new());
+        let detailed = if self.details { self.runs.min(DETAILED_RUNS) } else { 0 };
+        let mut shares = Vec::new();
         if detailed > 0 {
             let (first, next) = (self.clone().runs(detailed), AtomicU64::new(0));
             let recorder = Recorder::maker(self);
-            let work =
-                |_: rayon::BroadcastContext<'_>| first.work_in_detail(recorder(), &next, progress);
-            (totals, measured) = pool.broadcast(work).into_iter().unzip();
+            shares =
+                pool.broadcast(|_| first.work::<false, true>(Some(recorder()), &next, progress));
         }
         if detailed < self.runs {
             let next = AtomicU64::new(detailed);
-            totals.extend(pool.broadcast(|_| self.work::<SCANS>(&next, progress)));
+            shares.extend(pool.broadcast(|_| self.work::<SCANS, false>(None, &next, progress)));
         }
+        let (totals, recorders): (Vec<_>, Vec<_>) = shares.into_iter().unzip();
         let totals = totals.into_iter().reduce(Totals::merge).filter(|it| it.lengths.runs() > 0);
         let results = self.results(totals.ok_or(SimError::NoRuns)?);
-        let measured = measured.into_iter().flatten().reduce(|mut ours, theirs| {
-            ours.0 += theirs.0;
-            ours.1 += theirs.1;
-            ours
-        });
-        let details = measured.map(|(recorder, gauges)| recorder.finish(&results.deck, gauges));
+        let details = recorders.into_iter().flatten().reduce(Recorder::merge).map(Recorder::finish);
         Ok(Results { details, ..results })
     }
 
@@ -237,47 +232,25 @@ impl Simulation {
         }
     }
 
-    fn work<const SCANS: bool>(&self, next: &AtomicU64, progress: &Progress) -> Totals {
-        let deck = self.setup.deck();
-        let mut tally = Tally::<SCANS, false>::new(deck, Mind::new(self), None);
-        let mut driver = Driver::new(deck, &mut tally);
-        self.share(next, progress, |run| self.play(run, &mut driver, &mut tally, |_| {}));
-        tally.finish(deck)
-    }
-
-    fn work_in_detail(
+    fn work<const SCANS: bool, const DETAILS: bool>(
         &self,
-        recorder: Recorder,
+        recorder: Option<Recorder>,
         next: &AtomicU64,
         progress: &Progress,
-    ) -> (Totals, Option<(Recorder, Gauges)>) {
-        let (deck, compiled) = (self.setup.deck(), tables(self.setup.deck()));
-        let mut tally = Tally::<false, true>::new(deck, Mind::new(self), Some(recorder));
-        let (mut driver, mut gauges) = (Driver::new(deck, &mut tally), Gauges::new(deck));
-        self.share_in_groups(PLAYTHROUGHS, next, progress, |run| {
-            let turns =
-                self.play(run, &mut driver, &mut tally, |it| gauges.read(compiled, it.state()));
-            gauges.end(compiled, driver.state());
-            turns
+    ) -> (Totals, Option<Recorder>) {
+        let deck = self.setup.deck();
+        let mut tally = Tally::<SCANS, DETAILS>::new(deck, Mind::new(self), recorder);
+        let mut driver = Driver::new(deck, &mut tally);
+        self.share_in_groups(if DETAILS { PLAYTHROUGHS } else { 1 }, next, progress, |run| {
+            let seed = tally.begin(run);
+            driver.start(&self.setup, seed, &mut tally);
+            tally.record(|it| it.opened(driver.state()));
+            let (stop, length) = play_out(&mut driver, &mut tally, self.turns);
+            tally.end(run, driver.state(), stop, length);
+            driver.game().turn()
         });
-        let measured = tally.recorder.take().map(|recorder| (recorder, gauges));
-        (tally.finish(deck), measured)
-    }
-
-    /// Plays and counts one run, and gives the turns that it took.
-    #[inline]
-    fn play<const SCANS: bool, const DETAILS: bool>(
-        &self,
-        run: u64,
-        driver: &mut Driver,
-        tally: &mut Tally<SCANS, DETAILS>,
-        watch: impl FnMut(&Driver),
-    ) -> u32 {
-        let seed = tally.begin(run);
-        driver.start(&self.setup, seed, tally);
-        let (stop, length) = play_watched(driver, tally, self.turns, watch);
-        tally.end(run, driver.state(), stop, length);
-        driver.game().turn()
+        let recorder = tally.recorder.take();
+        (tally.finish(deck), recorder)
     }
 
     fn results(&self, totals: Totals) -> Results {

@@ -112,7 +112,7 @@ impl<const SCANS: bool, const DETAILS: bool> Tally<SCANS, DETAILS> {
     }
 
     #[inline]
-    fn record(&mut self, note: impl FnOnce(&mut Recorder)) {
+    pub(crate) fn record(&mut self, note: impl FnOnce(&mut Recorder)) {
         if DETAILS && let Some(recorder) = &mut self.recorder {
             note(recorder);
         }

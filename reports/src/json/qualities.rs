@@ -10,7 +10,7 @@ use storydeck_sim::details::{self, AtBound, Source, Values};
 
 use super::parts::{Bands, Bars, Mean, Percentiles, Rate, Shares, Short, Summary, ends};
 
-const MOST_QUALITIES: usize = 100;
+const MOST_QUALITIES: usize = 200;
 const MOST_VALUES: usize = 12;
 const MOST_FLOWS: usize = 8;
 

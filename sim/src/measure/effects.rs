@@ -112,7 +112,10 @@ impl Effect {
 
     /// A shift is sure when its evidence is above `bar`.
     fn judge(&self, bar: f64, beats_every_rival: bool) -> Verdict {
-        let is_small = |it: &Shift| it.by.high.max(-it.by.low) <= Effects::MARGIN;
+        // A small shift may be all that a rare ending has, so each interval must hold 0 as well.
+        let is_small = |it: &Shift| {
+            [-it.by.low, it.by.high].iter().all(|reach| (0.0..=Effects::MARGIN).contains(reach))
+        };
         match self.bad.filter(|bad| bad.evidence > bar) {
             Some(bad) if bad.by.value > 0.0 => Verdict::Riskier,
             Some(_) if beats_every_rival => Verdict::Dominates,

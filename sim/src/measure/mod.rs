@@ -8,6 +8,7 @@
 mod clock;
 mod effects;
 mod flows;
+mod gauges;
 mod grid;
 mod pacing;
 mod percentile;
@@ -21,7 +22,6 @@ mod variety;
 pub use pacing::{Order, WindowCounts};
 pub(crate) use pacing::{Pacer, Pacing};
 pub use percentile::Percentile;
-pub(crate) use qualities::Gauges;
 pub(crate) use recorder::{DETAILED_RUNS, Recorder};
 pub(crate) use variety::PLAYTHROUGHS;
 

@@ -1,21 +1,16 @@
-//! Reads every quality as each turn ends. Only a change costs more than a comparison.
-
-use std::ops::AddAssign;
+//! Sums up what the gauges saw of each quality.
 
 use rustc_hash::FxHashMap;
-use storydeck_engine::internal::compiled::{Holds, Slot, State};
+use storydeck_engine::internal::compiled::{Holds, Slot};
 use storydeck_engine::internal::{Compiled, tables};
 use storydeck_engine::{Deck, QualityId};
 
 use super::flows::Flow;
-use super::grid::{Column, Lasting};
-use super::series::{Band, Medians, Series, Spread};
-use super::sums::{Mean, Sums};
+use super::gauges::{Gauges, followed};
+use super::grid::Column;
+use super::series::{Band, Medians, Spread};
+use super::sums::Mean;
 use super::variety::has_piles;
-use crate::stats::pairwise;
-
-/// The most qualities that are followed.
-const MOST: usize = 256;
 
 #[derive(Clone, Debug)]
 pub struct Qualities {
@@ -65,121 +60,7 @@ pub struct AtBound {
     pub runs: u64,
 }
 
-/// The qualities that are followed.
-pub(super) fn followed(deck: &Deck) -> impl Iterator<Item = QualityId> {
-    let holds = |id: &QualityId| tables(deck).qualities[id.index()].holds;
-    let ids = deck.qualities().map(|quality| quality.id());
-    ids.filter(move |id| !matches!(holds(id), Holds::Text(_))).take(MOST)
-}
-
-pub(crate) struct Gauges {
-    /// By gauge, apart from it so that a turn's comparisons lie together.
-    needles: Vec<Needle>,
-    gauges: Vec<Gauge>,
-    /// The turn last read in this run.
-    turn: Option<u32>,
-    lasting: Lasting,
-}
-
-struct Needle {
-    slot: Slot,
-    is_loose: bool,
-    /// NaN while it is no number.
-    value: f64,
-}
-
-#[derive(Default)]
-struct Gauge {
-    /// The turn at which it came to its value.
-    since: u32,
-    bounds: [f64; 2],
-    /// This run's turns at each bound.
-    pinned: [u32; 2],
-    pinned_shares: [Sums; 2],
-    pinned_runs: [u64; 2],
-    series: Series,
-    finals: Sums,
-    has_gaps: bool,
-}
-
-impl Needle {
-    #[inline]
-    fn read(&self, deck: &Compiled, state: &State) -> f64 {
-        match self.is_loose {
-            true => state.values.amount(deck, self.slot).unwrap_or(f64::NAN),
-            false => state.values.numbers[self.slot as usize],
-        }
-    }
-}
-
-impl Gauge {
-    /// It held `value` until just before this turn.
-    #[inline]
-    fn leave(&mut self, value: f64, turn: u32, is_final: bool) {
-        let since = std::mem::replace(&mut self.since, turn);
-        if value.is_nan() {
-            self.has_gaps = true;
-            return;
-        }
-        // Adding 0 turns -0 into 0.
-        self.series.hold(value + 0.0, since..turn, is_final);
-        for (pinned, bound) in self.pinned.iter_mut().zip(self.bounds) {
-            *pinned += if value == bound { turn - since.max(1) } else { 0 };
-        }
-    }
-}
-
 impl Gauges {
-    pub(crate) fn new(deck: &Deck) -> Self {
-        let pair = |id: QualityId| {
-            let (slot, rule) = (id.index() as Slot, tables(deck).rules[id.index()]);
-            let is_loose = matches!(tables(deck).holds(slot), Holds::Any(_));
-            let gauge = Gauge { bounds: [rule.min, rule.max], ..Gauge::default() };
-            (Needle { slot, is_loose, value: 0.0 }, gauge)
-        };
-        let (needles, gauges) = followed(deck).map(pair).unzip();
-        Self { needles, gauges, turn: None, lasting: Lasting::default() }
-    }
-
-    /// Reads the state at the start of a run, and after each turn.
-    #[inline]
-    pub(crate) fn read(&mut self, deck: &Compiled, state: &State) {
-        match self.turn.replace(state.turn) {
-            None => self.needles.iter_mut().for_each(|it| it.value = it.read(deck, state)),
-            // The run stopped part of the way through a turn.
-            Some(turn) if turn == state.turn => {}
-            Some(_) => self.follow(deck, state, state.turn),
-        }
-    }
-
-    #[inline]
-    fn follow(&mut self, deck: &Compiled, state: &State, turn: u32) {
-        for (needle, gauge) in self.needles.iter_mut().zip(&mut self.gauges) {
-            let value = needle.read(deck, state);
-            if value.to_bits() != needle.value.to_bits() {
-                gauge.leave(std::mem::replace(&mut needle.value, value), turn, false);
-            }
-        }
-    }
-
-    pub(crate) fn end(&mut self, deck: &Compiled, state: &State) {
-        // What an unfinished turn wrote is final, though it belongs to no turn.
-        self.follow(deck, state, state.turn + 1);
-        for (needle, gauge) in self.needles.iter().zip(&mut self.gauges) {
-            gauge.leave(needle.value, state.turn + 1, true);
-            gauge.finals.add(needle.value);
-            gauge.since = 0;
-            for (end, turns) in std::mem::take(&mut gauge.pinned).into_iter().enumerate() {
-                if turns > 0 {
-                    gauge.pinned_shares[end].add(f64::from(turns) / f64::from(state.turn));
-                    gauge.pinned_runs[end] += 1;
-                }
-            }
-        }
-        self.turn = None;
-        self.lasting.add(state.turn);
-    }
-
     pub(super) fn finish(
         self,
         deck: &Deck,
@@ -262,22 +143,5 @@ impl Quality {
             Values::Named { names, .. } => runs_by_name(names, &self.finals),
             Values::Number(_) => Vec::new(),
         }
-    }
-}
-
-impl AddAssign for Gauges {
-    fn add_assign(&mut self, other: Self) {
-        pairwise(&mut self.gauges, other.gauges);
-        self.lasting += other.lasting;
-    }
-}
-
-impl AddAssign for Gauge {
-    fn add_assign(&mut self, other: Self) {
-        pairwise(&mut self.pinned_shares, other.pinned_shares);
-        pairwise(&mut self.pinned_runs, other.pinned_runs);
-        self.series += other.series;
-        self.finals += other.finals;
-        self.has_gaps |= other.has_gaps;
     }
 }

@@ -1,16 +1,16 @@
 //! Passes what a tally hears to each of the details.
 
-use std::ops::AddAssign;
 use std::sync::Arc;
 
-use storydeck_engine::internal::compiled::{Holds, Slot, State, TextId};
+use storydeck_engine::internal::compiled::{Slot, State, TextId};
 use storydeck_engine::internal::{Moment, Pick, ShelfId, tables};
 use storydeck_engine::{CardId, ChoiceId, Deck, Event};
 
 use super::clock::{Clock, Durations, PlayTime};
 use super::effects::Effects;
 use super::flows::{Flows, Source};
-use super::qualities::{Gauges, Qualities, followed};
+use super::gauges::Gauges;
+use super::qualities::Qualities;
 use super::trials::Trials;
 use super::variety::{Novelty, Variety};
 use crate::Simulation;
@@ -34,11 +34,9 @@ pub(crate) struct Recorder {
     /// The number of the run at hand, counting from 1.
     mark: u32,
     runs: u64,
-    /// By pile.
-    is_auto: Vec<bool>,
-    /// By quality: a rise or a fall of it means something, and is wanted.
-    has_flows: Vec<bool>,
+    deck: Deck,
     clock: Clock,
+    gauges: Gauges,
     flows: Flows,
     novelty: Novelty,
     trials: Trials,
@@ -49,15 +47,11 @@ impl Recorder {
     pub(crate) fn maker(simulation: &Simulation) -> impl Fn() -> Self + Sync {
         let deck = tables(simulation.setup.deck());
         let durations = Arc::new(Durations::new(deck));
-        let mut has_flows = vec![false; deck.qualities.len()];
-        for at in followed(simulation.setup.deck()).map(|id| id.index()) {
-            has_flows[at] = !matches!(deck.qualities[at].holds, Holds::Listed(_));
-        }
         move || Self {
             mark: 0,
             runs: 0,
-            is_auto: deck.piles.iter().map(|pile| pile.auto).collect(),
-            has_flows: has_flows.clone(),
+            deck: simulation.setup.deck().clone(),
+            gauges: Gauges::new(simulation.setup.deck()),
             clock: Clock::new(deck, durations.clone()),
             flows: Flows::default(),
             novelty: Novelty::new(deck),
@@ -69,16 +63,23 @@ impl Recorder {
         (self.mark, self.runs) = (run as u32 + 1, self.runs + 1);
     }
 
+    pub(crate) fn opened(&mut self, state: &State) {
+        self.gauges.start(tables(&self.deck), state);
+    }
+
     pub(crate) fn end(&mut self, state: &State, stop: &Stop, length: u32) {
         self.clock.end(stop);
+        self.gauges.end(tables(&self.deck), state);
         self.novelty.end(self.mark, state.turn, length);
         self.trials.end(stop);
     }
 
     #[inline]
     pub(crate) fn watch(&mut self, state: &State, moment: Moment) {
+        let deck = tables(&self.deck);
+        self.gauges.look(deck, state);
         match moment {
-            Moment::Dealt(pile) if !self.is_auto[pile.index()] => {
+            Moment::Dealt(pile) if !deck.piles[pile.index()].auto => {
                 state.hand(pile).iter().for_each(|held| self.novelty.held(held.card));
             }
             Moment::TurnEnds => self.novelty.close_turn(self.mark),
@@ -135,30 +136,31 @@ impl Recorder {
         by: Option<CardId>,
         key: Option<&'static str>,
     ) {
-        if change != 0.0 && self.has_flows.get(slot as usize) == Some(&true) {
+        if change != 0.0 && self.gauges.touch(slot) {
             let source = by.map_or(Source::Key(key.unwrap_or("opening")), Source::Card);
             self.flows.add(self.mark, slot, source, change);
         }
     }
 
     /// It must have heard at least one run.
-    pub(crate) fn finish(self, deck: &Deck, gauges: Gauges) -> Details {
+    pub(crate) fn finish(self) -> Details {
+        let deck = &self.deck;
         Details {
             runs: self.runs,
             play_time: self.clock.time,
-            qualities: gauges.finish(deck, self.flows.finish(self.runs)),
+            qualities: self.gauges.finish(deck, self.flows.finish(self.runs)),
             variety: self.novelty.finish(deck, self.runs),
             effects: self.trials.finish(deck),
         }
     }
-}
 
-impl AddAssign for Recorder {
-    fn add_assign(&mut self, other: Self) {
+    pub(crate) fn merge(mut self, other: Self) -> Self {
         self.runs += other.runs;
         self.clock.time += other.clock.time;
+        self.gauges += other.gauges;
         self.flows += other.flows;
         self.novelty += other.novelty;
         self.trials += other.trials;
+        self
     }
 }

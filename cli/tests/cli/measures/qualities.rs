@@ -82,6 +82,18 @@ fn flags_and_lists_are_shares() {
 }
 
 #[test]
+fn derived_and_temporary_qualities_and_an_unfinished_turn_are_followed() {
+    let desk = deck(
+        "{qualities: {n: 0, twice: {is: 2 * n}, mood: {start: 0, temporary: true}}, cards: [
+          {id: a, sticky: true, do: n += 1, choices: [{id: go, when: n < 3}]}]}",
+    );
+    let items = &details(&desk, "--runs 20 --set mood=4")["qualities"]["items"];
+    assert_eq!(item(items, "twice")["bands"]["p50"], json!([0, 2, 4]));
+    assert_eq!(item(items, "twice")["final"]["mean"], 6);
+    assert_eq!(item(items, "mood")["bands"]["p50"], json!([4, 0, 0]));
+}
+
+#[test]
 fn a_wide_range_is_grouped_and_says_so() {
     let desk = deck("{qualities: {n: 0}, cards: [{id: a, do: 'n = random(-50000, 50000)'}]}");
     let n = &details(&desk, "--turns 1")["qualities"]["items"][0];
