@@ -51,6 +51,9 @@ pub enum SimError {
     /// A check was stopped, and half a check is no verdict.
     #[error("stopped before the check had finished")]
     Stopped,
+    /// The player names goals or qualities of a deck that is not the one to be played.
+    #[error("the player was made for another deck")]
+    OtherDeck,
     /// The threads could not be started.
     #[error("could not start the threads: {0}")]
     Threads(String),
@@ -173,6 +176,9 @@ impl Simulation {
         within("runs", self.runs, Self::MAX_RUNS)?;
         within("turns", self.turns.into(), Self::MAX_TURNS.into())?;
         within("threads", self.threads as u64, Self::MAX_THREADS as u64)?;
+        if !self.player.knows(&self.setup) {
+            return Err(SimError::OtherDeck);
+        }
 
         let threads = (self.threads as u64).min(self.runs) as usize;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
