@@ -132,5 +132,5 @@ cards:\n  - {{id: clue, sticky: true}}\n{others}"
 fn a_share_that_finished_runs_never_reach_is_not_put_down_to_the_limit() {
     let desk = deck("{cards: [{id: a, end: x}, {id: b, end: y}], endings: [{id: x}, {id: y}]}");
     let summary = desk.sim("--runs 100").exits(0).out;
-    assert!(summary.contains("\nPacing") && summary.contains("too few"), "{summary}");
+    assert!(summary.contains("\nPacing") && summary.contains("fewer do"), "{summary}");
 }

@@ -21,7 +21,7 @@ pub(super) fn by_turn(results: &Results, turns: &Histogram, percent: u32) -> [St
         let might = u128::from(turns.runs() + results.outcomes.turn_limit) * 100;
         let is_open = might >= u128::from(results.runs) * u128::from(percent);
         let words = format!("over {}", whole(results.turn_limit));
-        return [if is_open { words } else { "too few".into() }, String::new()];
+        return [if is_open { words } else { "fewer do".into() }, String::new()];
     };
     let interval = match (found.low.unwrap_or(0), found.high) {
         (low, Some(high)) if low == high => String::new(),
