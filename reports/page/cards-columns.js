@@ -1,6 +1,6 @@
 // The columns of the table of cards: what each shows, and what it sorts by.
 
-import { figure, shareFigure, shareWithBar, verdictBadge } from "./cards-data.js";
+import { meanFigure, shareFigure, shareWithBar, verdictBadge } from "./cards-data.js";
 import { el } from "./dom.js";
 import { showCard } from "./state.js";
 
@@ -61,10 +61,7 @@ export function columnsOf(cards, chosen) {
     player: named(chosen),
     kind: "number",
     rank: (card) => parseFloat(cards.words[counts[key][card]]),
-    cell(card) {
-      const [value, ends] = cards.words[counts[key][card]].split(" ");
-      return figure(value, ends);
-    },
+    cell: (card) => meanFigure(cards.words[counts[key][card]]),
   });
   const [byPile, byTag] = [alphabetical(() => cards.piles), alphabetical(() => cards.tags)];
   const byFile = alphabetical(() => cards.files);

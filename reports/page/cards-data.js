@@ -116,8 +116,14 @@ export function verdictBadge(verdict) {
  * @param {string} value
  * @param {string} [ends]
  */
-export function figure(value, ends) {
+function figure(value, ends) {
   return el("span", { class: "cards-figure" }, value, " ", ends ? el("small", {}, ends) : null);
+}
+
+/** @param {string} words A mean and its interval. */
+export function meanFigure(words) {
+  const [value, ends] = words.split(" ");
+  return figure(value, ends);
 }
 
 /**

@@ -1,6 +1,6 @@
 // One card in a dialog: how it fares, what is written, why, and a way there.
 
-import { shareFigure, shareWithBar, unbroken, verdictBadge } from "./cards-data.js";
+import { meanFigure, shareFigure, shareWithBar, unbroken, verdictBadge } from "./cards-data.js";
 import { harder, route, why } from "./cards-evidence.js";
 import { el, prose } from "./dom.js";
 import { count, playerName } from "./format.js";
@@ -153,7 +153,7 @@ function funnel(cards, card) {
   /** @type {(label: string, key: "eligible" | "dealt" | "played") => HTMLElement} */
   const share = (label, key) => row(label, (at) => shareWithBar(cards.players[at][key][card], players[at].runs, at));
   /** @type {(label: string, key: "plays" | "first_turn") => HTMLElement} */
-  const mean = (label, key) => row(label, (at) => cards.words[cards.players[at][key][card]]);
+  const mean = (label, key) => row(label, (at) => meanFigure(cards.words[cards.players[at][key][card]]));
   const unlocked = cards.why[card]?.unlocked;
   const rows = el(
     "tbody",
@@ -166,7 +166,7 @@ function funnel(cards, card) {
   );
   return el(
     "section",
-    { class: players.length === 1 ? "card-funnel card-alone" : "card-funnel" },
+    { class: players.length === 1 ? "card-alone" : "cards-several" },
     el("h3", {}, "How far it gets"),
     table("How far it gets", ["Player", ...players.map((it) => it.name)], rows),
     unlocked != null &&

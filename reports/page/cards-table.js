@@ -96,6 +96,7 @@ export function cardTable(cards) {
   });
   drawHead();
   const table = el("table", { class: "cards-table", "aria-label": "Cards" }, el("thead", {}, head), body);
+  table.classList.toggle("cards-several", cards.players.length > 1);
   return el(
     "div",
     { class: "panel" },

@@ -110,6 +110,16 @@ test("a detail gives the proof, the bottleneck, the nearest miss and a route, by
     assert.match(await detail(page, ".card-route"), /turns 2–4\s+play chop\s+turn 5\s+play raft/);
   }));
 
+test("several players stand side by side, and the figures follow the one that is chosen", () =>
+  visit(report(RIVER, "--runs", "300", "--player", "explorer,random"), async (page) => {
+    const headings = () => page.locator(".cards-table thead th").allTextContents();
+    assert.deepEqual((await headings()).slice(1, 3), ["Played in explorer", "Played in random"]);
+    await page.locator("#bar select").first().selectOption("random");
+    assert.ok((await headings()).includes("Dealt in random"));
+    await page.click(`${ROWS} button`);
+    assert.match(await detail(page), /With the explorer player, [^]*storydeck replay \S+ --player=explorer /);
+  }));
+
 test("nothing in the table or the detail pushes a phone's screen sideways", () =>
   visitRiver(
     async (page) => {

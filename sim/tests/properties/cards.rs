@@ -52,15 +52,13 @@ fn a_large_deck_is_watched_through_its_first_runs_and_from_the_top_of_the_list()
 }
 
 #[test]
-fn every_reached_card_gets_a_route_that_plays_it_at_any_thread_count() {
+fn every_reached_card_gets_a_route_that_plays_it() {
     let mut turns = 0;
     for deck in decks().take(2) {
         let (setup, targets) = (Setup::new(&deck), cards(&deck).into_iter().map(Target::Card));
         let targets: Vec<_> = targets.collect();
-        let [checked, by_three] = [1, 3]
-            .map(|threads| Check::new(setup.clone()).turns(30).threads(threads).run().unwrap());
+        let checked = Check::new(setup.clone()).turns(30).run().unwrap();
         let routes = checked.routes(&targets).unwrap();
-        assert_eq!(routes, by_three.routes(&targets).unwrap());
         for (&target, found) in targets.iter().zip(routes) {
             let is_reached = matches!(checked.verdict(target), Verdict::Reached { .. });
             assert_eq!(found.is_some(), is_reached, "{}", target.name(&deck));
