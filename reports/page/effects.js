@@ -97,7 +97,7 @@ function summary(effects, who) {
   const option = most(effects.options, (it) => {
     // Of two sides of one choice, the one that leads somewhere is the easier to read.
     const shift = largest(effects, it);
-    return surely(shift) * (shift.value > 0 ? 1.01 : 1);
+    return surely(shift) * (shift.value > 0 ? 1.01 : 1) + Number(isClear(it, shift));
   });
   const top = largest(effects, option);
   const { dominates, no_effect, unclear } = effects.verdicts;

@@ -3,7 +3,7 @@
 import { figure, plain } from "./chart.js";
 import { count, number, playerName, span, whole } from "./format.js";
 import { cardLink, code, controls, lead, live, menu, most, openCard, say, toggle, whose } from "./parts.js";
-import { axis, rowAxis, trusted } from "./plots.js";
+import { rowAxis, trusted } from "./plots.js";
 import { colour } from "./theme.js";
 
 /** @typedef {import("./sim.js").CardsByTurn} CardsByTurn */
@@ -45,7 +45,7 @@ function chart(heat, columns, rows, isShared, whose) {
     height: 110 + rows.length * 16,
     plot(width) {
       const ticktext = isShared ? ["rare", often(top)] : ["rare", "its busiest turn"];
-      const colorbar = { orientation: "h", thickness: 8, lenmode: "pixels", len: 170, x: 0.5, y: 1, yanchor: "bottom", ypad: 2, outlinewidth: 0, tickvals: [0, 1], ticktext, tickangle: 0 };
+      const colorbar = { orientation: "h", thickness: 8, lenmode: "pixels", len: 170, x: 0.5, y: 1, yanchor: "bottom", ypad: 8, outlinewidth: 0, tickvals: [0, 1], ticktext, tickangle: 0 };
       const trace = {
         type: "heatmap",
         x: edges,
@@ -64,8 +64,9 @@ function chart(heat, columns, rows, isShared, whose) {
         hoverinfo: "text",
         hoverongaps: false,
       };
-      const yaxis = { ...rowAxis(rows.map((row) => row.id), width), ticks: /** @type {const} */ (""), tickfont: { size: 11, color: colour("ink") } };
-      const xaxis = axis("Turn", { showgrid: false, ticks: "", ...(columns.length < 9 && { dtick: 1 }) });
+      const ticks = /** @type {const} */ ("");
+      const yaxis = { ...rowAxis(rows.map((row) => row.id), width), ticks, tickfont: { size: 11, color: colour("ink") } };
+      const xaxis = { title: { text: "Turn", standoff: 24 }, showgrid: false, ticks, ...(columns.length < 9 && { dtick: 1 }) };
       // Plotly's own types know no heat map's rows of text.
       return { traces: [/** @type {any} */ (trace)], layout: { xaxis, yaxis, margin: { l: 8, r: 14, t: 48, b: 48 } } };
     },
@@ -102,7 +103,7 @@ export function heat(sims, player) {
     view[key] = index === 1;
     refresh();
   };
-  const [early, late] = [all[0], all[all.length - 1]];
+  const [early, late] = [0, -1].map((at) => all.filter((it) => common.has(it)).at(at) ?? all[0]);
   const every = heat.left_out > 0 ? `the ${all.length} most played, of ${whole(all.length + heat.left_out)}` : `all ${count(all.length, "played card")}`;
   return [
     lead(

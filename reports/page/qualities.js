@@ -81,7 +81,7 @@ export function qualities(sims, player) {
       detail.refresh();
     };
     const input = el("input", { type: "radio", name: "quality", class: "unseen", checked: quality === shown(), onchange });
-    return el("label", {}, input, el("span", {}, quality.id), sparkline(quality, turns));
+    return el("label", {}, input, el("span", {}, quality.id.split(/(?<=[_.])/).flatMap((word) => [word, el("wbr")])), sparkline(quality, turns));
   });
   const find = () => rows.forEach((row, at) => (row.hidden = !items[at].id.toLowerCase().includes(search.value.trim().toLowerCase())));
   const search = el("input", { type: "search", placeholder: "Find a quality", "aria-label": "Find a quality", oninput: find });
