@@ -41,7 +41,7 @@ pub fn stoppable<const JOBS: usize>() -> Arc<[Progress; JOBS]> {
 /// Does the work that follows counted runs, with a spinner.
 pub fn finishing<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
     shown(
-        "{spinner} checking the deck for the report, {elapsed} (Ctrl-C to stop)",
+        "{spinner} checking the deck and writing the report, {elapsed} (Ctrl-C to stop)",
         0,
         progress,
         work,

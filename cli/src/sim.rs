@@ -1,6 +1,7 @@
 //! The `sim` command.
 
 use std::path::PathBuf;
+use std::thread::{self, Scope, ScopedJoinHandle};
 
 use clap::Args;
 use storydeck_reports::{CheckCall, OutFolder, Page, Report};
@@ -74,42 +75,39 @@ pub fn run(args: &SimArgs) -> Result<Exit, Refusal> {
     let simulations: Vec<_> = players.into_iter().map(|it| simulation.clone().player(it)).collect();
     let wanted = args.runs * simulations.len() as u64;
     let [playing, checking] = &*progress::stoppable();
-    let (results, page) = std::thread::scope(|scope| {
+    let (results, has_page) = thread::scope(|scope| {
         // Much of a check keeps to one core, so it is made while the runs are played.
-        let check = out.is_some().then(|| scope.spawn(|| check.run_with(checking)));
+        let check = out.as_ref().map(|_| beside(scope, || check.run_with(checking))).transpose()?;
         let results = progress::counting(wanted, playing, || play_each(&simulations, playing));
         let results = results.inspect_err(|_| _ = checking.stop())?;
-        let page = check.map(|check| {
-            progress::finishing(checking, || {
-                let checked = check.join().unwrap_or_else(|it| std::panic::resume_unwind(it))?;
-                let report = Report::new(&results[0], &loaded).beside(&results[1..]);
-                Page::new(report, &simulations, &checked, &args.call(), checking)
-            })
+        let report = Report::new(&results[0], &loaded).beside(&results[1..]);
+        // The files come first, so that a closed pipe does not cost them.
+        let has_page = out.as_ref().zip(check).map(|(out, check)| {
+            let page = || Page::new(report, &simulations, &joined(check)?, &args.call(), checking);
+            progress::finishing(checking, || write(out, report, page))
         });
-        match page.transpose() {
-            Err(SimError::Stopped | SimError::NoRuns) => Ok((results, None)),
-            page => page.map(|page| (results, page)),
-        }
+        Ok::<_, SimError>((results, has_page))
     })?;
 
     let report = Report::new(&results[0], &loaded).beside(&results[1..]);
     tell(&report.failures());
-    // The files come first, so that a closed pipe does not cost them.
-    let written = out.as_ref().map(|out| out.write(&report, page.as_ref())).transpose();
     if args.common.json {
         print_data(|to| report.write_json(to))?;
     } else {
         print(&report.summary()?)?;
     }
-    if let (Some(()), Some(out), Some(folder)) = (written?, &out, &args.out) {
-        exit::note(&match page {
-            Some(_) => format!("open `{}`; the tables are beside it", out.page().display()),
-            None => format!("the tables are in `{}`; stopped before report.html", folder.display()),
+    let has_page = has_page.transpose()?;
+    if let (Some(has_page), Some(out), Some(folder)) = (has_page, &out, &args.out) {
+        exit::note(&match has_page {
+            true => format!("open `{}`; the tables are beside it", out.page().display()),
+            false => {
+                format!("the tables are in `{}`; stopped before report.html", folder.display())
+            }
         });
     }
     Ok(match results.iter().any(|it| it.outcomes.error > 0) {
         _ if results.iter().map(|it| it.runs).sum::<u64>() < wanted => Exit::Interrupted,
-        _ if out.is_some() && page.is_none() => Exit::Interrupted,
+        _ if has_page == Some(false) => Exit::Interrupted,
         false => Exit::Fine,
         true => Exit::Failed,
     })
@@ -135,4 +133,35 @@ fn play_each(simulations: &[Simulation], progress: &Progress) -> Result<Vec<Resu
         }
     }
     Ok(results)
+}
+
+/// Writes the tables while the page is made. Says whether there is a page, which Ctrl-C prevents.
+fn write(
+    out: &OutFolder,
+    report: Report<'_>,
+    page: impl FnOnce() -> Result<Page, SimError> + Send,
+) -> Result<bool, Refusal> {
+    let mut failure = None;
+    thread::scope(|scope| {
+        let page = beside(scope, page)?;
+        Ok::<_, Refusal>(out.write(&report, || joined(page).map_err(|it| failure = Some(it)).ok())?)
+    })?;
+    match failure {
+        None => Ok(true),
+        Some(SimError::Stopped | SimError::NoRuns) => Ok(false),
+        Some(error) => Err(error.into()),
+    }
+}
+
+/// Starts work on a thread with the stack of a main one, on which `storydeck check` makes its proofs.
+fn beside<'scope, T: Send + 'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    work: impl FnOnce() -> T + Send + 'scope,
+) -> Result<ScopedJoinHandle<'scope, T>, SimError> {
+    let thread = thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work);
+    thread.map_err(|error| SimError::Threads(error.to_string()))
+}
+
+fn joined<T>(thread: ScopedJoinHandle<'_, T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

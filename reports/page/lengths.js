@@ -13,7 +13,8 @@ function summary({ turns, player, outcomes, runs, turn_limit }) {
   const who = playerName(player);
   const cut = outcomes.turn_limit > 0 && `${percent(outcomes.turn_limit / runs)} of runs were cut off at turn ${number(turn_limit)}, and would have gone on.`;
   if (turns.p50 == null) return lead(`Most runs of ${who} outlast the limit.`, cut);
-  const minutes = turns.minutes?.p50 ? `, or about ${number(Number(turns.minutes.p50.toPrecision(2)))} min of play` : "";
+  const time = turns.minutes?.p50 ?? 0;
+  const minutes = time > 0 ? `, or ${time < 1 ? "under a minute" : `about ${count(Math.round(time), "minute")}`} of play` : "";
   return lead(
     `${turns.min === turns.max ? "Every" : "A typical"} run of ${who} lasts ${count(turns.p50, "turn")}${minutes}.`,
     turns.p90 != null && turns.p10 !== turns.p90 && `Eight in ten last ${span(turns.p10, turns.p90)} turns, and the longest took ${number(turns.max)}.`,

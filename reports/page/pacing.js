@@ -127,7 +127,7 @@ function curve(each, player, unit) {
  * @param {Sim[]} sims
  */
 function timeliness(goals, sims) {
-  const all = goals.flat().flatMap(({ id, window, sim }) => (window ? [{ id, window, sim }] : []));
+  const all = goals.flat().flatMap(({ id, kind, window, sim }) => (window ? [{ id: kind === "ending" ? `${id} (ending)` : id, window, sim }] : []));
   if (all.length === 0) return null;
   const rows = all.slice(0, Math.ceil(36 / sims.length) * sims.length);
   // With several players, each goal has a row of its own as a heading.

@@ -45,7 +45,12 @@ impl OutFolder {
 
     /// Writes the page, every table as CSV and Parquet, and the JSON. None replaces an older file
     /// until all are ready. Without a page, an older one is removed, since it tells of other runs.
-    pub fn write(&self, report: &Report<'_>, page: Option<&Page>) -> Result<(), ReportError> {
+    /// It is asked for last, so that it can be made meanwhile.
+    pub fn write(
+        &self,
+        report: &Report<'_>,
+        page: impl FnOnce() -> Option<Page>,
+    ) -> Result<(), ReportError> {
         let folder = &self.0;
         let mut drafts = vec![folder.manifest(report_files())?];
         drafts.push(folder.draft(JSON, |file| report.write_json(file))?);
@@ -60,7 +65,7 @@ impl OutFolder {
             };
             drafts.push(folder.draft(&format!("{name}.parquet"), parquet)?);
         }
-        match page {
+        match page() {
             Some(page) => {
                 drafts.push(folder.draft(PAGE, |file| file.write_all(page.0.as_bytes()))?)
             }
@@ -213,7 +218,7 @@ mod tests {
         let loaded = storydeck_formats::load(&deck).unwrap();
         let results = Simulation::new(Setup::new(loaded.deck())).runs(10).run().unwrap();
         let report = Report::new(&results, &loaded);
-        OutFolder::open(folder.path()).unwrap().write(&report, None).unwrap();
+        OutFolder::open(folder.path()).unwrap().write(&report, || None).unwrap();
 
         let read = |name: &str| {
             let file = fs::File::open(folder.path().join(format!("{name}.parquet"))).unwrap();
