@@ -136,6 +136,30 @@ cards:
 }
 
 #[test]
+fn a_card_that_only_takes_up_the_last_spare_turn_is_not_blamed_for_an_objective() {
+    let checked = check(
+        "qualities: {drill: 0}
+objectives: [{id: drilled, progress: drill, target: 4}]
+endings: [{id: eclipse, when: turn >= 6}]
+cards: [{id: train, sticky: true, do: drill += 1}, {id: stroll, sticky: true}]",
+    );
+    assert!(checked.findings.is_empty(), "{:#?}", checked.findings);
+}
+
+#[test]
+fn an_only_ending_that_is_unreachable_is_one_error_unless_that_is_allowed() {
+    let yaml = "qualities: {key: false}
+endings: [{id: out, when: key}]
+cards: [{id: pace, sticky: true}]";
+    let failing = |yaml: &str| -> Vec<_> {
+        errors(&check(yaml)).iter().filter(|it| it.allowed.is_none()).map(|it| it.code).collect()
+    };
+    assert_eq!(failing(yaml), ["unreachable"]);
+    let allowed = format!("{yaml}\nallow: [{{finding: unreachable, reason: a draft}}]");
+    assert_eq!(failing(&allowed), ["soft-lock"]);
+}
+
+#[test]
 fn cards_that_wait_for_each_other_are_one_finding() {
     let checked = check(
         "qualities: {hen: false, egg: false}

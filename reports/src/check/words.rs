@@ -142,6 +142,8 @@ impl Judged<'_> {
         let is_plain = |c: char| c.is_alphanumeric() || "_-./".contains(c);
         let about = match subject.as_str() {
             "" => String::new(),
+            // A fault that names nothing is known by its message, which nobody should have to copy.
+            _ if *subject == self.finding.message => String::new(),
             id if id.starts_with(char::is_alphabetic) && id.chars().all(is_plain) => {
                 format!(" for: {id},")
             }

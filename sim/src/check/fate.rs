@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use storydeck_engine::Status;
+use storydeck_engine::internal::Driver;
 use storydeck_engine::internal::compiled::State;
 
 use super::proof::Prover;
@@ -123,6 +124,23 @@ impl<'a> Oracle<'a> {
             if is_lost(middle) { high = middle } else { low = middle + 1 }
         }
         high
+    }
+
+    /// Whether the goal is lost even if this turn passes with nothing played, as at a deadline.
+    pub(super) fn is_lost_by_waiting(
+        &mut self,
+        work: &mut Work<'_>,
+        before: &State,
+        goal: Goal,
+    ) -> bool {
+        let mut driver = work.driver.take().unwrap_or_else(|| work.new_driver());
+        driver.load(before);
+        let mut game = driver.into_game();
+        let has_passed = game.end_turn().is_ok();
+        let driver = Driver::resume(game);
+        let is_lost = has_passed && self.can_reach(work, driver.state(), goal) == Some(false);
+        work.driver = Some(driver);
+        is_lost
     }
 
     /// Finds where the turn that lost a goal parted from the nearest way that did not.

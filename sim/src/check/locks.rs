@@ -14,6 +14,7 @@ use super::words::list;
 use super::{Finding, Level, Target, Work};
 use crate::route::{Logged, follow};
 use crate::run::{Replay, Stop};
+use crate::uses::Uses;
 use crate::{Move, Route, Stuck};
 
 /// What a goal was lost on. `None` if it was lost from the start; else the pick, if there was one.
@@ -97,6 +98,16 @@ pub(super) fn unended(
     });
     findings.extend(locks);
     findings
+}
+
+/// Drops a soft lock at the very start where other errors already say why no ending can be reached.
+pub(super) fn drop_foregone(uses: &Uses<'_>, findings: &mut Vec<Finding>) {
+    let errors = findings.iter().filter(|it| it.level == Level::Error && it.allowed.is_none());
+    let dead: BTreeSet<_> = errors.flat_map(|it| it.consequences.iter().copied()).collect();
+    if uses.deck.endings().all(|it| dead.contains(&Target::Ending(it.id()))) {
+        let is_at_start = |it: &Finding| it.route.as_ref().is_some_and(|it| it.length() == 0);
+        findings.retain(|it| it.code != "soft-lock" || it.allowed.is_some() || !is_at_start(it));
+    }
 }
 
 /// Runs that were cut off where an ending was neither found nor ruled out.
@@ -231,9 +242,15 @@ fn lose(
     oracle.steps += SPARE;
     let (states, route) = trace(work, oracle, witness, goal);
     let turn = route.length();
-    let loss = turn
-        .checked_sub(1)
-        .map(|before| oracle.blame(work, &states[before], &route.turns[turn], goal));
+    let loss = turn.checked_sub(1).map(|before| {
+        let mut loss = oracle.blame(work, &states[before], &route.turns[turn], goal);
+        // A card that only took up the last spare turn is no more to blame than any other.
+        if let (Goal::Objective(_), Some(Target::Card(_))) = (goal, loss.pick) {
+            loss.was_avoidable =
+                loss.was_avoidable && !oracle.is_lost_by_waiting(work, &states[before], goal);
+        }
+        loss
+    });
     oracle.spend(SPARE);
     (turn as u32, loss)
 }

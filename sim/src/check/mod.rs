@@ -148,6 +148,7 @@ impl Check {
 
         let expectations = crate::expect::judge(simulation, self.effort, progress, &mut findings)?;
         crate::expect::allow(deck, &mut findings);
+        locks::drop_foregone(uses, &mut findings);
         findings.sort_by_key(|finding| (finding.level, finding.span));
         Ok(Checked {
             deck: deck.clone(),

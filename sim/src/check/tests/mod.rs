@@ -84,7 +84,12 @@ fn hold_decks(make: fn(u64) -> String, usual: u64, sets: bool) -> [usize; 4] {
         assert!(whole.is_exhaustive, "{yaml}");
         dead += hold_to(&truth, &setup, &whole, &yaml);
         assert_eq!(has("dead-end"), truth.has_dead_end, "{yaml}");
-        assert!(has("soft-lock") || !truth.has_soft_lock, "{yaml}");
+        let is_dead = |id| {
+            let mut errors = whole.findings.iter().filter(|it| it.level == super::Level::Error);
+            errors.any(|it| it.consequences.contains(&Target::Ending(id)))
+        };
+        let cannot_end = deck.endings().all(|it| is_dead(it.id()));
+        assert!(has("soft-lock") || cannot_end || !truth.has_soft_lock, "{yaml}");
 
         // Without the graph of states, all must come from proofs over values and from guided search.
         let partial =
