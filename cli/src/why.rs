@@ -1,6 +1,7 @@
 //! The `why` command.
 
 use clap::Args;
+use storydeck_engine::{CardId, Deck};
 use storydeck_reports::WhyReport;
 use storydeck_sim::Simulation;
 
@@ -45,7 +46,7 @@ pub struct WhyArgs {
 
 pub fn run(args: &WhyArgs) -> Result<Exit, Refusal> {
     let (loaded, setup) = open(&args.common)?;
-    let card = loaded.deck().card(&args.card)?.id();
+    let card = card(loaded.deck(), &args.card)?;
     settings::warn_of_opening(&setup, &args.common.set);
     let player = players::one(&setup, &args.player)?;
     let mut simulation = Simulation::new(setup)
@@ -74,6 +75,21 @@ pub fn run(args: &WhyArgs) -> Result<Exit, Refusal> {
         0 => Exit::Fine,
         _ => Exit::Failed,
     })
+}
+
+/// An ending or an objective has no `why`, so the refusal says what tells of it.
+fn card(deck: &Deck, id: &str) -> Result<CardId, Refusal> {
+    let kind = match deck.card(id) {
+        Ok(card) => return Ok(card.id()),
+        Err(_) if deck.ending(id).is_ok() => "an ending",
+        Err(_) if deck.objective(id).is_ok() => "an objective",
+        Err(error) => return Err(error.into()),
+    };
+    let hint = format!(
+        "name a card that leads to it; `storydeck check` says whether it can be reached, \
+         and `storydeck sim --player seeker:{id}` how often a player who tries gets there"
+    );
+    Err(Refusal::new(format!("`{id}` is {kind}, and `why` tells of cards"), &hint))
 }
 
 impl WhyArgs {

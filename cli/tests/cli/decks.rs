@@ -7,6 +7,7 @@ use crate::*;
 
 /// The tutorial repairs this one.
 pub(crate) const BROKEN: &str = "decks/lost-property.yaml";
+const FLAGSHIP: &str = "decks/indisposed";
 const SURVIVAL: &str = "decks/the-dictionary.yaml";
 const SEASONS: &str = "decks/salt.yaml";
 const BARKS: &str = "decks/driving-test.yaml";
@@ -92,6 +93,17 @@ fn the_list_of_decks_names_every_one() {
         let name = path.file_name().unwrap().to_str().unwrap();
         assert!(page.contains(&format!("]({name}")), "{name}");
     }
+}
+
+#[test]
+fn on_the_flagship_a_seeker_gets_there_more_often_and_an_explorer_sees_more() {
+    let flags = "--player random,seeker:own_name,explorer --runs 200 --json";
+    let random = in_repository(&format!("sim {FLAGSHIP} {flags}")).json();
+    let [seeker, explorer] = list(&random["others"]) else { panic!("three players were named") };
+    let wins = |sim: &Value| item(&sim["endings"], "own_name")["runs"].as_u64().unwrap();
+    assert!(wins(&random) < 20 && wins(seeker) > 80, "{} and {}", wins(&random), wins(seeker));
+    let seen = |sim: &Value, end: usize| sim["cards_seen"]["mean_interval"][end].as_f64().unwrap();
+    assert!(seen(explorer, 0) > 1.1 * seen(&random, 1));
 }
 
 #[test]

@@ -40,6 +40,13 @@ fn a_seeker_saves_up_for_what_it_needs() {
 }
 
 #[test]
+fn what_a_player_with_a_style_passes_by_is_no_problem() {
+    let out = deck(VAULT).sim("--player drunk --runs 20").exits(0).out;
+    assert_says(&out, "✓ No run met a dead end or an error. This player passed by 3 cards");
+    assert!(!out.contains("\n! "), "{out}");
+}
+
+#[test]
 fn a_seeker_meets_an_objective_as_soon_as_it_can_be_met() {
     let sim = as_player(&deck(VAULT), "seeker:savings", 100);
     assert_eq!(item(&sim["objectives"], "savings")["p99"], 6);

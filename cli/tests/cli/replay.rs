@@ -231,3 +231,14 @@ fn a_run_that_stops_on_an_error_exits_1_and_shows_the_line() {
     assert_eq!(serde_json::from_str::<Value>(&ran.out).unwrap()["stop"]["kind"], "error");
     assert_says(&ran.err, "deck.yaml:1");
 }
+
+#[test]
+fn text_brings_titles_and_decimals_are_rounded_unless_that_hides_a_change() {
+    let desk = deck(
+        "{qualities: {tide: 0.5, drift: 0.25},
+          cards: [{id: wade, title: The ford, do: 'tide = 2 / 3; drift += 0.00001'}]}",
+    );
+    let out = desk.run("replay deck.yaml --run 0 --text").out;
+    assert_says(&out, "plays wade: The ford changes tide 0.5 → 0.667, drift 0.25 → 0.25001");
+    assert!(!desk.run("replay deck.yaml --run 0").out.contains("ford"));
+}

@@ -87,7 +87,7 @@ fn the_most_seen_cards_are_those_played_most_often() {
          - {{id: chore, plays: 8, when: 'chose(fork, stay)'}}"
     );
     let summary = deck(&yaml).sim("--runs 500").exits(0).out;
-    assert_eq!(names(&summary, "Most seen cards")[0], "chore", "{summary}");
+    assert_eq!(names(&summary, "Most seen cards"), ["chore"], "{summary}");
 }
 
 #[test]

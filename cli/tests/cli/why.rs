@@ -176,3 +176,34 @@ fn sim_warns_of_an_external_quality_that_world_never_writes() {
     assert_says(&err, "deck.yaml:3");
     assert_eq!(deck(&format!("{yaml}world: night = not night")).sim("--runs 5").exits(0).err, "");
 }
+
+#[test]
+fn an_ending_is_refused_with_what_does_tell_of_it() {
+    let err = deck(BRIDGE).run("why deck.yaml spring").exits(2).err;
+    assert_says(&err, "`spring` is an ending");
+    assert_says(&err, "seeker:spring");
+}
+
+#[test]
+fn a_card_that_every_run_plays_has_no_bottleneck_and_no_miss() {
+    let desk = deck("cards: [{id: first}, {id: second, when: played(first)}]");
+    let out = desk.run("why deck.yaml second --runs 20").exits(0).out;
+    assert_says(&out, "played in every one of 20 runs");
+    assert!(!out.contains("bottleneck") && !out.contains("miss"), "{out}");
+}
+
+#[test]
+fn the_time_since_a_card_that_was_never_played_is_no_number() {
+    let desk = deck("cards: [{id: a}, {id: b, pile: none}, {id: echo, when: since(b) < 3}]");
+    assert_says(&desk.run("why deck.yaml echo --runs 20").out, "failed: b had not been played");
+}
+
+#[test]
+fn what_world_start_writes_is_its_own_and_needs_no_warning() {
+    let desk = deck(
+        "{qualities: {rank: {start: 0, external: true}}, world_start: rank = poisson(1),
+          cards: [{id: wait}, {id: salute, when: rank > 2}]}",
+    );
+    assert_says(&desk.run("why deck.yaml salute --runs 50").out, "in the deck's `world_start`");
+    assert_eq!(desk.sim("--runs 50").err, "");
+}

@@ -2,7 +2,7 @@
 
 mod counts;
 mod evidence;
-mod words;
+pub(crate) mod words;
 mod written;
 
 use std::collections::BTreeMap;

@@ -3,7 +3,7 @@
 //! The verdict and the findings are plain HTML, so they read with scripts off. All else is drawn by
 //! the scripts in `reports/page`, from data that is packed into the file.
 
-mod cards;
+pub(crate) mod cards;
 mod figures;
 mod map;
 pub(crate) mod markup;

@@ -9,6 +9,7 @@ use storydeck_sim::{Beat, ChangedBy, Finish, Halt, PlayedBy};
 use super::Replayed;
 use crate::figures::{count, whole};
 use crate::layout::{BAD, BOLD, DIM, DOUBTFUL, GOOD, PLAIN, Screen};
+use crate::page::cards::words::wording;
 
 /// The column at which what follows a label begins.
 const INDENT: usize = 14;
@@ -55,7 +56,12 @@ pub(super) fn beat(deck: &Deck, beat: &Beat, with_text: bool) -> String {
                 PlayedBy::Pile => "pile plays",
                 _ => "goes to",
             };
-            row(to, label, BOLD, &all.card(*card).name);
+            let card = all.card(*card);
+            let title = wording(all, card.title.filter(|_| with_text));
+            match title.is_empty() || *title == *card.name {
+                true => row(to, label, BOLD, &card.name),
+                false => row(to, label, BOLD, &format!("{}: {title}", card.name)),
+            }
         }
         Beat::Chose(choice) => row(to, "chooses", BOLD, &all.choices[choice.index()].name),
         // In an imported story it is a `go-to`, and the scene is named next.
@@ -67,7 +73,7 @@ pub(super) fn beat(deck: &Deck, beat: &Beat, with_text: bool) -> String {
             row(to, "check", PLAIN, &format!("{result} (it passes {odds} of the time)"));
         }
         Beat::Sample(call, number) => {
-            row(to, "world", PLAIN, &format!("{call} gives {}", Value::Number(*number)));
+            row(to, "world", PLAIN, &format!("{call} gives {}", shown(&Value::Number(*number))));
         }
         Beat::Text(text) => _ = to.prose(text, 6),
         Beat::Changed(by, changes) => {
@@ -81,6 +87,10 @@ pub(super) fn beat(deck: &Deck, beat: &Beat, with_text: bool) -> String {
                 let name = &all.qualities[id.index()].name;
                 match from {
                     Value::Unset => format!("{name} → {}", shown(to)),
+                    // Rounding must not hide a change.
+                    _ if from != to && shown(from) == shown(to) && to.as_number().is_some() => {
+                        format!("{name} {from} → {to}")
+                    }
                     _ => format!("{name} {} → {}", shown(from), shown(to)),
                 }
             });
@@ -127,6 +137,14 @@ fn listing<'a>(
 }
 
 fn shown(value: &Value) -> String {
+    if let Some(number) = value.as_number().filter(|it| it.is_finite() && it.fract() != 0.0) {
+        // Three decimals, or as many as give three digits.
+        let decimals = (2.0 - number.abs().log10().floor()).max(3.0) as usize;
+        let digits = format!("{number:.decimals$}");
+        // One that only rounds to a whole number keeps its zeros, since it may fail a test for it.
+        let short = digits.trim_end_matches('0');
+        return if short.ends_with('.') { digits } else { short.into() };
+    }
     match value.as_text() {
         Some(text) if text.is_empty() || text.contains([' ', ',']) => format!("\"{text}\""),
         _ => value.to_string(),

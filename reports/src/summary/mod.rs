@@ -10,7 +10,7 @@ use crate::figures::{count, mean, rate, whole};
 use crate::layout::{
     BAD, BAR, BOLD, DIM, DOUBTFUL, GOOD, PLAIN, Screen, WIDTH, bar, shortened, width,
 };
-use crate::problems::{Problem, problems};
+use crate::problems::{Problem, problems, stops};
 use crate::tables::{self, ranked};
 use crate::{Report, ReportError};
 use pacing::Pace;
@@ -50,7 +50,9 @@ pub(crate) fn summary(report: Report<'_>) -> Result<String, ReportError> {
     if !report.others.is_empty() {
         return Ok(players::summary(report));
     }
-    let (problems, sections, paces) = (problems(report), sections(report)?, paces(report)?);
+    // What a player with a style passes by is no fault of the deck.
+    let problems = if report.results.player.is_random() { problems(report) } else { stops(report) };
+    let (sections, paces) = (sections(report)?, paces(report)?);
     // Details of each problem, rows of goals, rows of cards, and whether windows get a line.
     let roomy = [CARD_ROWS, 4, 3, 2].map(|cards| (3, ROWS, cards, true));
     let tight = [(3, ROWS, 3), (3, 6, 3), (2, 5, 2), (1, 4, 2), (1, 3, 1), (1, 2, 1)];
@@ -64,6 +66,7 @@ pub(crate) fn summary(report: Report<'_>) -> Result<String, ReportError> {
         screen = Screen::default();
         heading(&mut screen, report);
         list_problems(&mut screen, &problems, detailed, details);
+        all_clear(&mut screen, report, &problems);
         list_sections(&mut screen, report, (&sections, &paces), [goals, cards], windows);
         if screen.lines() <= HEIGHT {
             break;
@@ -134,7 +137,8 @@ fn sections(report: Report<'_>) -> Result<Vec<Section<'_>>, ReportError> {
         return Ok(vec![endings, cards("Cards", least, Some(played))]);
     }
     // By plays, since every opener is seen in all runs and no player tires of it.
-    let most = seen(&["plays", "played_runs"], true, CARD_ROWS.min(played / 2))?;
+    let mut most = seen(&["plays", "played_runs"], true, CARD_ROWS.min(played / 2))?;
+    most.retain(|&card| results.cards[card].played.times > results.cards[card].played.runs);
     least.retain(|card| !most.contains(card));
     Ok(vec![endings, cards("Least seen cards", least, None), cards("Most seen cards", most, None)])
 }
@@ -153,7 +157,7 @@ fn heading(screen: &mut Screen, report: Report<'_>) {
     );
     if let Some(title) = results.deck.title() {
         let room = WIDTH.saturating_sub(width(&facts) + 2);
-        if room >= width(title).min(NAME_COLUMNS) {
+        if room >= width(title) {
             screen.put(BOLD, &shortened(title, room)).put(PLAIN, ": ");
         } else {
             screen.put(BOLD, &shortened(title, WIDTH)).end();
@@ -171,13 +175,25 @@ fn heading(screen: &mut Screen, report: Report<'_>) {
     screen.end();
 }
 
-fn list_problems(screen: &mut Screen, problems: &[Problem], detailed: usize, details: usize) {
+/// Says so if there is no problem, and how many cards a player with a style passed by.
+fn all_clear(screen: &mut Screen, report: Report<'_>, problems: &[Problem]) {
+    let results = report.results;
+    let unplayed = results.cards.iter().filter(|counts| counts.played.runs == 0).count() as u64;
     if problems.is_empty() {
+        let all = if unplayed == 0 { ", and every card was played" } else { "" };
         screen
             .put(GOOD, "✓")
-            .put(PLAIN, " No run met a dead end or an error, and every card was played.")
+            .put(PLAIN, &format!(" No run met a dead end or an error{all}."))
             .end();
     }
+    if unplayed > 0 && !results.player.is_random() {
+        let cards = count(unplayed, "card");
+        let words = format!("This player passed by {cards}, which may be only its style.");
+        screen.gap(2).put(DIM, &words).end();
+    }
+}
+
+fn list_problems(screen: &mut Screen, problems: &[Problem], detailed: usize, details: usize) {
     for (nth, problem) in problems.iter().enumerate() {
         let (style, mark) = if problem.is_grave { (BAD, "✗") } else { (DOUBTFUL, "!") };
         screen.put(style, mark).gap(1).wrapped(BOLD, &problem.headline, 2, 2);

@@ -1,7 +1,8 @@
 //! The evidence for an answer in sentences, which the terminal and the page both lay out.
 
+use storydeck_engine::internal::compiled::NEVER;
 use storydeck_engine::internal::tables;
-use storydeck_engine::{CardId, Span};
+use storydeck_engine::{CardId, Span, Value};
 use storydeck_sim::{Miss, Source, Test, Written};
 
 use super::{Share, WhyReport};
@@ -43,13 +44,13 @@ impl<'a> WhyReport<'a> {
 
     /// The misses that are worth showing, each with its heading.
     pub(crate) fn misses(self) -> impl Iterator<Item = (&'static str, &'a Miss)> {
-        ["Nearest miss", "Another miss"].into_iter().zip(&self.why.near_misses)
+        let misses = if self.is_always_played() { &[][..] } else { &self.why.near_misses };
+        ["Nearest miss", "Another miss"].into_iter().zip(misses)
     }
 
     pub(crate) fn failures(miss: &Miss) -> impl Iterator<Item = String> {
         miss.failed.iter().map(|(test, values)| {
-            let values: Vec<_> =
-                values.iter().map(|(name, it)| format!("{name} was {it}")).collect();
+            let values: Vec<_> = values.iter().map(|(name, it)| stood(name, it)).collect();
             let colon = if values.is_empty() { "" } else { ": " };
             format!("`{test}` failed{colon}{}", values.join(", "))
         })
@@ -119,6 +120,13 @@ impl<'a> WhyReport<'a> {
     fn placed(self, source: Source, span: Span) -> String {
         let place = self.loaded.sources().locate(span);
         self.source(source) + &place.map_or(String::new(), |place| format!(" ({place})"))
+    }
+}
+
+fn stood(name: &str, value: &Value) -> String {
+    match name.strip_prefix("since(").and_then(|it| it.strip_suffix(')')) {
+        Some(card) if value.as_number() == Some(NEVER) => format!("{card} had not been played"),
+        _ => format!("{name} was {value}"),
     }
 }
 

@@ -99,6 +99,17 @@ impl<'a> WhyReport<'a> {
         [eligible, dealt, if self.can_lock() { watched[2] } else { dealt }, played]
     }
 
+    /// Nothing holds back a card that every run played, however long it waited.
+    fn is_always_played(&self) -> bool {
+        let [.., Share(played, runs)] = self.funnel();
+        played == runs
+    }
+
+    /// The place of the test that holds the card back, if any does.
+    pub(crate) fn bottleneck(&self) -> Option<usize> {
+        self.why.bottleneck.filter(|_| !self.is_always_played())
+    }
+
     pub(crate) fn can_lock(&self) -> bool {
         self.why.tests.iter().any(|test| test.part == Part::Needs)
     }

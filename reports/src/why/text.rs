@@ -55,7 +55,7 @@ fn tests(report: WhyReport<'_>, screen: &mut Screen) {
     screen.end().put(BOLD, "Its tests").gap(1);
     screen.put(DIM, &format!("(over {})", count(why.deals.times, "deal"))).end();
     for (at, test) in why.tests.iter().enumerate() {
-        let mark = if why.bottleneck == Some(at) { "  ← the bottleneck" } else { "" };
+        let mark = if report.bottleneck() == Some(at) { "  ← the bottleneck" } else { "" };
         let style = if mark.is_empty() { PLAIN } else { DOUBTFUL };
         screen.gap(2).left(DIM, test.part.name(), 7);
         screen.wrapped(style, &format!("`{}`{mark}", test.text), 9, 4);

@@ -117,7 +117,7 @@ fn answer(report: WhyReport<'_>, why: &Why) -> Answer {
         unlocked: (why.can_be_dealt && report.can_lock()).then_some(why.unlocked.runs),
         deals: why.deals.times,
         tests: why.tests.iter().map(test).collect(),
-        bottleneck: why.bottleneck,
+        bottleneck: report.bottleneck(),
         resting: report.resting(),
         misses: report.misses().map(miss).collect(),
         reads: why.qualities.iter().map(|it| it.name.clone()).collect(),

@@ -26,7 +26,7 @@ impl Serialize for Words {
 }
 
 /// A title or a label, with `…` for whatever is worked out in play.
-pub(super) fn wording(deck: &Compiled, text: Option<TextId>) -> String {
+pub(crate) fn wording(deck: &Compiled, text: Option<TextId>) -> String {
     let pieces = text.iter().flat_map(|&text| &deck.texts[text as usize]);
     pieces.map(|piece| if let Piece::Words(words) = piece { &**words } else { "…" }).collect()
 }
