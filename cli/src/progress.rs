@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use storydeck_sim::{Check, Checked, Progress, SimError};
 
 use crate::exit::{Exit, Refusal};
@@ -21,7 +21,7 @@ pub fn counted<T>(runs: u64, work: impl FnOnce(&Progress) -> T) -> T {
 
 /// Shows a bar of the runs that `progress` counts.
 pub fn counting<T>(runs: u64, progress: &Progress, work: impl FnOnce() -> T) -> T {
-    let template = "{wide_bar} {human_pos}/{human_len} runs, {eta} left (Ctrl-C to stop)";
+    let template = "{wide_bar} {human_pos}/{human_len} runs, {msg} (Ctrl-C to stop)";
     shown(template, runs, progress, work)
 }
 
@@ -72,6 +72,10 @@ fn shown<T>(template: &str, length: u64, progress: &Progress, work: impl FnOnce(
                 .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
             while finished.recv_timeout(REDRAW) == Err(RecvTimeoutError::Timeout) {
                 bar.set_position(progress.done());
+                bar.set_message(match progress.is_practising() {
+                    true => format!("the player is practising, {:#}", HumanDuration(bar.elapsed())),
+                    false => format!("{:#} left", HumanDuration(bar.eta())),
+                });
                 bar.tick();
             }
             bar.finish_and_clear();

@@ -25,9 +25,9 @@ use storydeck_sim::Results;
 
 pub use check::{Baseline, CheckCall, CheckError, CheckReport, Denied, Format};
 pub use draw::Draw;
-pub use graph::*;
+pub use graph::{DeckGraph, GroupBy, NotOnGraph};
 pub use out::{OutFolder, RouteFolder};
-pub use page::*;
+pub use page::Page;
 pub use replay::{Replayed, Transcript, TranscriptStyle};
 pub use why::WhyReport;
 

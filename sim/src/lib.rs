@@ -22,12 +22,15 @@ mod why;
 
 pub use check::{Check, Checked, Finding, Level, Target, Verdict};
 pub use expect::{Expectation, Standing};
-pub use map::*;
-pub use measure::*;
+#[doc(hidden)]
+pub use map::openings;
+#[doc(hidden)]
+pub use measure::details;
+pub use measure::{Order, Percentile, WindowCounts};
 pub use player::{Player, UnknownPlayer};
 pub use results::{CardCounts, ChoiceCounts, Count, DeadEnd, Failure, Outcomes, Results, Stuck};
 pub use route::{BadRoute, Move, Route, SavedRoute};
 pub use simulation::{Progress, SimError, Simulation};
 pub use stats::{Estimate, Histogram, Moments};
 pub use transcript::{Beat, ChangedBy, Finish, Halt, PlayedBy};
-pub use why::*;
+pub use why::{Miss, Part, Rival, Source, Test, Way, Why, Writer, Written, left_to_the_game};

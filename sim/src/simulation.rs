@@ -36,6 +36,7 @@ pub struct Simulation {
 pub struct Progress {
     done: AtomicU64,
     stop: AtomicBool,
+    is_practising: AtomicBool,
 }
 
 /// Why there are no results.
@@ -67,6 +68,11 @@ impl Progress {
 
     pub(crate) fn advance(&self, runs: u64) {
         self.done.fetch_add(runs, Relaxed);
+    }
+
+    /// Whether the player is still learning the deck, so that none of its runs has begun.
+    pub fn is_practising(&self) -> bool {
+        self.is_practising.load(Relaxed)
     }
 
     /// Whether a stop has been asked for.
@@ -185,8 +191,18 @@ impl Simulation {
         pool.map_err(|error| SimError::Threads(error.to_string()))
     }
 
+    /// Lets the player learn the deck, which the first mind to be made does for all.
+    pub(crate) fn practise(&self, progress: &Progress) {
+        if !self.player.is_random() {
+            progress.is_practising.store(true, Relaxed);
+            Mind::new(self);
+            progress.is_practising.store(false, Relaxed);
+        }
+    }
+
     fn run_by<const SCANS: bool>(&self, progress: &Progress) -> Result<Results, SimError> {
         let pool = self.pool()?;
+        pool.install(|| self.practise(progress));
         let detailed = if self.details { self.runs.min(DETAILED_RUNS) } else { 0 };
         let mut shares = Vec::new();
         if detailed > 0 {

@@ -58,6 +58,7 @@ impl Simulation {
         progress: &Progress,
     ) -> Result<Vec<Why>, SimError> {
         let (pool, all) = (self.pool()?, tables(self.setup.deck()));
+        pool.install(|| self.practise(progress));
         let (watched, next) = (Watched::new(all, gates, approaches.tests()), AtomicU64::new(0));
         let totals = pool.broadcast(|_| self.watch(&watched, &next, progress));
         let totals = totals.into_iter().reduce(Totals::merge).filter(|totals| totals.runs > 0);
