@@ -20,19 +20,30 @@ const VERDICTS = {
   unclear: ["too few runs to say", ""],
 };
 
+/**
+ * A scene's id without the file that it shares with the scene that offers it.
+ * @param {string} card
+ * @param {string} id
+ */
+function local(card, id) {
+  const file = `${card.split(".")[0]}.`;
+  return id.startsWith(file) ? id.slice(file.length - 1) : id;
+}
+
 /** @param {Option} option */
 function name({ kind, card, id }) {
-  return kind === "card" || card == null ? id : `${card} / ${id}`;
+  return kind === "card" || card == null ? id : `${card} / ${local(card, id)}`;
 }
 
 /** @param {Option} option */
 function linked({ kind, card, id }) {
-  return card == null ? id : [cardLink(card), kind === "choice" && ` / ${id}`];
+  return card == null ? id : [cardLink(card), kind === "choice" && ` / ${local(card, id)}`];
 }
 
 /** @param {number} shift */
 function points(shift) {
-  return `${shift < 0 ? "−" : "+"}${Math.abs(shift * 100).toFixed(1)}`;
+  const size = Math.abs(shift * 100).toFixed(1);
+  return size === "0.0" ? size : `${shift < 0 ? "−" : "+"}${size}`;
 }
 
 /** @param {{value: number, low: number, high: number}} shift */
@@ -107,7 +118,7 @@ function summary(effects, who) {
     isSure ? say`For ${who}, the pick that ${effects.causal ? "matters" : "tells"} most is ${code(name(option))}. After it, ${odds}.` : `No pick clearly changes how the runs of ${who} end.`,
     effects.causal && [
       dominates > 0 && `${count(dominates, "pick is", "picks are")} safer than every rival. `,
-      no_effect > 0 && `${count(no_effect, "pick changes", "picks change")} nothing. `,
+      no_effect > 0 && `${count(no_effect, "pick changes", "picks change")} nothing about how runs end. `,
       !isSure && unclear > 0 && `More runs may settle ${count(unclear, "pick")}.`,
     ],
   );

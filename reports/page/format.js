@@ -51,7 +51,11 @@ function outward(value, digits, round) {
  */
 export function percent(share) {
   if (share <= 0 || share >= 1) return share <= 0 ? "0%" : "100%";
-  return `${(share * 100).toFixed(places(100 * Math.min(share, 1 - share)))}%`;
+  const [value, digits] = [share * 100, places(100 * Math.min(share, 1 - share))];
+  // An exact half goes to the even digit, as in the terminal. Only a binary fraction can be one.
+  const scaled = value * 10 ** digits;
+  const goesDown = Number.isInteger(value * 2 ** (digits + 1)) && scaled % 2 === 0.5;
+  return `${(goesDown ? Math.floor(scaled) / 10 ** digits : value).toFixed(digits)}%`;
 }
 
 /**

@@ -44,7 +44,7 @@ function chart(heat, columns, rows, isShared, whose) {
     about: "Early cards are at the top, and a blank means no play. Runs drop out as they end. Click a row to see its card.",
     height: 110 + rows.length * 16,
     plot(width) {
-      const ticktext = isShared ? ["rare", often(top)] : ["rare", "its busiest turn"];
+      const ticktext = isShared ? ["rare", often(top)] : ["rare", width < 500 ? "peak" : "its busiest turn"];
       const colorbar = { orientation: "h", thickness: 8, lenmode: "pixels", len: 170, x: 0.5, y: 1, yanchor: "bottom", ypad: 8, outlinewidth: 0, tickvals: [0, 1], ticktext, tickangle: 0 };
       const trace = {
         type: "heatmap",

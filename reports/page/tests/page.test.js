@@ -30,6 +30,7 @@ test("numbers read as they do in the terminal", () => {
   assert.deepEqual(wilson(50, 100).map((end) => end.toFixed(6)), ["0.403832", "0.596168"]);
   assert.deepEqual([interval(50, 100), interval(0, 10_000), interval(10_000, 10_000)], ["40.3–59.7", "below 0.04%", "above 99.96%"]);
   assert.deepEqual([percent(1e-5), percent(1 - 1e-5)], ["0.001%", "99.999%"]);
+  assert.deepEqual([0.3225, 0.125, 0.1875].map(percent), ["32.2%", "12.5%", "18.8%"]);
   assert.deepEqual([within(14, [13, null]), within(3, [3, 3]), within(null, null)], ["14 (13 or more)", "3", "–"]);
 });
 
