@@ -53,6 +53,20 @@ pub enum Error {
     /// A choice must be made first.
     #[error("a choice is waiting to be made")]
     ChoiceWaiting,
+    /// A step is being presented, and must be advanced first.
+    #[error("a step is waiting to be advanced")]
+    StepWaiting,
+    /// A command must be completed first.
+    #[error("the story is waiting for the command `{0}`")]
+    Suspended(String),
+    /// The deck has no chapters.
+    #[error("this deck has no chapters")]
+    NoChapters,
+    /// The deck's chapters need more than a [`Runner`](crate::Runner) keeps.
+    #[error(
+        "these chapters use `when`, `needs`, `do`, `progress` or `play`, so they need a Playthrough"
+    )]
+    NotPlain,
     /// The run has stopped.
     #[error("the run is over")]
     Over,

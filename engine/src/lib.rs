@@ -28,6 +28,7 @@ mod index;
 mod model;
 mod play;
 mod spelling;
+mod story;
 mod syntax;
 mod value;
 
@@ -41,6 +42,11 @@ pub use expr::Fault;
 pub use play::{
     Dealt, Eligible, Event, Explanation, FailedTest, Notice, Offered, Playthrough, Reason, Setup,
     Status,
+};
+pub use story::{
+    Beat, BeatOption, Chapter, Command, Entity, Field, FieldValue, Fields, Grid, Item, ItemList,
+    Mention, Move, NodeType, Point, Portrait, Rectangle, Resource, RichText, Role, Row, Runner,
+    Side, Speaker, Step, StepChoice, StepId, StoryState, Token, Tracker, Variable,
 };
 pub use value::Value;
 
@@ -72,12 +78,13 @@ pub mod internal {
     pub mod compiled {
         pub use crate::deck::expected::{Claim, Expected, Milestone};
         pub use crate::deck::rank::width as rank_width;
+        pub use crate::deck::story;
         pub use crate::deck::{
             Address, Branch, Card, Entry, Holds, Meaning, Op, Persona, Piece, Pile, Pool, PoolId,
             Quality, Rank, TextId, URGENT,
         };
         pub use crate::expr::{Eval, Facts, Node, NodeId, Num, Slot, loose_arith, loose_compare};
-        pub use crate::play::{NEVER, Record, State, Values};
+        pub use crate::play::{NEVER, Record, Snapshot, State, Values};
     }
 
     /// The tables behind a deck.

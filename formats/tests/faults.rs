@@ -153,7 +153,7 @@ fn a_key_given_twice_names_both_places() {
 #[test]
 fn what_is_not_read_yet_is_refused() {
     deck("format: 2\nnew_thing: 1\n", "unsupported", "2", "format 1");
-    deck("chapters: [one]\n", "unsupported", "chapters", "`cards`");
+    deck("chapters: [one]\n", "wrong-shape", "one", "beats");
 }
 
 #[test]

@@ -70,7 +70,7 @@ impl<'a> Uses<'a> {
             external: (0..slots)
                 .map(|slot| tables.qualities.get(slot).is_some_and(|it| it.external))
                 .collect(),
-            has_unknown: tables.ops.iter().any(|op| matches!(op, Op::Unknown)),
+            has_unknown: tables.ops.iter().any(|op| matches!(op, Op::Unknown | Op::Checkpoint(_))),
             has_computed_jump: tables.ops.iter().any(|op| matches!(op, Op::NextBy(_))),
         };
         uses.scope_instructions();

@@ -180,6 +180,8 @@ impl Compiler<'_> {
     fn truth(&mut self, expr: &Expr) -> NodeId {
         let (node, ty) = self.expr(expr);
         match (ty, &expr.kind) {
+            // A pick is 0 until it is made.
+            (Type::Listed(_), ExprKind::Name(name)) if name.starts_with("picked(") => {}
             (Type::Listed(list), _) => {
                 let name = self.deck.describe(node, true);
                 let example = self.deck.lists[list as usize].value(0.0);

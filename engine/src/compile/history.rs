@@ -9,7 +9,7 @@ use super::expr::{Typed, WRONG};
 use crate::CardId;
 use crate::deck::Meaning;
 use crate::expr::{Slot, Stretch};
-use crate::model::{DeckModel, Name, Subject};
+use crate::model::{Compare, DeckModel, Expr, ExprKind, Name, Subject};
 
 pub(super) struct History<'m> {
     tagged: FxHashMap<&'m str, Vec<CardId>>,
@@ -106,6 +106,14 @@ impl Compiler<'_> {
 
     pub(super) fn chose(&mut self, names: &[Name]) -> Typed {
         let (card, path) = match names {
+            [choice, option]
+                if !self.deck.names.cards.contains_key(&*choice.text)
+                    && self.deck.story.picks.contains_key(&*choice.text) =>
+            {
+                let pick = ExprKind::Name(format!("picked({})", choice.text).into());
+                let option = Expr::new(ExprKind::Text(option.text.clone()), option.span);
+                return self.compare(Compare::Equal, &Expr::new(pick, choice.span), &option);
+            }
             [card, path @ ..] if !path.is_empty() => match self.card_named(card) {
                 Some(card) => (Some(card), path),
                 None => return WRONG,

@@ -1,14 +1,18 @@
 //! Turns the deck model into a compiled deck: resolves names, checks kinds, lays out the index.
 
+mod beats;
+mod chapters;
 mod compare;
 mod expect;
 mod expr;
 mod history;
 mod names;
+mod nodes;
 mod patience;
 mod player;
 mod pools;
 mod qualities;
+mod spine;
 mod steps;
 mod text;
 mod world;
@@ -36,19 +40,29 @@ pub fn compile_as_it_is(model: DeckModel) -> (Option<Deck>, Vec<Diagnostic>) {
 }
 
 fn compile_unless(
-    model: DeckModel,
+    mut model: DeckModel,
     is_fatal: fn(&Diagnostic) -> bool,
 ) -> (Option<Deck>, Vec<Diagnostic>) {
-    let mut compiler = Compiler::new(&model);
+    let mut diagnostics = Vec::new();
+    let plan = spine::lower(&mut model, &mut diagnostics);
+    let mut compiler = Compiler { diagnostics, ..Compiler::new(&model) };
     compiler.declare();
+    compiler.declare_entities();
     compiler.qualities();
+    compiler.picks();
+    compiler.cast();
     compiler.cards();
     compiler.piles();
     compiler.frame();
+    plan.and_then(|plan| compiler.chapters(plan));
+    compiler.hide_still_fields();
     compiler.expectations();
     compiler.personas();
     compiler.link_history();
-    let Compiler { mut deck, diagnostics, .. } = compiler;
+    let Compiler { mut deck, mut diagnostics, .. } = compiler;
+    // Lowering can copy what was written once.
+    let mut told = FxHashSet::default();
+    diagnostics.retain(|fault| told.insert((fault.span, fault.message.clone())));
     if diagnostics.iter().any(|fault| fault.severity == Severity::Error && is_fatal(fault)) {
         return (None, diagnostics);
     }
@@ -84,6 +98,13 @@ struct Compiler<'m> {
     offers: Vec<pools::Terms>,
     /// How many more names may be compared in search of a spelling hint.
     guesses: usize,
+    types: FxHashMap<String, Arc<crate::NodeType>>,
+    /// The keys of steps and exits, with how often each was wanted.
+    keys: FxHashMap<Box<str>, u32>,
+    /// The instruction of each of the chapters' beats, by its place.
+    places: FxHashMap<u32, deck::Address>,
+    /// The text at hand is an entity's name.
+    is_in_name: bool,
 }
 
 impl<'m> Compiler<'m> {
@@ -101,6 +122,10 @@ impl<'m> Compiler<'m> {
             is_in_world: false,
             offers: Vec::new(),
             guesses: 2_000_000,
+            types: FxHashMap::default(),
+            keys: FxHashMap::default(),
+            places: FxHashMap::default(),
+            is_in_name: false,
         };
         // These become `NodeId::ZERO` and `NodeId::ONE`.
         compiler.number(0.0);
@@ -121,7 +146,12 @@ impl<'m> Compiler<'m> {
             piles: self.number_off("pile", &model.piles, |it| &it.id, PileId),
             endings: self.number_off("ending", &model.endings, |it| &it.id, EndingId),
             objectives: self.number_off("objective", &model.objectives, |it| &it.id, ObjectiveId),
+            ..deck::Names::default()
         };
+        let qualities = model.qualities.iter().map(|it| &it.formerly[..]);
+        self.deck.names.former_qualities = self.former("quality", qualities, crate::QualityId);
+        let cards = model.cards.iter().map(|it| &it.formerly[..]);
+        self.deck.names.former_cards = self.former("card", cards, CardId);
         self.routines = self.number_off("routine", &model.routines, |it| &it.id, |at| at);
     }
 

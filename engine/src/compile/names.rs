@@ -33,6 +33,40 @@ impl Compiler<'_> {
         places.into_iter().map(|(name, at)| (name, id(at))).collect()
     }
 
+    /// Finds each item by the names that it had. No two may have had one name.
+    pub(super) fn former<'a, Id>(
+        &mut self,
+        kind: &str,
+        names: impl Iterator<Item = &'a [Name]>,
+        id: impl Fn(u32) -> Id,
+    ) -> FxHashMap<Arc<str>, Id> {
+        let all: Vec<_> =
+            (0..).zip(names).flat_map(|(at, names)| names.iter().map(move |it| (at, it))).collect();
+        for (_, name) in &all {
+            let names = &self.deck.names;
+            let is_in_use = match kind {
+                "card" => names.cards.contains_key(&*name.text),
+                _ => names.qualities.contains_key(&*name.text),
+            };
+            if is_in_use {
+                let message =
+                    format!("a {kind} is called `{}` now, so a save could mean either", name.text);
+                self.error(
+                    "name-clash",
+                    name.span,
+                    message,
+                    "give that one another name, or remove this `formerly`",
+                );
+            }
+        }
+        self.number_off(
+            &format!("former {kind}"),
+            &all,
+            |(_, name)| name,
+            |at| id(all[at as usize].0),
+        )
+    }
+
     pub(super) fn repeated(&mut self, kind: &str, name: &Name, first: Span) {
         let message = format!("another {kind} is already called `{}`", name.text);
         let error = Diagnostic::error(
@@ -86,6 +120,25 @@ impl Compiler<'_> {
 
     pub(super) fn unknown_quality(&mut self, name: &str, span: Span) {
         let model = self.model;
+        if let Some((call @ ("picked" | "progress"), id)) =
+            name.strip_suffix(')').and_then(|it| it.split_once('('))
+        {
+            let own = model.qualities.iter().map(|quality| &*quality.name.text);
+            let known = own
+                .filter_map(|name| name.strip_prefix(call)?.strip_prefix('(')?.strip_suffix(')'));
+            let kind = if call == "picked" { "choice beat" } else { "objective beat" };
+            return self.unknown(
+                kind,
+                &Name::new(id, span),
+                known,
+                "use the `id` of one in a chapter",
+            );
+        }
+        if self.deck.story.entity_ids.contains_key(name) {
+            let message = format!("`{name}` is an entity, not a quality");
+            let hint = format!("name one of its fields, as in `{name}.trust`");
+            return self.error("unknown-name", span, message, hint);
+        }
         if let Some(&owner) = self.value_owners.get(name) {
             let owner = &model.qualities[owner as usize].name.text;
             let message = format!("`{name}` is a value of `{owner}`, not a quality");
@@ -99,7 +152,7 @@ impl Compiler<'_> {
         let known = model
             .qualities
             .iter()
-            .filter(|quality| !quality.hidden)
+            .filter(|quality| !quality.hidden || &*quality.name.text == "chapter")
             .map(|quality| &*quality.name.text);
         // `hit-points` reads as a subtraction, and fails on its first word.
         let is_its_start = |whole: &&str| {

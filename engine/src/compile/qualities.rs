@@ -68,6 +68,7 @@ impl<'m> Compiler<'m> {
                 .collect(),
             external: quality.external,
             hidden: quality.hidden,
+            origin: quality.origin,
         });
     }
 

@@ -66,7 +66,14 @@ impl Compiler<'_> {
     fn step(&mut self, step: &Step, within: &mut Within) -> Shown {
         let (span, mut shown) = (within.span, Shown::default());
         match step {
-            Step::Set(assign) => self.assign(assign),
+            Step::Set(assign) if self.is_the_storys(&assign.quality) => {}
+            Step::Set(assign) | Step::Mark(assign) => self.assign(assign),
+            Step::StandIn(steps) if steps.is_empty() => {}
+            Step::StandIn(steps) => {
+                let start = self.reserve(span);
+                self.steps(steps, within);
+                self.deck.ops[start] = Op::StandIn(self.here());
+            }
             Step::If(when, then, otherwise) => {
                 let condition = self.condition(when, Dice::All);
                 let test = self.reserve(when.span);
@@ -89,7 +96,11 @@ impl Compiler<'_> {
             _ if within.effects_only => {
                 self.error(
                     "misplaced-step",
-                    span,
+                    match step {
+                        Step::Await(command) => command.name.span,
+                        Step::Retry(span) => *span,
+                        _ => span,
+                    },
                     "only effects can stand here",
                     "move this into the body of a card",
                 );
@@ -111,8 +122,49 @@ impl Compiler<'_> {
                 .into_iter()
                 .for_each(|end| self.emit(Op::End(end), name.span)),
             Step::EndTurn => self.emit(Op::EndTurn, span),
+            Step::Present(step) => {
+                let op = self.present(step, within.card, self.here());
+                self.emit(op, step.kind.span);
+            }
+            Step::Await(command) => {
+                let op = self.command(command);
+                self.emit(op, command.name.span);
+            }
+            Step::Exit(exit) => {
+                let op = self.exit(exit);
+                self.emit(op, span);
+            }
+            Step::Checkpoint(point) => {
+                if let Some(quality) = point.tries.clone() {
+                    let value = Expr::number(1.0, quality.span);
+                    self.step(&Step::Set(Assign { quality, op: None, value }), within);
+                }
+                let op = self.checkpoint(point, within.card, self.here());
+                self.emit(op, point.span);
+            }
+            Step::Retry(span) => self.emit(Op::Retry, *span),
+            Step::Place(place) => drop(self.places.insert(*place, self.here())),
+            Step::Beat(beat) => self.error(
+                "misplaced-step",
+                beat.span,
+                "a beat cannot stand here",
+                "move it into a card or a chapter",
+            ),
         }
         shown
+    }
+
+    /// Refuses a write to where the story stands.
+    fn is_the_storys(&mut self, name: &model::Name) -> bool {
+        let origin = self.quality(&name.text).map(|slot| self.deck.qualities[slot as usize].origin);
+        let is_refused =
+            origin == Some(model::Origin::Story) && !name.text.starts_with("progress(");
+        if is_refused {
+            let message = format!("`{}` follows the chapters, and cannot be written", name.text);
+            let hint = "to move the story on, report an objective, as in `progress(rope) += 1`";
+            self.error("read-only", name.span, message, hint);
+        }
+        is_refused
     }
 
     fn check(&mut self, check: &Check, within: &mut Within) -> Shown {
@@ -136,6 +188,8 @@ impl Compiler<'_> {
         self.number_off(kind, &menu.branches, |branch| &branch.id, drop);
         let start = self.reserve(within.span);
         let (mut terms, mut exits) = (Vec::new(), Vec::new());
+        let unnamed = within.path.len();
+        within.path.extend(menu.name.iter().flat_map(|name| [name, "/"]));
         for branch in &menu.branches {
             let card = branch.card.as_ref().and_then(|card| self.card_named(card));
             let outer = within.path.len();
@@ -155,8 +209,19 @@ impl Compiler<'_> {
             }
             terms.push(self.branch_terms(branch, card, picked));
         }
+        within.path.truncate(unnamed);
         self.land(exits);
-        let one = Selection { hand: Some(1), ..Selection::default() };
+        let (past, story) = (self.here(), &mut self.deck.story);
+        if let Some(&slot) = menu.name.as_ref().and_then(|name| story.picks.get(&**name))
+            && let Some(beat) = story.steps.iter_mut().rfind(|step| step.at as usize + 1 == start)
+        {
+            beat.pick = Some((slot, past));
+        }
+        let one = Selection {
+            hand: Some(1),
+            salience: menu.selection.salience.clone(),
+            ..Selection::default()
+        };
         let pool = self.pool(if is_offer { &menu.selection } else { &one }, terms, false);
         let passes = menu.optional.then(|| self.here());
         self.deck.ops[start] = if is_offer { Op::Offer(pool) } else { Op::Roll(pool, passes) };
@@ -308,12 +373,9 @@ impl Compiler<'_> {
                     "`{}` is worked out from other qualities, and cannot be written",
                     name.text
                 );
-                self.error(
-                    "read-only",
-                    name.span,
-                    message,
-                    "change the qualities in its `is` instead",
-                );
+                let key = if name.text.starts_with("progress(") { "progress" } else { "is" };
+                let hint = format!("change the qualities in its `{key}` instead");
+                self.error("read-only", name.span, message, hint);
             }
             None if &*name.text == "turn" => {
                 self.error(

@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::expr::Dice;
 use crate::deck::{Piece, TextId};
-use crate::model::{Part, Text};
+use crate::model::{ExprKind, Part, Text};
 
 impl Compiler<'_> {
     pub(super) fn text(&mut self, text: &Text) -> TextId {
@@ -19,6 +19,16 @@ impl Compiler<'_> {
     fn piece(&mut self, part: &Part) -> Piece {
         match part {
             Part::Words(words) => Piece::Words(words.clone()),
+            Part::Value(expr)
+                if let ExprKind::Name(name) = &expr.kind
+                    && let Some(&entity) = self.deck.story.entity_ids.get(&**name) =>
+            {
+                if self.is_in_name {
+                    let message = "an entity's name cannot mention an entity";
+                    self.error("wrong-kind", expr.span, message, "write the name out");
+                }
+                Piece::Mention(entity)
+            }
             Part::Value(expr) => {
                 let typed = self.typed(expr, Dice::None);
                 Piece::Value(self.as_value(typed))

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{CardId, ChoiceId, EndingId, ObjectiveId, PileId, QualityId};
 use crate::expr::{Arena, NodeId, Slot, Stretch};
 use crate::index::{Index, Rack};
-use crate::model::{Draw, Keep, Variation, Window};
+use crate::model::{Draw, Keep, Origin, Variation, Window};
 use crate::play::Values;
 use crate::{Span, Value};
 
@@ -58,6 +58,7 @@ pub struct Compiled {
     pub expectations: Vec<super::expected::Expected>,
     pub allowances: Vec<crate::model::Allowance>,
     pub players: Vec<Persona>,
+    pub story: super::story::Story,
     /// The cards that state how long a play takes, in order.
     pub minutes: Vec<(CardId, f64)>,
     pub words_per_minute: Option<u32>,
@@ -125,6 +126,9 @@ pub struct Names {
     pub piles: FxHashMap<Arc<str>, PileId>,
     pub endings: FxHashMap<Arc<str>, EndingId>,
     pub objectives: FxHashMap<Arc<str>, ObjectiveId>,
+    /// What older saves call qualities and cards.
+    pub former_qualities: FxHashMap<Arc<str>, QualityId>,
+    pub former_cards: FxHashMap<Arc<str>, CardId>,
 }
 
 /// One instruction of a body.
@@ -153,6 +157,14 @@ pub enum Op {
     End(EndingId),
     EndTurn,
     Unknown,
+    /// These four give a place in a table of the [`Story`](super::story::Story).
+    Present(u32),
+    Await(u32),
+    Exit(u32),
+    Checkpoint(u32),
+    /// A game jumps; the simulator runs what follows.
+    StandIn(Address),
+    Retry,
     Return,
 }
 
@@ -171,6 +183,8 @@ impl Op {
 pub enum Piece {
     Words(Box<str>),
     Value(NodeId),
+    /// The name of the entity at this place.
+    Mention(u32),
     Cases(Vec<(NodeId, Vec<Piece>)>, Vec<Piece>),
     Variants(Variation, Vec<Vec<Piece>>),
 }
@@ -244,6 +258,7 @@ pub struct Quality {
     pub levels: Vec<(Arc<str>, f64)>,
     pub external: bool,
     pub hidden: bool,
+    pub origin: Origin,
 }
 
 impl Quality {

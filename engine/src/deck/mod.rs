@@ -5,6 +5,8 @@ mod compiled;
 pub(crate) mod expected;
 mod ids;
 pub(crate) mod rank;
+#[expect(missing_docs, reason = "internal tables, commented where a name is not enough")]
+pub mod story;
 
 use std::fmt;
 use std::sync::Arc;
@@ -74,7 +76,7 @@ macro_rules! view {
 }
 
 view!(CardRef, CardId, card, cards, listed);
-view!(PileRef, PileId, pile, piles, listed);
+view!(PileRef, PileId, pile, piles);
 view!(ChoiceRef, ChoiceId, choice, choices, listed);
 view!(EndingRef, EndingId, ending, endings, listed);
 view!(ObjectiveRef, ObjectiveId, objective, objectives, listed);
@@ -85,6 +87,13 @@ impl Deck {
     /// The name of the story.
     pub fn title(&self) -> Option<&str> {
         self.0.title.as_deref()
+    }
+
+    /// Every pile, in the order declared.
+    pub fn piles(&self) -> impl ExactSizeIterator<Item = PileRef<'_>> {
+        // The chapters' own pile comes first, and is no game's to deal.
+        let first = self.0.story.spine.is_some().into();
+        (first..self.0.piles.len() as u32).map(|at| PileRef { deck: self, id: PileId(at) })
     }
 
     /// Every quality, in the order declared.
@@ -98,6 +107,16 @@ impl<'a> CardRef<'a> {
     /// The pile that it is dealt from.
     pub fn pile(self) -> Option<PileRef<'a>> {
         self.deck.0.card(self.id).pile.map(|(id, _)| PileRef { deck: self.deck, id })
+    }
+
+    /// The id of a chapter, if this is no written card but a stretch of that chapter's beats. Each
+    /// chapter begins one, and so does the beat after each objective or `play`.
+    pub fn chapter(self) -> Option<&'a str> {
+        let story = &self.deck.0.story;
+        let spine = story.spine.as_ref()?;
+        let (chapter, _) =
+            spine.stretches.get(self.id.index().checked_sub(spine.first.index())?)?;
+        Some(story.chapters.get(*chapter as usize).map_or("", |chapter| &chapter.name))
     }
 
     /// Its tags.

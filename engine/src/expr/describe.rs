@@ -3,7 +3,7 @@
 use super::{Node, NodeId, Num, Slot, Stretch};
 use crate::Value;
 use crate::deck::{Compiled, Holds, Meaning};
-use crate::model::{Arith, Compare, Loose};
+use crate::model::{Arith, Compare, Loose, Origin};
 use crate::syntax::is_word_char;
 
 /// How tightly a form binds, loosest first.
@@ -36,6 +36,9 @@ impl Compiled {
     /// What a deck's writer calls this slot.
     pub fn slot_name(&self, slot: Slot) -> String {
         match &self.meanings[slot as usize] {
+            Meaning::Quality if self.is_spelt_as_named(slot) => {
+                self.qualities[slot as usize].name.to_string()
+            }
             // A reader made it up, so it must not pass for a name that the writer could look for.
             Meaning::Quality if self.is_hidden(slot) => {
                 format!("the {}", self.qualities[slot as usize].name.trim_matches(['(', ')']))
@@ -51,6 +54,13 @@ impl Compiled {
     /// Whether this slot is a reader's own bookkeeping.
     pub fn is_hidden(&self, slot: Slot) -> bool {
         self.qualities.get(slot as usize).is_some_and(|quality| quality.hidden)
+            && !self.is_spelt_as_named(slot)
+    }
+
+    /// Whether the writer can name this slot, though no quality was declared for it.
+    fn is_spelt_as_named(&self, slot: Slot) -> bool {
+        let quality = self.qualities.get(slot as usize);
+        quality.is_some_and(|it| it.origin != Origin::Declared && !it.name.starts_with('('))
     }
 
     fn form(&self, id: NodeId) -> (String, Binding) {
@@ -149,6 +159,9 @@ impl Compiled {
     /// A constant as it is written beside this slot.
     fn beside(&self, slot: Slot, number: f64) -> String {
         match self.holds(slot) {
+            Holds::Listed(list) if self.story.spine.as_ref().is_some_and(|it| it.place == slot) => {
+                self.lists[list as usize].value(number).to_string()
+            }
             Holds::Listed(list) => {
                 quoted_if_odd(&self.lists[list as usize].value(number).to_string())
             }

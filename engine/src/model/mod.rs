@@ -5,14 +5,18 @@
 mod distribution;
 mod expect;
 mod expr;
+mod node;
 mod player;
 mod step;
+mod story;
 
 pub use distribution::{Distribution, Sampling};
 pub use expect::{Allowance, Claim, Expectation, Milestone, Share};
 pub use expr::{Arith, Compare, Expr, ExprKind, Function, Loose, Subject};
+pub use node::{Checkpoint, Command, Content, Entity, Exit, Field, Item, Presented, Row};
 pub use player::Persona;
 pub use step::{Assign, Branch, Check, Menu, Part, Step, Text, Variation};
+pub use story::{Beat, BeatKind, BeatOption, Chapter, Goal, Speaker};
 
 use crate::{Span, Value};
 
@@ -51,6 +55,16 @@ pub struct DeckModel {
     pub players: Vec<Persona>,
     /// How fast its players read.
     pub words_per_minute: Option<u32>,
+    /// The spine of the deck.
+    pub chapters: Vec<Chapter>,
+    /// There is a list of chapters, even an empty one, or some body holds a [`Step::Beat`].
+    pub has_beats: bool,
+    /// Who has lines.
+    pub speakers: Vec<Speaker>,
+    /// Its characters, items and places.
+    pub entities: Vec<Entity>,
+    /// The types of its nodes.
+    pub types: Vec<crate::NodeType>,
 }
 
 /// An id where it was written.
@@ -93,6 +107,21 @@ pub struct Quality {
     pub external: bool,
     /// A reader's own bookkeeping: saved, but never listed or suggested.
     pub hidden: bool,
+    /// Who declared it.
+    pub origin: Origin,
+    /// What older saves call it.
+    pub formerly: Vec<Name>,
+}
+
+/// How a quality came to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The deck or its reader declares it.
+    Declared,
+    /// It is an entity's field, named `entity.field`.
+    Field,
+    /// It holds the chapter, the beat, a pick or an objective's progress.
+    Story,
 }
 
 impl Quality {
@@ -109,6 +138,8 @@ impl Quality {
             temporary: false,
             external: false,
             hidden: false,
+            origin: Origin::Declared,
+            formerly: Vec::new(),
         }
     }
 }
@@ -237,6 +268,8 @@ pub struct Card {
     pub minutes: Option<f64>,
     /// Handed to the game untouched.
     pub data: Option<Box<serde_json::Value>>,
+    /// What older saves call it.
+    pub formerly: Box<[Name]>,
 }
 
 /// A way for a run to finish.

@@ -1,11 +1,11 @@
 //! Steps: what a card does when it is played.
 
-use super::{Arith, Expr, Name, Selection};
+use super::{Arith, Beat, Checkpoint, Command, Exit, Expr, Name, Presented, Selection};
 use crate::Span;
 
 /// One thing that a body does.
 ///
-/// Only `Set`, `If`, `Show`, `Call` and `Unknown` are *effects*, which may also stand in a
+/// Only `Set`, `If`, `Show`, `Call`, `StandIn` and `Unknown` are *effects*, which may also stand in a
 /// routine, in `leave`, in `each_turn` and in `world`.
 #[derive(Clone, Debug)]
 pub enum Step {
@@ -33,11 +33,59 @@ pub enum Step {
     EndTurn,
     /// Script that was not understood. A run skips it; a proof must assume it does anything.
     Unknown(Span),
+    /// A beat. The compiler lowers it onto the steps below.
+    Beat(Box<Beat>),
+    /// Hands the game a step, and waits until it advances. The simulator goes straight on.
+    Present(Box<Presented>),
+    /// Hands the game a command, and waits until it is complete. The simulator goes straight on.
+    Await(Box<Command>),
+    /// Notes the exit that is being taken, for the trace of the next step.
+    Exit(Box<Exit>),
+    /// What the game would do here. Only the simulator runs it.
+    StandIn(Vec<Step>),
+    /// Sets the count of tries to 1, and remembers how things stand.
+    Checkpoint(Box<Checkpoint>),
+    /// Goes back to just after the latest checkpoint. With none it does nothing.
+    Retry(Span),
+    /// The compiler's own: a write to where the story stands, which no deck may make.
+    Mark(Assign),
+    /// The compiler's own: the next step is that of the chapters' beat with this place.
+    Place(u32),
 }
 
 impl Step {
     /// Readers refuse steps nested deeper, since compiling recurses.
     pub const MAX_DEPTH: usize = 100;
+
+    /// Visits each list of steps that stands directly in this one.
+    pub fn each_body(&mut self, visit: &mut dyn FnMut(&mut Vec<Step>)) {
+        match self {
+            Self::If(_, then, otherwise) => [then, otherwise].into_iter().for_each(visit),
+            Self::Offer(menu) | Self::Roll(menu) => {
+                menu.branches.iter_mut().for_each(|branch| visit(&mut branch.body))
+            }
+            Self::Check(check) => {
+                let Check { either_way, success, failure, .. } = &mut **check;
+                [either_way, success, failure].into_iter().for_each(visit);
+            }
+            Self::StandIn(steps) => visit(steps),
+            Self::Beat(beat) => {
+                visit(&mut beat.effects);
+                if let super::BeatKind::Choice { options, .. } = &mut beat.kind {
+                    options.iter_mut().for_each(|option| visit(&mut option.branch.body));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Visits these steps, and all within them.
+    pub fn walk(steps: &mut [Step], visit: &mut dyn FnMut(&mut Step)) {
+        for step in steps {
+            visit(step);
+            step.each_body(&mut |body| Self::walk(body, visit));
+        }
+    }
 }
 
 /// `quality = value`, or `quality op= value`.
@@ -54,12 +102,14 @@ pub struct Assign {
 /// Choices or outcomes. After a branch's body, play goes on with the step after the menu.
 #[derive(Clone, Debug, Default)]
 pub struct Menu {
-    /// How an offer is filled. A roll always draws one, by weight.
+    /// How an offer is filled. A roll always draws one, by weight from its best rank.
     pub selection: Selection,
     /// What there is to pick from. Their ids differ.
     pub branches: Vec<Branch>,
     /// A roll with nothing open is passed over.
     pub optional: bool,
+    /// Stands before its choices' ids in their paths, where one body has several menus.
+    pub name: Option<Box<str>>,
 }
 
 /// A choice or an outcome.

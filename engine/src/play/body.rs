@@ -40,7 +40,16 @@ impl<H: Host> Machine<'_, H> {
         self.remember(choice);
         self.remember_as_latest(choice);
         self.host.chose(choice);
+        if H::LISTENS {
+            self.memory.wait = None;
+            self.memory.marks.choices.insert(choice);
+        }
         self.run(self.deck.choices[choice.index()].body, &mut self.fresh(None))
+    }
+
+    /// Plays on from where a body stopped.
+    pub(super) fn run_from(&mut self, at: Address) -> Ran {
+        self.run(at, &mut self.fresh(None))
     }
 
     /// Runs the steps under one of the deck's own keys, with the dice of that key.
@@ -95,7 +104,26 @@ impl<H: Host> Machine<'_, H> {
                     self.show_text(text);
                     continue;
                 }
-                Op::Unknown => continue,
+                Op::Present(step) if self.present(step) => return Ok(()),
+                Op::Await(_) if self.command(at) => return Ok(()),
+                Op::Unknown | Op::Present(_) | Op::Await(_) => continue,
+                Op::Exit(exit) => {
+                    self.take_exit(exit);
+                    continue;
+                }
+                Op::StandIn(past) => {
+                    next = if H::RUNS_WORLD { next } else { past };
+                    continue;
+                }
+                Op::Checkpoint(point) => {
+                    self.checkpoint(point);
+                    continue;
+                }
+                Op::Retry => {
+                    self.hop(at, run)?;
+                    next = self.retry().unwrap_or(next);
+                    continue;
+                }
                 Op::Offer(pool) => {
                     if !self.offer(pool)? {
                         self.dead_end(pool);

@@ -139,6 +139,7 @@ impl<H: Host> Machine<'_, H> {
         let drawn =
             self.scratch.taken.first().map(|&entry| self.deck.entries[entry as usize].branch);
         let Some(Branch::Outcome(outcome)) = drawn else { return Ok(None) };
+        self.host.drew(outcome);
         self.tell(super::Event::Outcome(outcome));
         Ok(Some(self.deck.outcomes[outcome.index()].body))
     }

@@ -81,6 +81,10 @@ impl Driver {
 
     fn try_turn<H: Host>(&mut self, host: &mut H) -> Ran<Turn> {
         let (turn, changes) = (self.0.state.turn, self.0.state.changes);
+        if self.0.memory.wait.is_some() {
+            // It was taken over from a game.
+            self.0.machine(host).end_wait()?;
+        }
         // In an imported story each choice ends a turn by itself.
         if !self.settle(turn, host)? {
             return Ok(Turn::Played);
@@ -111,7 +115,9 @@ impl Driver {
         let hands =
             self.0.deck.0.piles.iter().zip(&self.0.state.hands).filter(|(pile, _)| !pile.auto);
         let locked = hands.flat_map(|(_, hand)| hand.shown()).map(|dealt| dealt.card).min();
+        let progress = self.progress();
         self.0.machine(host).end_turn()?;
+        moved |= self.progress() > progress;
         let for_ever = hopeless && self.0.state.changes == changes;
         Ok(if moved { Turn::Played } else { Turn::Idle { locked, for_ever } })
     }
@@ -194,6 +200,13 @@ impl Driver {
                 self.0.state.hands[pile.index()].shown().iter().filter(|dealt| dealt.playable);
             self.0.scratch.picks.extend(playable.map(|dealt| Pick::Card(dealt.card)));
         }
+    }
+
+    /// How far along the objective is that the chapters wait at.
+    fn progress(&self) -> Option<f64> {
+        let (deck, state) = (&self.0.deck.0, &self.0.state);
+        let slot = deck.story.beats.get(state.place(deck)?)?.progress?;
+        Some(state.values.numbers[slot as usize])
     }
 
     fn has_cards_to_pick(&self) -> bool {

@@ -1,6 +1,6 @@
 //! What a game is told while a body runs.
 
-use crate::{CardId, EndingId, ObjectiveId, OutcomeId};
+use crate::{CardId, Command, EndingId, ObjectiveId, OutcomeId, Step};
 
 /// Something that happened, for the game to show.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +20,12 @@ pub enum Event {
         /// How it fell.
         passed: bool,
     },
+    /// A beat or a node is to be presented.
+    Step(Box<Step>),
+    /// A command is awaited.
+    Command(Box<Command>),
+    /// The run went back to its latest checkpoint.
+    Retried,
     /// An objective was met.
     Met(ObjectiveId),
     /// The run reached an ending.

@@ -13,7 +13,9 @@ use crate::{CardId, ChoiceId};
 pub trait Host {
     /// Wants [`Event`](super::Event)s, and so text.
     const LISTENS: bool = false;
-    /// Stands in for the game, and so wants the deck's `world_start` and `world` run.
+    /// Listens, and wants the run to stop at each step and command, as a game does.
+    const WAITS: bool = false;
+    /// Stands in for the game, and so wants the deck's `world_start`, `world` and stand-ins run.
     const RUNS_WORLD: bool = false;
     /// Wants to hear what is eligible, even in ranks that a deal does not reach.
     const TALLIES: bool = false;
@@ -108,6 +110,18 @@ pub trait Host {
 
     /// This choice is taken.
     fn chose(&mut self, choice: ChoiceId) {}
+
+    /// This outcome is drawn.
+    fn drew(&mut self, outcome: crate::OutcomeId) {}
+
+    /// The step at this place among the deck's is presented.
+    fn presented(&mut self, step: u32) {}
+
+    /// The run arrives at the checkpoint at this place among the deck's.
+    fn reached_checkpoint(&mut self, checkpoint: u32) {}
+
+    /// The run has gone back to that checkpoint.
+    fn retried(&mut self, checkpoint: u32) {}
 }
 
 /// Something that the player can take.
@@ -146,4 +160,5 @@ pub(super) struct Game;
 
 impl Host for Game {
     const LISTENS: bool = true;
+    const WAITS: bool = true;
 }

@@ -38,6 +38,7 @@ pub fn pose(setup: &Setup, played: &[CardId]) -> Result<Playthrough, Error> {
     let mut machine = game.machine(host);
     machine.state.status = Status::Playing;
     machine.state.offer.clear();
+    machine.memory.wait = None;
     setup.apply(&mut machine);
     for &card in played {
         machine.count_play(card);

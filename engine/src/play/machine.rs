@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::dice::Dice;
+use super::memory::Memory;
 use super::state::{Record, State};
 use super::values::{NEVER, Stored};
 use super::{Candidate, Event, Host, Pick, Status};
@@ -19,6 +20,7 @@ pub(super) struct Machine<'a, H> {
     pub(super) state: &'a mut State,
     pub(super) cache: &'a mut Cache,
     pub(super) scratch: &'a mut Scratch,
+    pub(super) memory: &'a mut Memory,
     pub(super) host: &'a mut H,
 }
 
@@ -232,7 +234,7 @@ impl<H: Host> Machine<'_, H> {
         }
     }
 
-    fn rest(&mut self, card: CardId, resting: bool) {
+    pub(super) fn rest(&mut self, card: CardId, resting: bool) {
         if self.state.is_resting(card) != resting {
             self.state.resting[card.index() / 64] ^= 1 << (card.index() % 64);
             self.cache.rest(self.deck, card, resting, self.host);
@@ -314,5 +316,9 @@ impl<H: Host> Machine<'_, H> {
         (state.status, state.current, state.latest, state.shut_menu) =
             (Status::Playing, None, None, None);
         state.turn_dice = Dice::of_turn(seed, 0);
+        (state.lost, state.checkpoint) = (0, None);
+        if H::LISTENS || self.memory.wait.is_some() {
+            *self.memory = Memory::default();
+        }
     }
 }

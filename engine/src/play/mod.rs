@@ -1,6 +1,7 @@
 //! A playthrough, and the one machine that moves it for games and for the simulator alike.
 
 mod body;
+mod chapters;
 mod daydream;
 mod deal;
 mod dice;
@@ -10,14 +11,19 @@ mod explain;
 mod host;
 mod inspect;
 mod machine;
+mod memory;
 mod playthrough;
+mod present;
 mod preview;
+mod resolve;
+mod retry;
 mod sample;
 mod save;
 mod select;
 #[expect(missing_docs, reason = "internal fields, commented where a name is not enough")]
 mod state;
 mod steer;
+mod steps;
 mod text;
 mod turn;
 mod values;
@@ -32,6 +38,7 @@ pub use host::Quiet;
 pub use host::{Candidate, Host, Pick};
 pub use inspect::{Moment, eligible_choices, pose, shut_branches};
 pub use playthrough::{Eligible, Playthrough, Setup};
+pub use retry::Snapshot;
 pub use save::Notice;
 pub use state::{Dealt, Offered, Record, State, Status};
 pub use turn::Turn;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::host::Game;
 use super::machine::{Machine, Scratch};
+use super::memory::{Memory, Wait};
 use super::state::State;
 use super::{Dealt, Event, Host, Offered, Quiet, Status};
 use crate::error::Ran;
@@ -16,12 +17,16 @@ use crate::{CardId, ChoiceId, Deck, Error, Key, ObjectiveId, PileId, QualityId, 
 /// A turn is: [`auto_play`](Self::auto_play) until it gives `None`, [`deal`](Self::deal),
 /// [`play`](Self::play), [`choose`](Self::choose) while there are [`choices`](Self::choices), and
 /// [`end_turn`](Self::end_turn). A game may leave out or repeat any part.
+///
+/// In a deck with beats or typed nodes, any call may stop at a [`step`](Self::step) or a
+/// [`command`](Self::command), which comes first.
 #[derive(Clone)]
 pub struct Playthrough {
     pub(super) deck: Deck,
     pub(super) state: State,
     pub(super) cache: Cache,
     pub(super) scratch: Scratch,
+    pub(super) memory: Memory,
 }
 
 /// How a playthrough begins.
@@ -73,11 +78,18 @@ impl Setup {
         &self.deck
     }
 
-    /// Starts a playthrough: runs any opening scene, and tests objectives and endings.
+    /// Starts a playthrough: runs any opening scene, tests objectives and endings, and arrives at
+    /// the first beat of any chapters.
     pub fn start(&self) -> Result<Playthrough, Error> {
         let mut game = Playthrough::unopened(&self.deck, self.seed);
         self.apply(&mut game.machine(&mut Game));
-        game.machine(&mut Game).open()?;
+        game.act(|machine| {
+            machine.open()?;
+            match &machine.deck.story.spine {
+                Some(spine) if machine.state.is_playing() => machine.play(spine.first),
+                _ => Ok(()),
+            }
+        })?;
         Ok(game)
     }
 
@@ -284,15 +296,21 @@ impl Playthrough {
         Ok(self.events())
     }
 
-    pub(super) fn unopened(deck: &Deck, seed: u64) -> Self {
+    pub(crate) fn unopened(deck: &Deck, seed: u64) -> Self {
         let (state, cache) = (State::new(&deck.0, seed), deck.0.index.start.clone());
-        Self { deck: deck.clone(), state, cache, scratch: Scratch::default() }
+        Self {
+            deck: deck.clone(),
+            state,
+            cache,
+            scratch: Scratch::default(),
+            memory: Memory::default(),
+        }
     }
 
     #[inline]
     pub(super) fn machine<'a, H>(&'a mut self, host: &'a mut H) -> Machine<'a, H> {
-        let Self { deck, state, cache, scratch } = self;
-        Machine { deck: &deck.0, state, cache, scratch, host }
+        let Self { deck, state, cache, scratch, memory } = self;
+        Machine { deck: &deck.0, state, cache, scratch, memory, host }
     }
 
     pub(super) fn eval(&self) -> Eval<'_> {
@@ -311,6 +329,12 @@ impl Playthrough {
 
     fn ready(&self) -> Result<(), Error> {
         match self.state.status {
+            Status::Playing if let Some(command) = self.command() => {
+                Err(Error::Suspended(command.name))
+            }
+            Status::Playing if let Some(Wait::Step(_)) = self.memory.wait => {
+                Err(Error::StepWaiting)
+            }
             Status::Playing if self.state.offer.is_empty() => Ok(()),
             Status::Playing => Err(Error::ChoiceWaiting),
             _ => Err(Error::Over),
@@ -326,9 +350,22 @@ impl Playthrough {
             .ok_or_else(|| Error::NotInHand(compiled.name.to_string()))
     }
 
-    fn act<T>(&mut self, work: impl FnOnce(&mut Machine<'_, Game>) -> Ran<T>) -> Result<T, Error> {
+    pub(super) fn act<T>(
+        &mut self,
+        work: impl FnOnce(&mut Machine<'_, Game>) -> Ran<T>,
+    ) -> Result<T, Error> {
         self.scratch.events.clear();
-        Ok(self.machine(&mut Game).guard(work)?)
+        self.memory.looks_back = 0;
+        let done = self.machine(&mut Game).guard(|machine| {
+            let done = work(machine)?;
+            machine.carry_on().map(|()| done)
+        });
+        if std::mem::take(&mut self.memory.is_untold)
+            && let Some(arrival) = self.live()
+        {
+            self.scratch.events.push(Event::Step(Box::new(self.resolve(arrival))));
+        }
+        Ok(done?)
     }
 }
 

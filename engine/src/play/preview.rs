@@ -1,7 +1,7 @@
 //! What a game shows of a card or a choice before the player takes it.
 
 use super::Playthrough;
-use crate::deck::{Entry, TextId};
+use crate::deck::{Choice, Entry, TextId};
 use crate::expr::NodeId;
 use crate::{CardId, ChoiceId, Error, Key, ObjectiveId, RunError};
 
@@ -21,15 +21,10 @@ impl Playthrough {
 
     /// A choice's label as things stand, or its id if it has none.
     pub fn label(&self, choice: ChoiceId) -> Result<String, Error> {
-        let deck = &self.deck.0;
-        let choice = &deck.choices[choice.find_in(&self.deck)?.index()];
-        match (choice.label, choice.leads_to) {
-            (Some(label), _) => {
-                let play = choice.owner.map_or(1, |card| self.state.plays_of(card));
-                Ok(self.state.render(deck, label, choice.owner, play))
-            }
-            (None, Some(card)) => self.title(card),
-            (None, None) => Ok(choice.name.to_string()),
+        let (deck, id) = (&self.deck.0, choice.find_in(&self.deck)?);
+        match &deck.choices[id.index()] {
+            Choice { label: None, leads_to: Some(card), .. } => self.title(*card),
+            _ => Ok(self.state.label(deck, id)),
         }
     }
 

@@ -135,6 +135,9 @@ reloadable! {
         pub(super) picked: bool,
         /// The stream of the body that is running or waiting.
         pub(super) dice: Dice,
+        /// The turns that retries have taken back. `turn` counts them, and its slot does not.
+        pub lost: u32,
+        pub checkpoint: Option<std::sync::Arc<super::Snapshot>>,
 
         // The rest follows from the above, and is not saved.
         pub(super) turn_dice: Dice,

@@ -9,7 +9,7 @@ use super::{Event, Host};
 use crate::deck::{Compiled, Piece, TextId};
 use crate::expr::Eval;
 use crate::model::Variation;
-use crate::{CardId, Value};
+use crate::{CardId, ChoiceId, Mention, RichText, Value};
 
 const TEXT: u64 = salt("deck", "text");
 
@@ -39,19 +39,49 @@ impl State {
         card: Option<CardId>,
         play: u32,
     ) -> String {
+        self.rich_text(deck, text, self.turn_dice, card, play).text
+    }
+
+    /// A choice's own label, or else its id.
+    pub(super) fn label(&self, deck: &Compiled, choice: ChoiceId) -> String {
+        let choice = &deck.choices[choice.index()];
+        let play = choice.owner.map_or(1, |card| self.plays_of(card));
+        choice
+            .label
+            .map_or_else(|| choice.name.to_string(), |it| self.render(deck, it, choice.owner, play))
+    }
+
+    /// A name has the same dice in every turn, so that it does not change as the player reads.
+    pub(super) fn entity_name(&self, deck: &Compiled, entity: u32) -> String {
+        let entity = &deck.story.entities[entity as usize];
+        let name = entity.name.map(|name| self.rich_text(deck, name, Dice::default(), None, 1));
+        name.map_or_else(|| entity.id.to_string(), |name| name.text)
+    }
+
+    /// The same as [`render`](Self::render), in the turn that had these dice, and with its mentions.
+    pub(super) fn rich_text(
+        &self,
+        deck: &Compiled,
+        text: TextId,
+        turn_dice: Dice,
+        card: Option<CardId>,
+        play: u32,
+    ) -> RichText {
         let pieces = &deck.texts[text as usize];
-        let dice = self
-            .turn_dice
+        let dice = turn_dice
             .branch(wording(pieces), 0)
             .branch(card.map_or(0, |card| deck.card(card).salt), play);
         let mut writer = Writer {
+            deck,
+            state: self,
+            mentions: Vec::new(),
             eval: Eval::new(deck, &self.values),
             dice,
             play: play.saturating_sub(1) as usize,
             words: String::new(),
         };
         writer.pieces(pieces);
-        writer.words
+        RichText { text: writer.words, mentions: writer.mentions }
     }
 }
 
@@ -60,7 +90,7 @@ fn wording(pieces: &[Piece]) -> u64 {
     let mix = |key: u64, part: u64| key.rotate_left(7).wrapping_add(part);
     pieces.iter().fold(TEXT, |key, piece| match piece {
         Piece::Words(words) => mix(key, salt("words", words)),
-        Piece::Value(_) => key,
+        Piece::Value(_) | Piece::Mention(_) => key,
         Piece::Cases(cases, otherwise) => cases
             .iter()
             .map(|(_, text)| text)
@@ -72,6 +102,9 @@ fn wording(pieces: &[Piece]) -> u64 {
 }
 
 struct Writer<'a> {
+    deck: &'a Compiled,
+    state: &'a State,
+    mentions: Vec<Mention>,
     eval: Eval<'a>,
     dice: Dice,
     /// Counting from 0.
@@ -84,6 +117,13 @@ impl Writer<'_> {
         for piece in pieces {
             match piece {
                 Piece::Words(words) => self.words.push_str(words),
+                Piece::Mention(at) => {
+                    let (entity, start) =
+                        (&self.deck.story.entities[*at as usize], self.words.len());
+                    self.words.push_str(&self.state.entity_name(self.deck, *at));
+                    let (id, kind) = (entity.id.to_string(), entity.kind.to_string());
+                    self.mentions.push(Mention { bytes: start..self.words.len(), id, kind });
+                }
                 Piece::Value(node) => {
                     // Text cannot fail a run, or a game and the simulator would disagree.
                     let value = self.eval.value(*node).unwrap_or_else(|_| "?".into());

@@ -76,7 +76,9 @@ impl<H: Host> Machine<'_, H> {
     /// Plays the next pile that plays itself and has not had its chance this turn.
     pub(super) fn auto_play(&mut self) -> Ran<Option<CardId>> {
         for (pile, _) in (0..).map(PileId).zip(&self.deck.piles).filter(|(_, pile)| pile.auto) {
-            if !std::mem::replace(&mut self.state.hands[pile.index()].triggered, true)
+            // In a game the chapters move only when it advances them.
+            if !(H::WAITS && self.deck.story.is_spine(pile))
+                && !std::mem::replace(&mut self.state.hands[pile.index()].triggered, true)
                 && let Some(card) = self.play_top(pile)?
             {
                 return Ok(Some(card));
@@ -122,7 +124,7 @@ impl<H: Host> Machine<'_, H> {
             .for_each(|(hand, pile)| hand.new_turn(pile.keep.is_some()));
         // The passing of time is no change of the story's making.
         let changes = state.changes;
-        self.store(self.deck.turn_slot(), self.state.turn.into());
+        self.store(self.deck.turn_slot(), (self.state.turn - self.state.lost).into());
         for at in 0..self.state.ageing.len() {
             let slot = self.state.ageing[at];
             self.store(slot, (self.state.values.numbers[slot as usize] + 1.0).min(NEVER - 1.0));

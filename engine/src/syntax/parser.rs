@@ -21,7 +21,7 @@ const FUNCTIONS: [(&str, Function); 8] = [
     ("random", Function::Random),
     ("level", Function::Level),
 ];
-const HISTORY: [&str; 3] = ["played", "since", "chose"];
+const HISTORY: [&str; 5] = ["played", "since", "chose", "picked", "progress"];
 
 pub(super) struct Parser<'a> {
     text: &'a str,
@@ -73,8 +73,16 @@ impl<'a> Parser<'a> {
         let (Token::Word(name) | Token::Ticked(name) | Token::Quoted(name)) = self.token else {
             return Err(self.unexpected(FORM));
         };
-        let quality = Name::new(name, self.span());
-        self.advance()?;
+        let mut quality = Name::new(name, self.span());
+        let is_call = self.text[self.bytes.end..].trim_start().starts_with('(');
+        if is_call && (self.at_word("progress") || self.at_word("picked")) {
+            if let Expr { kind: ExprKind::Name(name), span } = self.atom()? {
+                quality = Name::new(name, span);
+            }
+        } else {
+            self.advance()?;
+        }
+        let name = &*quality.text;
         let op = match self.token {
             Token::Assign(op) => op,
             Token::Compare(_) => {
@@ -297,6 +305,14 @@ impl<'a> Parser<'a> {
             ("chose", _) => {
                 let hint = "write `chose(card, choice)`, or `chose(choice)` for the latest choice";
                 Err(syntax(span, "`chose` takes the ids of a card and a choice", hint))
+            }
+            // The compiler declares a quality of this name for each choice and objective beat.
+            ("picked" | "progress", [(false, id)]) if named => {
+                Ok(ExprKind::Name(format!("{function}({})", id.text).into()))
+            }
+            ("picked" | "progress", _) => {
+                let hint = "write `picked(way) == cliff`, or `progress(rope) >= 2`";
+                Err(syntax(span, format!("`{function}` takes the id of one beat"), hint))
             }
             (_, [(is_tag, id)]) if named => {
                 let id = id.clone();

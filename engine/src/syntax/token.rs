@@ -144,8 +144,13 @@ fn starts_with_digit(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_digit())
 }
 
+/// A point joins an entity to its field, as in `mara.trust`.
 fn word_length(text: &str) -> usize {
-    text.find(|c: char| !is_word_char(c)).unwrap_or(text.len())
+    let joins = |at: usize| text[at + 1..].starts_with(|c: char| c.is_alphabetic() || c == '_');
+    let mut chars = text.char_indices();
+    chars
+        .find(|&(at, c)| !(is_word_char(c) || c == '.' && joins(at)))
+        .map_or(text.len(), |(at, _)| at)
 }
 
 fn number_length(text: &str) -> usize {

@@ -39,7 +39,7 @@ fn a_version_1_save_still_opens() {
     game.choose("pay").unwrap();
     game.pass();
     assert!(matches!(game.status(), Status::Ended(_)));
-    assert_eq!(restore(FERRY, &game.save()).0.status(), game.status());
+    assert_eq!(restore(FERRY, &game.save().unwrap()).0.status(), game.status());
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn a_save_made_at_a_choice_rolls_as_the_run_would_have() {
     );
     let mut game = Playthrough::new(&deck(&yaml), u64::MAX).unwrap();
     game.take("ask");
-    let (restored, _) = restore(&yaml, &game.save());
+    let (restored, _) = restore(&yaml, &game.save().unwrap());
     let [first, second] = [game, restored].map(|mut game| {
         game.choose("x").unwrap();
         (play_on(&mut game, 10, |_| {}), game.save())
@@ -62,7 +62,7 @@ fn a_save_outlives_edits_to_the_deck() {
     let mut game = start("{piles: {main: {keep: true}}, cards: [{id: a}, {id: b}]}");
     game.spend_turn("a");
     let edited = "{qualities: {q: 4}, piles: {main: {keep: true}}, cards: [{id: new}, {id: a}]}";
-    let (mut game, notices) = restore(edited, &game.save());
+    let (mut game, notices) = restore(edited, &game.save().unwrap());
     assert_eq!(notices, ["card b", "quality q"]);
     assert_eq!((game.number("q"), game.dealt()), (4.0, vec!["new".into()]));
 }

@@ -10,6 +10,10 @@ use super::{Reader, keys};
 use crate::printable::shortened;
 use crate::tree::{Entry, Node, Shape};
 
+fn is_await(entry: &Entry) -> bool {
+    entry.key.text().is_some_and(|key| key.eq_ignore_ascii_case("await"))
+}
+
 impl Reader<'_> {
     /// The steps of a body that stands inside `depth` others.
     pub(super) fn body(&mut self, fields: &Fields, depth: usize) -> Vec<Step> {
@@ -18,6 +22,7 @@ impl Reader<'_> {
         self.apart(fields, "choices", "outcomes", ONE_MENU);
         self.apart(fields, "choices", "check", ONE_MENU);
         self.apart(fields, "outcomes", "check", ONE_MENU);
+        self.apart(fields, "beats", "check", ONE_MENU);
         self.apart(
             fields,
             "end",
@@ -30,6 +35,11 @@ impl Reader<'_> {
             self.effects(node, depth + usize::from(fields.has("check")), &mut steps);
         }
         steps.extend(self.text(fields, "text").map(Step::Show));
+        if let Some(node) = fields.get("beats").filter(|_| !fields.has("check")) {
+            steps.extend(
+                self.beats(node, depth + 1).into_iter().map(|beat| Step::Beat(Box::new(beat))),
+            );
+        }
         if let Some(mut check) = fields.get("check").and_then(|node| self.check(node, depth + 1)) {
             check.either_way = std::mem::take(&mut steps);
             steps.push(Step::Check(check));
@@ -53,6 +63,7 @@ impl Reader<'_> {
                 steps.reserve_exact(if steps.is_empty() { items.len() } else { 0 });
                 self.each_uncut(items, |reader, item| reader.effects(item, depth, steps));
             }
+            Shape::Map(entries) if entries.iter().any(is_await) => _ = self.command(node, steps),
             Shape::Map(entries) => steps.extend(self.conditional(node, entries, depth + 1)),
             _ if node.is_null() => {}
             _ => {

@@ -67,9 +67,15 @@ impl Reader<'_> {
             body: self.body(&fields, 0),
             minutes: fields.get("minutes").and_then(|node| self.minutes(node)),
             data: self.data(&fields),
+            formerly: self.formerly(&fields).into(),
             ..Card::default()
         };
         self.model.cards.push(card);
+    }
+
+    /// The names that saves may know a card or a quality by.
+    pub(super) fn formerly(&mut self, fields: &Fields) -> Vec<Name> {
+        fields.get("formerly").map_or_else(Vec::new, |node| self.names(node, "formerly"))
     }
 
     fn tags(&mut self, fields: &Fields) -> Vec<Name> {

@@ -13,7 +13,7 @@ impl Reader<'_> {
         fields.get("data").map(|node| Box::new(self.datum(node)))
     }
 
-    fn datum(&mut self, node: &Node) -> Value {
+    pub(super) fn datum(&mut self, node: &Node) -> Value {
         match (&node.shape, node.plain()) {
             (Shape::List(items), _) => items.iter().map(|item| self.datum(item)).collect(),
             (Shape::Map(entries), _) => Value::Object(self.object(entries)),

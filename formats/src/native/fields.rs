@@ -80,7 +80,8 @@ impl Reader<'_> {
             self.error("wrong-shape", key, format!("`{name}` has no value"), hint);
             is_spoilt = true;
         }
-        if matches!(name, "title" | "text" | "label" | "tags") {
+        if matches!(name, "title" | "text" | "label" | "tags" | "sub" | "detail" | "hint" | "color")
+        {
             self.lost_to_comment(name, entry);
         }
         let field = Field { name, key, value: &entry.value, is_exact, is_spoilt };
@@ -174,10 +175,11 @@ impl Reader<'_> {
         let span =
             Span::new(self.source.number, start..start + rest.lines().next().map_or(0, str::len));
         // After a tag, a comment may be just that.
-        let is_every_tag = name == "tags" && entry.value.is_null();
+        let is_every_tag = matches!(name, "tags" | "color") && entry.value.is_null();
         let message = format!("`#` begins a comment, so this is left out of `{name}`");
         let hint = match name {
             "tags" => "list tags without it, as in `tags: [greeting, night]`",
+            "color" => "put it in quotes, as in `color: \"#36c\"`",
             _ => "put the whole text in quotes, or a space after the `#` of a comment",
         };
         self.diagnostics.push(if is_every_tag {
@@ -321,7 +323,7 @@ impl Reader<'_> {
                 node.one_or_more()
             }
             _ => {
-                self.is_whole &= !matches!(key, "cards" | "endings");
+                self.is_whole &= !matches!(key, "cards" | "endings" | "chapters" | "beats");
                 &[]
             }
         }

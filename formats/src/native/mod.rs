@@ -3,8 +3,11 @@
 //! After a fault, reading goes on with whatever the writer most likely meant. One mistake then
 //! gives one error, and the compiler can still look for the rest.
 
+mod beats;
 mod body;
 mod cards;
+mod chapters;
+mod commands;
 mod data;
 mod expect;
 mod fields;
@@ -94,6 +97,7 @@ struct Reader<'a> {
     words_per_minute: Option<(u32, Span)>,
     /// Where to point if the deck turns out to have no cards.
     cards_key: Option<Span>,
+    has_chapters: bool,
     /// How many ids have been made up for things that lack one.
     nameless: usize,
 }
@@ -110,6 +114,7 @@ impl<'a> Reader<'a> {
             patience: None,
             words_per_minute: None,
             cards_key: None,
+            has_chapters: false,
             nameless: 0,
         }
     }
@@ -139,12 +144,6 @@ impl<'a> Reader<'a> {
         for Entry { key, value } in entries {
             let span = self.span(&key);
             if key.text() == Some("$schema") {
-                continue;
-            }
-            if key.text().is_some_and(|key| key.eq_ignore_ascii_case("chapters")) {
-                let hint = "list the cards under `cards`, and order them with `when`";
-                self.error("unsupported", span, "storydeck does not read `chapters` yet", hint);
-                self.is_whole = false;
                 continue;
             }
             let Some((name, is_exact)) = self.key(&key, known) else {
@@ -207,6 +206,8 @@ impl<'a> Reader<'a> {
             "qualities" => self.qualities(&value),
             "piles" => self.piles(&value),
             "cards" => self.cards(value),
+            "chapters" => self.chapters(&value),
+            "speakers" => self.speakers(&value),
             "endings" => self.endings(&value),
             "objectives" => self.objectives(&value),
             "expect" => self.expectations(&value),
@@ -228,7 +229,7 @@ impl<'a> Reader<'a> {
         if !self.is_whole {
             return None;
         }
-        if self.model.cards.is_empty() {
+        if self.model.cards.is_empty() && !self.has_chapters {
             let hint =
                 "list at least one under `cards`, as in `cards: [{id: hello, text: Hello.}]`";
             self.error(

@@ -78,6 +78,7 @@ impl Reader<'_> {
             return;
         }
         (quality.temporary, quality.external) = (temporary, external);
+        quality.formerly = self.formerly(&fields);
         if fields.has("values") {
             for key in FOR_NUMBERS {
                 self.apart(

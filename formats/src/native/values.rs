@@ -40,7 +40,8 @@ impl Reader<'_> {
             return Some(text);
         }
         let written = &*shortened(self.written(node), 200);
-        let is_text = matches!(key, "title" | "text" | "label");
+        let is_text =
+            matches!(key, "title" | "text" | "label" | "sub" | "detail" | "hint" | "confirm");
         let (message, hint) = match written.chars().next() {
             Some(bracket @ ('{' | '[')) if is_text && !written.contains('"') => (
                 format!("YAML gives `{bracket}` a meaning of its own at the start of a value"),

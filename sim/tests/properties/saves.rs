@@ -35,7 +35,7 @@ fn restoring_at_every_step_gives_the_same_run_as_never_saving() {
             }
             saved_mid_choice += usize::from(!restored.choices().is_empty());
             let notices;
-            (restored, notices) = Playthrough::restore(&deck, &restored.save()).unwrap();
+            (restored, notices) = Playthrough::restore(&deck, &restored.save().unwrap()).unwrap();
             assert_eq!(notices, [], "deck {seed}");
             let (kind, pick) = (maker.below(8), maker.below(1000));
             assert_eq!(

@@ -44,7 +44,7 @@ impl Lowering<'_, '_> {
             salience: vec![Salience::Priority],
             draw: Draw::Race,
         };
-        Menu { selection, branches, optional: false }
+        Menu { selection, branches, ..Menu::default() }
     }
 
     fn own_offer(&self, target: Target) -> Option<&Offer> {

@@ -47,8 +47,10 @@ impl Flow<'_> {
         match tables.ops[at as usize] {
             _ if self.gives_way(at) => next.push(on(local)),
             Op::Return => {}
-            Op::Unknown => self.is_void = true,
-            Op::Show(_) => next.push(on(local)),
+            Op::Unknown | Op::Checkpoint(_) | Op::Retry => self.is_void = true,
+            Op::Show(_) | Op::Present(_) | Op::Await(_) | Op::Exit(_) | Op::StandIn(_) => {
+                next.push(on(local))
+            }
             Op::Jump(to) => next.push((to, local)),
             Op::Add(slot, by) => next.extend(self.add(slot, by, local).map(on)),
             Op::Set(slot, value) => {

@@ -1,5 +1,7 @@
 //! The keys that each part of a deck takes, and what writers call them in other tools.
 
+pub(super) mod story;
+
 use storydeck_engine::internal::nearest;
 
 /// The keys of one kind of map.
@@ -12,7 +14,7 @@ pub(super) struct Keys {
     has_body: bool,
 }
 
-const BODY: &[&str] = &["do", "text", "choices", "outcomes", "check", "end", "next"];
+const BODY: &[&str] = &["do", "text", "beats", "choices", "outcomes", "check", "end", "next"];
 
 pub(super) const DECK: Keys = Keys {
     owner: "a deck",
@@ -23,6 +25,8 @@ pub(super) const DECK: Keys = Keys {
         "qualities",
         "piles",
         "cards",
+        "chapters",
+        "speakers",
         "endings",
         "objectives",
         "each_turn",
@@ -45,7 +49,18 @@ pub(super) const BESIDE: Keys = Keys {
 pub(super) const QUALITY: Keys = Keys {
     owner: "a quality",
     example: "{start: 5, min: 0}",
-    own: &["start", "min", "max", "decimal", "values", "is", "levels", "temporary", "external"],
+    own: &[
+        "start",
+        "min",
+        "max",
+        "decimal",
+        "values",
+        "is",
+        "levels",
+        "temporary",
+        "external",
+        "formerly",
+    ],
     has_body: false,
 };
 pub(super) const PILE: Keys = Keys {
@@ -59,7 +74,7 @@ pub(super) const CARD: Keys = Keys {
     example: "{id: ferry, text: The ferry waits.}",
     own: &[
         "id", "title", "tags", "pile", "when", "needs", "priority", "urgent", "weight", "plays",
-        "sticky", "cooldown", "minutes", "data",
+        "sticky", "cooldown", "minutes", "data", "formerly",
     ],
     has_body: true,
 };
@@ -192,9 +207,25 @@ const SYNONYMS: &[(&[&str], &[&str])] = &[
     (&["between", "turns"], &["window"]),
     (&["lose", "loss", "failure"], &["bad"]),
     (&["why", "because"], &["reason"]),
+    (&["colour"], &["color"]),
+    (&["subtitle"], &["sub"]),
+    (&["who", "character"], &["speaker"]),
+    (&["cast", "characters"], &["speakers"]),
+    (&["choices"], &["options"]),
+    (&["arguments", "args"], &["with", "args"]),
+    (&["was", "renamed_from", "alias"], &["formerly"]),
 ];
 
 impl Keys {
+    /// Those of a map that has no body.
+    const fn plain(
+        owner: &'static str,
+        example: &'static str,
+        own: &'static [&'static str],
+    ) -> Self {
+        Self { owner, example, own, has_body: false }
+    }
+
     pub(super) fn all(&self) -> impl Iterator<Item = &'static str> {
         self.own.iter().chain(if self.has_body { BODY } else { &[] }).copied()
     }
