@@ -106,6 +106,7 @@ fn on_the_flagship_a_seeker_gets_there_more_often_and_an_explorer_sees_more() {
     assert!(seen(explorer, 0) > 1.1 * seen(&random, 1));
 }
 
+/// Rule 159.
 #[test]
 fn a_year_of_survival_is_one_card_and_one_of_two_answers_that_moves_an_attribute() {
     for run in runs(SURVIVAL, 8) {
@@ -124,6 +125,7 @@ fn a_year_of_survival_is_one_card_and_one_of_two_answers_that_moves_an_attribute
     }
 }
 
+/// Rule 159.
 #[test]
 fn either_end_of_each_attribute_has_its_own_fall_and_ends_the_last_reign() {
     let mut falls = BTreeSet::new();
@@ -142,6 +144,7 @@ fn either_end_of_each_attribute_has_its_own_fall_and_ends_the_last_reign() {
     assert_eq!(falls, low.into_iter().chain(high).map(String::from).collect());
 }
 
+/// Rule 159.
 #[test]
 fn the_next_ruler_begins_when_an_attribute_touches_an_end_and_only_then() {
     let mut successions = 0;
@@ -165,6 +168,7 @@ fn the_next_ruler_begins_when_an_attribute_touches_an_end_and_only_then() {
     assert!(successions >= 8);
 }
 
+/// Rule 159.
 #[test]
 fn the_next_card_of_a_reign_goes_by_ranges_sequences_and_chance() {
     let open = |funds| dealt(SURVIVAL, &format!("--played prospectus --all --set funds={funds}"));
@@ -188,6 +192,7 @@ fn the_cautious_player_survives_clearly_longer() {
     assert!(cautious[0].as_f64().unwrap() > random[1].as_f64().unwrap() + 5.0);
 }
 
+/// Rule 160.
 #[test]
 fn the_main_line_of_the_year_is_fixed_and_the_events_between_vary() {
     let main_line = [
@@ -212,6 +217,7 @@ fn the_main_line_of_the_year_is_fixed_and_the_events_between_vary() {
     assert_eq!(years.len(), 6);
 }
 
+/// Rule 160.
 #[test]
 fn events_of_the_year_go_by_what_is_in_store() {
     let open =
@@ -220,6 +226,7 @@ fn events_of_the_year_go_by_what_is_in_store() {
     assert!(open("boots", "florins=12") && !open("boots", "florins=11"));
 }
 
+/// Rule 160.
 #[test]
 fn a_decision_of_the_winter_is_followed_up_in_the_autumn() {
     let runs: Vec<_> = runs(SEASONS, 16).collect();
@@ -229,6 +236,7 @@ fn a_decision_of_the_winter_is_followed_up_in_the_autumn() {
     assert_eq!(debts.count(), waits.len());
 }
 
+/// Rule 160.
 #[test]
 fn a_letter_reads_differently_by_the_weather() {
     let letter = |rain| {

@@ -57,6 +57,7 @@ fn a_save_made_at_a_choice_rolls_as_the_run_would_have() {
     assert_eq!(first, second);
 }
 
+/// `a` is spent and `b` is held. Then `b` is deleted, and a card and a quality are added.
 #[test]
 fn a_save_outlives_edits_to_the_deck() {
     let mut game = start("{piles: {main: {keep: true}}, cards: [{id: a}, {id: b}]}");
@@ -64,6 +65,7 @@ fn a_save_outlives_edits_to_the_deck() {
     let edited = "{qualities: {q: 4}, piles: {main: {keep: true}}, cards: [{id: new}, {id: a}]}";
     let (mut game, notices) = restore(edited, &game.save().unwrap());
     assert_eq!(notices, ["card b", "quality q"]);
+    assert_eq!((game.plays("a"), game.plays("new")), (Ok(1), Ok(0)));
     assert_eq!((game.number("q"), game.dealt()), (4.0, vec!["new".into()]));
 }
 

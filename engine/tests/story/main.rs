@@ -1,6 +1,7 @@
 //! The story layer as a game sees it. Each test names the behaviour, and its comment the rule.
 
 mod runner;
+mod spine;
 
 use storydeck_engine::{Deck, Playthrough};
 
