@@ -50,9 +50,10 @@ pub use story::{
 };
 pub use value::Value;
 
-/// Runs the manual's example as a test.
+/// Runs the manual's examples as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/embedding.md")]
+#[doc = include_str!("../../docs/story.md")]
 struct Manual;
 
 /// What storydeck's other crates share with the engine. It is no part of the promised API.
