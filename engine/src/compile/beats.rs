@@ -312,7 +312,7 @@ fn each_words(text: &Text, visit: &mut impl FnMut(&str)) {
     for part in &text.0 {
         match part {
             Part::Words(words) => visit(words),
-            Part::Value(_) => {}
+            Part::Value(_) | Part::Line(_) => {}
             Part::Cases(cases, last) => cases
                 .iter()
                 .map(|(_, text)| text)

@@ -6,6 +6,7 @@ mod compare;
 mod expect;
 mod expr;
 mod history;
+mod languages;
 mod names;
 mod nodes;
 mod patience;
@@ -58,6 +59,7 @@ fn compile_unless(
     compiler.hide_still_fields();
     compiler.expectations();
     compiler.personas();
+    compiler.languages();
     compiler.link_history();
     let Compiler { mut deck, mut diagnostics, .. } = compiler;
     // Lowering can copy what was written once.
@@ -105,6 +107,8 @@ struct Compiler<'m> {
     places: FxHashMap<u32, deck::Address>,
     /// The text at hand is an entity's name.
     is_in_name: bool,
+    /// Each text that can be translated, its line, and whether it is an entity's name.
+    lines: Vec<(deck::TextId, u32, bool)>,
 }
 
 impl<'m> Compiler<'m> {
@@ -126,6 +130,7 @@ impl<'m> Compiler<'m> {
             keys: FxHashMap::default(),
             places: FxHashMap::default(),
             is_in_name: false,
+            lines: Vec::new(),
         };
         // These become `NodeId::ZERO` and `NodeId::ONE`.
         compiler.number(0.0);

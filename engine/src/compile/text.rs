@@ -8,16 +8,23 @@ use crate::model::{ExprKind, Part, Text};
 impl Compiler<'_> {
     pub(super) fn text(&mut self, text: &Text) -> TextId {
         let pieces = self.pieces(text);
+        let id = self.deck.texts.len() as TextId;
         self.deck.texts.push(pieces);
-        self.deck.texts.len() as TextId - 1
+        if let Some(&Part::Line(line)) = text.0.last() {
+            self.lines.push((id, line, self.is_in_name));
+        }
+        id
     }
 
-    fn pieces(&mut self, text: &Text) -> Vec<Piece> {
-        text.0.iter().map(|part| self.piece(part)).collect()
+    pub(super) fn pieces(&mut self, text: &Text) -> Vec<Piece> {
+        let mut pieces = Vec::with_capacity(text.0.len());
+        pieces.extend(text.0.iter().filter_map(|part| self.piece(part)));
+        pieces
     }
 
-    fn piece(&mut self, part: &Part) -> Piece {
-        match part {
+    fn piece(&mut self, part: &Part) -> Option<Piece> {
+        Some(match part {
+            Part::Line(_) => return None,
             Part::Words(words) => Piece::Words(words.clone()),
             Part::Value(expr)
                 if let ExprKind::Name(name) = &expr.kind
@@ -42,6 +49,6 @@ impl Compiler<'_> {
             Part::Variants(variation, texts) => {
                 Piece::Variants(*variation, texts.iter().map(|text| self.pieces(text)).collect())
             }
-        }
+        })
     }
 }

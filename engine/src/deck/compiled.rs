@@ -59,6 +59,7 @@ pub struct Compiled {
     pub allowances: Vec<crate::model::Allowance>,
     pub players: Vec<Persona>,
     pub story: super::story::Story,
+    pub(crate) languages: super::language::Languages,
     /// The cards that state how long a play takes, in order.
     pub minutes: Vec<(CardId, f64)>,
     pub words_per_minute: Option<u32>,

@@ -4,6 +4,7 @@
 mod compiled;
 pub(crate) mod expected;
 mod ids;
+pub(crate) mod language;
 pub(crate) mod rank;
 #[expect(missing_docs, reason = "internal tables, commented where a name is not enough")]
 pub mod story;

@@ -5,6 +5,7 @@
 mod distribution;
 mod expect;
 mod expr;
+mod language;
 mod node;
 mod player;
 mod step;
@@ -13,6 +14,7 @@ mod story;
 pub use distribution::{Distribution, Sampling};
 pub use expect::{Allowance, Claim, Expectation, Milestone, Share};
 pub use expr::{Arith, Compare, Expr, ExprKind, Function, Loose, Subject};
+pub use language::{Languages, Named, Translation, is_same_language};
 pub use node::{Checkpoint, Command, Content, Entity, Exit, Field, Item, Presented, Row};
 pub use player::Persona;
 pub use step::{Assign, Branch, Check, Menu, Part, Step, Text, Variation};
@@ -65,6 +67,8 @@ pub struct DeckModel {
     pub entities: Vec<Entity>,
     /// The types of its nodes.
     pub types: Vec<crate::NodeType>,
+    /// What it is written in, and translated into.
+    pub languages: Languages,
 }
 
 /// An id where it was written.

@@ -176,6 +176,9 @@ pub enum Part {
     Cases(Vec<(Expr, Text)>, Text),
     /// One of several texts.
     Variants(Variation, Vec<Text>),
+    /// Shows nothing. As the last part of a text it gives the number that translations know it by,
+    /// so that the number follows every copy.
+    Line(u32),
 }
 
 /// How a variant is picked.

@@ -6,6 +6,7 @@ use super::machine::Machine;
 use super::memory::Memory;
 use super::{Host, Notice, Playthrough, State, Status};
 use crate::deck::{Compiled, Holds};
+use crate::model::Named;
 use crate::story::recount;
 use crate::{Beat, Chapter, Error, QualityId, StoryState, Tracker};
 
@@ -16,8 +17,8 @@ impl Playthrough {
         let place = self.state.place(&self.deck.0).filter(|_| !self.has_ended())?;
         let index = story.beats.get(place)?.chapter as usize;
         let (chapter, id) = (&story.chapters[index], story.chapters[index].name.to_string());
-        let title =
-            chapter.title.map_or_else(|| id.clone(), |title| self.resolver().text(title).text);
+        let bare = || self.state.name(&self.deck.0, Named::Chapter(&id), &id);
+        let title = chapter.title.map_or_else(bare, |title| self.resolver().text(title).text);
         Some(Chapter { index, id, title, beats: chapter.beats.len() })
     }
 

@@ -7,6 +7,7 @@ use super::machine::{Machine, Scratch};
 use super::memory::{Memory, Wait};
 use super::state::State;
 use super::{Dealt, Event, Host, Offered, Quiet, Status};
+use crate::deck::language::LanguageId;
 use crate::error::Ran;
 use crate::expr::Eval;
 use crate::index::Cache;
@@ -35,6 +36,7 @@ pub struct Setup {
     deck: Deck,
     seed: u64,
     values: Vec<(QualityId, Value)>,
+    language: LanguageId,
 }
 
 /// A card that could be dealt now, were there room for all.
@@ -52,7 +54,7 @@ pub struct Eligible {
 impl Setup {
     /// The deck's own starting values, and seed 0.
     pub fn new(deck: &Deck) -> Self {
-        Self { deck: deck.clone(), seed: 0, values: Vec::new() }
+        Self { deck: deck.clone(), seed: 0, values: Vec::new(), language: None }
     }
 
     /// Sets the seed of all the playthrough's dice.
@@ -71,6 +73,11 @@ impl Setup {
         self.deck.0.stored(quality, &value)?;
         self.values.push((quality, value));
         Ok(self)
+    }
+
+    /// Sets the language that the playthrough begins in.
+    pub fn language(self, code: &str) -> Result<Self, Error> {
+        Ok(Self { language: self.deck.0.languages.find(code)?, ..self })
     }
 
     /// The deck that is to be played.
@@ -100,6 +107,7 @@ impl Setup {
     }
 
     pub(super) fn apply<H: Host>(&self, machine: &mut Machine<'_, H>) {
+        machine.state.language = self.language;
         for (quality, value) in &self.values {
             if let Ok(stored) = self.deck.0.stored(*quality, value) {
                 machine.set(quality.0, stored);

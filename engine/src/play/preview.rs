@@ -3,6 +3,7 @@
 use super::Playthrough;
 use crate::deck::{Choice, Entry, TextId};
 use crate::expr::NodeId;
+use crate::model::Named;
 use crate::{CardId, ChoiceId, Error, Key, ObjectiveId, RunError};
 
 impl Playthrough {
@@ -10,7 +11,8 @@ impl Playthrough {
     pub fn title(&self, card: impl Key<CardId>) -> Result<String, Error> {
         let id = card.find_in(&self.deck)?;
         let card = self.deck.0.card(id);
-        Ok(card.title.map_or_else(|| card.name.to_string(), |title| self.at_next_play(title, id)))
+        let bare = || self.state.name(&self.deck.0, Named::Card(&card.name), &card.name);
+        Ok(card.title.map_or_else(bare, |title| self.at_next_play(title, id)))
     }
 
     /// A card's text as things stand, before its `do` has run.
@@ -32,7 +34,7 @@ impl Playthrough {
     pub fn objective_text(&self, objective: impl Key<ObjectiveId>) -> Result<String, Error> {
         let objective = &self.deck.0.objectives[objective.find_in(&self.deck)?.index()];
         Ok(objective.text.map_or_else(
-            || objective.name.to_string(),
+            || self.state.name(&self.deck.0, Named::Objective(&objective.name), &objective.name),
             |text| self.state.render(&self.deck.0, text, None, 1),
         ))
     }

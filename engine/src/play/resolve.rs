@@ -8,6 +8,7 @@ use super::state::State;
 use crate::deck::story::{self, Content};
 use crate::deck::{Address, Compiled, Op, TextId};
 use crate::expr::{Eval, Slot};
+use crate::model::Named;
 use crate::{
     CardId, Command, Entity, Field, FieldValue, Fields, Grid, Item, ItemList, QualityId, RichText,
     Row, Speaker, Step, StepChoice, StepId, Token, Value, Variable,
@@ -38,11 +39,15 @@ impl<'a> Resolver<'a> {
         let rows = step.rows.iter().map(|row| {
             let parent = row.parent.and_then(|at| step.rows.get(at as usize));
             let path: String = parent.into_iter().chain([row]).map(name).collect();
+            let mut fields = this.fields(&row.fields, &path);
+            if step.is_beat {
+                fields.0.extend(self.resource_name(&fields, &path));
+            }
             Row {
                 repeater: row.repeater.to_string(),
                 id: row.id.to_string(),
                 parent: parent.map(|parent| parent.id.to_string()),
-                fields: this.fields(&row.fields, &path),
+                fields,
             }
         });
         let (fields, rows) = (this.fields(&step.fields, ""), rows.collect::<Vec<_>>());
@@ -71,6 +76,13 @@ impl<'a> Resolver<'a> {
                 .collect(),
             is_beat: step.is_beat,
         }
+    }
+
+    /// A reward's resource is for the game to match, so its translation stands beside it.
+    fn resource_name(self, item: &Fields, path: &str) -> Option<Field> {
+        let name = self.state.translated(self.deck, Named::Resource(item.text("resource")?))?;
+        let value = FieldValue::Text(RichText { text: name.into(), mentions: Vec::new() });
+        Some(Field { code: "name".into(), key: format!("{path}name"), value })
     }
 
     pub(super) fn received(self, trace: &[u32]) -> Vec<Item> {
@@ -107,7 +119,7 @@ impl<'a> Resolver<'a> {
             story.entity_ids.get(id).map(|&entity| self.state.entity_name(self.deck, entity));
         let plain = Speaker {
             id: id.into(),
-            name: entity.unwrap_or_else(|| id.into()),
+            name: entity.unwrap_or_else(|| self.state.name(self.deck, Named::Speaker(id), id)),
             ..Speaker::default()
         };
         let Some(declared) = story.speakers.get(id) else { return plain };

@@ -61,8 +61,9 @@ impl<H: Host> Machine<'_, H> {
 
     /// The deck's `turn` goes back with the rest. The run's own clock and its dice go on.
     fn roll_back(&mut self, then: &State) {
-        let State { seed, turn, changes, .. } = *self.state;
+        let State { seed, turn, changes, language, .. } = *self.state;
         self.load(then);
+        self.state.language = language;
         let (state, lost) = (&mut *self.state, turn.saturating_sub(then.turn));
         (state.turn, state.lost, state.changes) = (then.turn + lost, then.lost + lost, changes + 1);
         state.history.values_mut().for_each(|record| record.turn += lost);

@@ -138,6 +138,8 @@ reloadable! {
         /// The turns that retries have taken back. `turn` counts them, and its slot does not.
         pub lost: u32,
         pub checkpoint: Option<std::sync::Arc<super::Snapshot>>,
+        /// Only text reads it.
+        pub(super) language: crate::deck::language::LanguageId,
 
         // The rest follows from the above, and is not saved.
         pub(super) turn_dice: Dice,

@@ -7,9 +7,9 @@ use super::machine::Machine;
 use super::state::State;
 use super::{Event, Host};
 use crate::deck::{Compiled, Piece, TextId};
-use crate::expr::Eval;
-use crate::model::Variation;
-use crate::{CardId, ChoiceId, Mention, RichText, Value};
+use crate::expr::{Eval, Node};
+use crate::model::{Named, Variation};
+use crate::{CardId, ChoiceId, Mention, RichText};
 
 const TEXT: u64 = salt("deck", "text");
 
@@ -46,16 +46,20 @@ impl State {
     pub(super) fn label(&self, deck: &Compiled, choice: ChoiceId) -> String {
         let choice = &deck.choices[choice.index()];
         let play = choice.owner.map_or(1, |card| self.plays_of(card));
-        choice
-            .label
-            .map_or_else(|| choice.name.to_string(), |it| self.render(deck, it, choice.owner, play))
+        choice.label.map_or_else(
+            || self.name(deck, Named::Choice(&choice.name), &choice.name),
+            |it| self.render(deck, it, choice.owner, play),
+        )
     }
 
     /// A name has the same dice in every turn, so that it does not change as the player reads.
     pub(super) fn entity_name(&self, deck: &Compiled, entity: u32) -> String {
         let entity = &deck.story.entities[entity as usize];
         let name = entity.name.map(|name| self.rich_text(deck, name, Dice::default(), None, 1));
-        name.map_or_else(|| entity.id.to_string(), |name| name.text)
+        name.map_or_else(
+            || self.name(deck, Named::Entity(&entity.id), &entity.id),
+            |name| name.text,
+        )
     }
 
     /// The same as [`render`](Self::render), in the turn that had these dice, and with its mentions.
@@ -80,7 +84,9 @@ impl State {
             play: play.saturating_sub(1) as usize,
             words: String::new(),
         };
-        writer.pieces(pieces);
+        // The dice are those of the deck's own words, so each language falls on the same variant.
+        let translated = deck.languages.get(self.language).and_then(|it| it.texts.get(&text));
+        writer.pieces(translated.unwrap_or(pieces));
         RichText { text: writer.words, mentions: writer.mentions }
     }
 }
@@ -127,7 +133,11 @@ impl Writer<'_> {
                 Piece::Value(node) => {
                     // Text cannot fail a run, or a game and the simulator would disagree.
                     let value = self.eval.value(*node).unwrap_or_else(|_| "?".into());
-                    let _ = write!(self.words, "{}", tidy(value));
+                    let slot = match self.deck.arena.node(*node) {
+                        Node::NameIn(_, place) => self.deck.arena.node(place).slot(),
+                        other => other.slot(),
+                    };
+                    let _ = write!(self.words, "{}", self.state.shown(self.deck, slot, value));
                 }
                 Piece::Cases(cases, otherwise) => {
                     let case = cases.iter().find(|(when, _)| self.eval.holds(*when) == Ok(true));
@@ -144,13 +154,5 @@ impl Writer<'_> {
                 }
             }
         }
-    }
-}
-
-/// Spares the player 0.30000000000000004.
-fn tidy(value: Value) -> Value {
-    match value {
-        Value::Number(number) if number.abs() < 1e9 => Value::Number((number * 1e6).round() / 1e6),
-        other => other,
     }
 }

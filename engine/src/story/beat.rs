@@ -95,6 +95,8 @@ pub struct Tracker {
 pub struct Resource {
     /// What is won, as written.
     pub resource: String,
+    /// The same, in the player's language.
+    pub name: String,
     /// How much.
     pub amount: f64,
     /// The quality of that name, to which the simulator adds the amount. A game should too.
@@ -225,6 +227,9 @@ impl Step {
             "reward" => {
                 let items = self.rows.iter().map(|row| Resource {
                     resource: owned(&row.fields, "resource").unwrap_or_default(),
+                    name: owned(&row.fields, "name")
+                        .or_else(|| owned(&row.fields, "resource"))
+                        .unwrap_or_default(),
                     amount: row.fields.number("amount").unwrap_or(1.0),
                     quality: row.fields.variable("quality").map(|quality| quality.id),
                 });

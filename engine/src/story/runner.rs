@@ -3,23 +3,29 @@
 use std::sync::Arc;
 
 use super::{Beat, Chapter, Move, Speaker, StoryState, Tracker};
+use crate::deck::language::LanguageId;
 use crate::{Deck, Error, Playthrough};
 
 /// A deck's chapters, as functions from one [`StoryState`] to the next.
 ///
 /// Each call puts a [`Playthrough`] at the state and asks that, so the two never disagree.
 #[derive(Clone, Debug)]
-pub struct Runner(Deck);
+pub struct Runner(Deck, LanguageId);
 
 impl Runner {
     /// Refuses a deck whose chapters test or change qualities or play cards, since a state has no
     /// room for those. A [`Playthrough`] runs any deck.
     pub fn new(deck: &Deck) -> Result<Self, Error> {
         match &deck.0.story.spine {
-            Some(spine) if spine.is_plain => Ok(Self(deck.clone())),
+            Some(spine) if spine.is_plain => Ok(Self(deck.clone(), None)),
             Some(_) => Err(Error::NotPlain),
             None => Err(Error::NoChapters),
         }
+    }
+
+    /// The same chapters in another of the deck's languages. A state serves in any.
+    pub fn in_language(&self, code: &str) -> Result<Self, Error> {
+        Ok(Self(self.0.clone(), self.0.0.languages.find(code)?))
     }
 
     /// The state as it stands in this deck, with its indexes brought into range. Every other call
@@ -47,7 +53,7 @@ impl Runner {
 
     /// A speaker. For an id that is not declared, one whose name is that id.
     pub fn speaker(&self, id: &str) -> Speaker {
-        Playthrough::unopened(&self.0, 0).speaker(id)
+        self.unopened().speaker(id)
     }
 
     /// Goes to the next beat, unless this is a choice with no pick or an objective that is not met.
@@ -71,8 +77,12 @@ impl Runner {
         self.act(state, |game| game.skip() == Ok(true))
     }
 
+    fn unopened(&self) -> Playthrough {
+        Playthrough::unopened(&self.0, 0).in_language(self.1)
+    }
+
     fn game(&self, state: &StoryState) -> Option<Playthrough> {
-        let mut game = Playthrough::unopened(&self.0, 0);
+        let mut game = self.unopened();
         game.set_story_state(state).ok().map(|()| game)
     }
 

@@ -99,6 +99,7 @@ pub(super) fn text_size(text: &Text) -> usize {
     let part_size = |part: &Part| match part {
         Part::Words(words) => words_size(words),
         Part::Value(value) => size(value),
+        Part::Line(_) => 0,
         Part::Cases(cases, otherwise) => {
             let cases = cases.iter().map(|(test, text)| size(test) + text_size(text));
             cases.sum::<usize>() + text_size(otherwise)
@@ -165,7 +166,7 @@ fn in_text(text: &mut Text, visit: &mut dyn FnMut(Site<'_>)) {
                 }
                 in_text(otherwise, visit);
             }
-            Part::Words(_) | Part::Variants(..) => {}
+            Part::Words(_) | Part::Variants(..) | Part::Line(_) => {}
         }
     }
 }

@@ -16,7 +16,14 @@ use crate::{CardId, ChoiceId, Dealt, Deck, Error, Offered, Playthrough, QualityI
 
 pub(super) fn restore(deck: &Deck, mut save: Save) -> Result<(Playthrough, Vec<Notice>), Error> {
     let checkpoint = save.checkpoint.take();
+    let language = save.language.take();
     let (mut game, mut notices) = load(deck, save, true)?;
+    if let Some(code) = language {
+        match deck.0.languages.find(&code) {
+            Ok(language) => game.state.language = language,
+            Err(_) => notices.push(Notice::gone("language", &code)),
+        }
+    }
     if let Some((name, then)) = checkpoint {
         let (names, points) = (&deck.0.names, &deck.0.story.checkpoints);
         let card = names.cards.get(&*name).or(names.former_cards.get(&*name)).copied();

@@ -28,7 +28,8 @@ const MAX_STAMP: u64 = u64::MAX / 2;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Notice {
-    /// `quality`, `card`, `pile`, `choice`, `objective`, `ending`, `step`, `chapter` or `checkpoint`.
+    /// `quality`, `card`, `pile`, `choice`, `objective`, `ending`, `step`, `chapter`,
+    /// `checkpoint` or `language`.
     pub kind: &'static str,
     /// Its name.
     pub name: String,
@@ -83,6 +84,9 @@ struct Save {
     /// The card of the latest checkpoint, and how things stood there.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     checkpoint: Option<(String, Box<Save>)>,
+    /// Absent for the deck's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    language: Option<String>,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -223,6 +227,7 @@ impl Save {
                 .filter_map(|(it, met)| Some((it.name.to_string(), (*met)?)))
                 .collect(),
             lost: state.lost,
+            language: deck.languages.get(state.language).map(|it| it.code.to_string()),
             story: (story.spine.is_some()
                 || !story.picks.is_empty()
                 || !memory.spare_progress.is_empty())
