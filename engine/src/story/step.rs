@@ -76,6 +76,8 @@ pub struct NodeType {
     pub id: String,
     /// What writers call it.
     pub name: String,
+    /// The ready-made type that it is, or whose behaviour it borrows.
+    pub like: Option<String>,
     /// The parts that its fields play.
     pub roles: Vec<Role>,
     /// The codes of the fields and repeaters that its handler speaks for, and a plain dialogue box

@@ -1,5 +1,6 @@
 //! The story layer as a game sees it. Each test names the behaviour, and its comment the rule.
 
+mod nodes;
 mod runner;
 mod spine;
 

@@ -73,7 +73,7 @@ impl Reader<'_> {
         })
     }
 
-    fn kind(&mut self, node: &Node) -> Option<(&'static str, &'static super::keys::Keys)> {
+    fn kind(&mut self, node: &Node) -> Option<(&'static str, &'static super::keys::Keys<'static>)> {
         let names = || keys::BEATS.iter().map(|&(name, _)| name);
         let all = format!("the kinds are {}", names().collect::<Vec<_>>().join(", "));
         let Shape::Map(entries) = &node.shape else {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use storydeck_engine::internal::model::{Card, Ending, Expr, Name, Objective};
 
 use super::fields::Fields;
-use super::{MAIN_PILE, MAX_CARDS, Reader, keys, piles};
+use super::{MAIN_PILE, MAX_CARDS, Reader, keys, piles, typed};
 use crate::tree::{Node, Shape};
 
 /// Conditions spell a tag with its `#`, so writers do elsewhere too.
@@ -14,14 +14,12 @@ pub(super) fn strip_hash(tag: &mut Name) {
     }
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     /// Takes the tree apart as it goes, so that it and the model are never both held whole.
-    pub(super) fn cards(&mut self, node: Node) {
-        let Shape::List(items) = node.shape else {
-            for item in self.items(&node, "cards", &keys::CARD) {
-                self.card(item);
-            }
-            return;
+    pub(super) fn cards(&mut self, node: Node<'a>, key: &str) {
+        let items = match node.shape {
+            Shape::List(items) => items,
+            _ => self.items(&node, key, &keys::CARD).iter().map(|_| node.clone()).collect(),
         };
         if let Some(extra) = items.get(MAX_CARDS.saturating_sub(self.model.cards.len())) {
             let message = "this deck has more than 4,000,000 cards";
@@ -31,46 +29,55 @@ impl Reader<'_> {
         }
         self.model.cards.reserve(items.len());
         for item in items {
-            self.card(&item);
+            if key == "nodes" || typed::is_typed(&item) {
+                self.put_off_card(item, key == "nodes");
+            } else if let Some(card) = self.card(&item, false) {
+                self.model.cards.push(card);
+            }
         }
     }
 
-    fn card(&mut self, node: &Node) {
+    /// A card with no type.
+    pub(super) fn card(&mut self, node: &Node, is_node: bool) -> Option<Card> {
         let Some(fields) = self.fields(node, &keys::CARD) else {
             self.is_whole &= node.is_null();
-            return;
+            return None;
         };
-        let id = self.id(&fields);
+        let card = self.card_head(&fields, is_node);
+        Some(Card { body: self.body(&fields, 0), ..card })
+    }
+
+    /// All of a card but its body. One under `nodes` is by default sticky, and in no pile.
+    pub(super) fn card_head(&mut self, fields: &Fields, is_node: bool) -> Card {
+        let id = self.id(fields);
         let pile = match fields.get("pile").and_then(|pile| self.name(pile, "pile")) {
             Some(pile) => (!piles::is_none(&pile.text)).then_some(pile),
-            None => Some(Name::new(MAIN_PILE, id.span)),
+            None => (!is_node).then(|| Name::new(MAIN_PILE, id.span)),
         };
-        let is_sticky = self.flag(&fields, "sticky") == Some(true);
+        let is_sticky = self.flag(fields, "sticky").unwrap_or(is_node && !fields.has("plays"));
         if is_sticky {
             let hint = "a sticky card can be played any number of times; remove one of the two";
-            self.apart(&fields, "sticky", "plays", hint);
+            self.apart(fields, "sticky", "plays", hint);
         }
         let mut count = |key, least| self.count(fields.get(key)?, key, least);
         let (plays, cooldown) = (count("plays", 1), count("cooldown", 0));
-        let card = Card {
+        Card {
             id,
-            title: self.text(&fields, "title"),
-            tags: self.tags(&fields),
+            title: self.text(fields, "title"),
+            tags: self.tags(fields),
             pile,
-            when: self.condition(&fields, "when"),
-            needs: self.condition(&fields, "needs"),
+            when: self.condition(fields, "when"),
+            needs: self.condition(fields, "needs"),
             priority: fields.get("priority").and_then(|node| self.expr(node, "priority")),
             weight: fields.get("weight").and_then(|node| self.expr(node, "weight")),
-            urgent: self.flag(&fields, "urgent") == Some(true),
+            urgent: self.flag(fields, "urgent") == Some(true),
             plays: (!is_sticky).then_some(plays.unwrap_or(1)),
             cooldown: cooldown.unwrap_or(0),
-            body: self.body(&fields, 0),
             minutes: fields.get("minutes").and_then(|node| self.minutes(node)),
-            data: self.data(&fields),
-            formerly: self.formerly(&fields).into(),
+            data: self.data(fields),
+            formerly: self.formerly(fields).into(),
             ..Card::default()
-        };
-        self.model.cards.push(card);
+        }
     }
 
     /// The names that saves may know a card or a quality by.
@@ -78,7 +85,7 @@ impl Reader<'_> {
         fields.get("formerly").map_or_else(Vec::new, |node| self.names(node, "formerly"))
     }
 
-    fn tags(&mut self, fields: &Fields) -> Vec<Name> {
+    pub(super) fn tags(&mut self, fields: &Fields) -> Vec<Name> {
         let mut tags = fields.get("tags").map_or_else(Vec::new, |node| self.names(node, "tags"));
         tags.iter_mut().for_each(strip_hash);
         if tags.len() > 1 {

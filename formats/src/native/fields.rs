@@ -11,16 +11,18 @@ use crate::printable::shortened;
 use crate::tree::{Entry, Node, Shape, quoting_hint};
 
 /// The known keys of one map.
+#[derive(Clone)]
 pub(super) struct Fields<'n> {
     fields: Vec<Field<'n>>,
-    keys: &'static Keys,
+    keys: &'n Keys<'n>,
     span: Span,
     /// A key could not be made out, and may be the one that seems to be missing.
     has_unknown: bool,
 }
 
+#[derive(Clone)]
 struct Field<'n> {
-    name: &'static str,
+    name: &'n str,
     key: Span,
     value: &'n Node<'n>,
     /// The key is right as written, and not a guess at a misspelt one.
@@ -39,6 +41,21 @@ impl<'n> Fields<'n> {
         self.given(name).is_some()
     }
 
+    /// Where the whole map stands.
+    pub(super) fn span(&self) -> Span {
+        self.span
+    }
+
+    /// Whether a key could not be made out, and may be one that seems to be missing.
+    pub(super) fn has_unknown(&self) -> bool {
+        self.has_unknown
+    }
+
+    /// Hides a key that has been read from whatever reads the map next.
+    pub(super) fn forget(&mut self, name: &str) {
+        self.fields.retain(|field| field.name != name);
+    }
+
     fn given(&self, name: &str) -> Option<&Field<'n>> {
         let field = self.fields.iter().find(|field| field.name == name)?;
         (field.is_spoilt || !field.value.is_null()).then_some(field)
@@ -50,7 +67,7 @@ impl Reader<'_> {
     pub(super) fn fields<'n>(
         &mut self,
         node: &'n Node<'n>,
-        keys: &'static Keys,
+        keys: &'n Keys<'n>,
     ) -> Option<Fields<'n>> {
         let span = self.span(node);
         let Shape::Map(entries) = &node.shape else {
@@ -94,7 +111,7 @@ impl Reader<'_> {
     }
 
     /// The key that `node` is, or else the likeliest one, and which of the two.
-    pub(super) fn key(&mut self, node: &Node, keys: &Keys) -> Option<(&'static str, bool)> {
+    pub(super) fn key<'k>(&mut self, node: &Node, keys: &Keys<'k>) -> Option<(&'k str, bool)> {
         if let Some(name) = node.text().and_then(|written| keys.find(written)) {
             return Some((name, true));
         }
@@ -154,7 +171,7 @@ impl Reader<'_> {
         self.error("syntax", span, "inside `{ }` or `[ ]`, a comma cuts this in two", hint);
     }
 
-    fn lacks_colon(&self, entry: &Entry) -> bool {
+    pub(super) fn lacks_colon(&self, entry: &Entry) -> bool {
         entry.value.plain() == Some("")
             && self.after(&entry.key).trim_start().starts_with([',', '}', '#'])
     }
@@ -323,7 +340,8 @@ impl Reader<'_> {
                 node.one_or_more()
             }
             _ => {
-                self.is_whole &= !matches!(key, "cards" | "endings" | "chapters" | "beats");
+                self.is_whole &=
+                    !matches!(key, "cards" | "nodes" | "endings" | "chapters" | "beats");
                 &[]
             }
         }

@@ -18,6 +18,7 @@ mod players;
 mod qualities;
 #[cfg(test)]
 mod tests;
+mod typed;
 mod values;
 
 use std::fmt::Display;
@@ -100,6 +101,7 @@ struct Reader<'a> {
     has_chapters: bool,
     /// How many ids have been made up for things that lack one.
     nameless: usize,
+    typed: typed::Typed<'a>,
 }
 
 impl<'a> Reader<'a> {
@@ -116,10 +118,11 @@ impl<'a> Reader<'a> {
             cards_key: None,
             has_chapters: false,
             nameless: 0,
+            typed: typed::Typed::default(),
         }
     }
 
-    fn document(&mut self, document: Node) {
+    fn document(&mut self, document: Node<'a>) {
         let span = self.span(&document);
         let entries = match document.shape {
             Shape::Map(entries) => entries,
@@ -186,7 +189,7 @@ impl<'a> Reader<'a> {
         is_known
     }
 
-    fn section(&mut self, key: &str, value: Node) {
+    fn section(&mut self, key: &str, value: Node<'a>) {
         let span = self.span(&value);
         match key {
             "title" => {
@@ -205,7 +208,8 @@ impl<'a> Reader<'a> {
             "players" => self.players(&value),
             "qualities" => self.qualities(&value),
             "piles" => self.piles(&value),
-            "cards" => self.cards(value),
+            "cards" | "nodes" => self.cards(value, key),
+            "types" | "entities" => self.put_off(key, value),
             "chapters" => self.chapters(&value),
             "speakers" => self.speakers(&value),
             "endings" => self.endings(&value),
@@ -226,6 +230,7 @@ impl<'a> Reader<'a> {
     }
 
     fn finish(mut self) -> Option<DeckModel> {
+        self.read_typed();
         if !self.is_whole {
             return None;
         }

@@ -36,25 +36,29 @@ impl Reader<'_> {
                 };
                 self.error("reserved-name", name.span, message, hint);
             }
-            let mut quality = Quality::new(name, Kind::Whole);
-            match &node.shape {
-                Shape::Map(_) => self.described(node, &mut quality),
-                Shape::List(_) => {
-                    let hint =
-                        format!("write `{}: {{values: [first, second]}}`", quality.name.text);
-                    self.error(
-                        "wrong-shape",
-                        self.span(node),
-                        "a quality's list goes under `values`",
-                        hint,
-                    );
-                    quality.kind = self.listed(node);
-                }
-                _ if node.is_null() => {}
-                _ => self.start(node, &mut quality),
-            }
+            let quality = self.quality(name, node);
             self.model.qualities.push(quality);
         }
+    }
+
+    pub(super) fn quality(&mut self, name: Name, node: &Node) -> Quality {
+        let mut quality = Quality::new(name, Kind::Whole);
+        match &node.shape {
+            Shape::Map(_) => self.described(node, &mut quality),
+            Shape::List(_) => {
+                let hint = format!("write `{}: {{values: [first, second]}}`", quality.name.text);
+                self.error(
+                    "wrong-shape",
+                    self.span(node),
+                    "a quality's list goes under `values`",
+                    hint,
+                );
+                quality.kind = self.listed(node);
+            }
+            _ if node.is_null() => {}
+            _ => self.start(node, &mut quality),
+        }
+        quality
     }
 
     fn described(&mut self, node: &Node, quality: &mut Quality) {
@@ -158,7 +162,7 @@ impl Reader<'_> {
         Kind::Listed(values)
     }
 
-    fn numeric(&mut self, fields: &Fields, quality: &mut Quality) {
+    pub(super) fn numeric(&mut self, fields: &Fields, quality: &mut Quality) {
         let decimal = self.flag(fields, "decimal");
         let mut read = |key| {
             let node = fields.get(key)?;
@@ -212,7 +216,7 @@ impl Reader<'_> {
             start.max(quality.min.unwrap_or(start)).min(quality.max.unwrap_or(f64::MAX)).into();
     }
 
-    fn levels(&mut self, fields: &Fields, quality: &mut Quality) {
+    pub(super) fn levels(&mut self, fields: &Fields, quality: &mut Quality) {
         let Some(node) = fields.get("levels") else {
             return;
         };

@@ -40,8 +40,10 @@ impl Reader<'_> {
             return Some(text);
         }
         let written = &*shortened(self.written(node), 200);
-        let is_text =
-            matches!(key, "title" | "text" | "label" | "sub" | "detail" | "hint" | "confirm");
+        let is_text = matches!(
+            key,
+            "title" | "text" | "label" | "sub" | "detail" | "hint" | "confirm" | "prompt" | "note"
+        );
         let (message, hint) = match written.chars().next() {
             Some(bracket @ ('{' | '[')) if is_text && !written.contains('"') => (
                 format!("YAML gives `{bracket}` a meaning of its own at the start of a value"),
@@ -163,7 +165,10 @@ impl Reader<'_> {
 
     /// The condition under `key`: one, or a list of which all must hold.
     pub(super) fn condition(&mut self, fields: &Fields, key: &str) -> Option<Expr> {
-        let node = fields.get(key)?;
+        self.tests(fields.get(key)?, key)
+    }
+
+    pub(super) fn tests(&mut self, node: &Node, key: &str) -> Option<Expr> {
         let Shape::List(items) = &node.shape else {
             return self.expr(node, key);
         };
@@ -203,7 +208,10 @@ impl Reader<'_> {
 
     /// The text under `key`, with its values and variants.
     pub(super) fn text(&mut self, fields: &Fields, key: &str) -> Option<Text> {
-        let node = fields.get(key)?;
+        self.prose(fields.get(key)?, key)
+    }
+
+    pub(super) fn prose(&mut self, node: &Node, key: &str) -> Option<Text> {
         let mut text = self.words(node, key)?;
         // The line break that ends a block is layout.
         if let Some((Style::Block, _)) = node.styled() {

@@ -1,16 +1,18 @@
 //! The keys that each part of a deck takes, and what writers call them in other tools.
 
 pub(super) mod story;
+pub(super) mod typed;
 
 use storydeck_engine::internal::nearest;
 
 /// The keys of one kind of map.
-pub(super) struct Keys {
+#[derive(Clone, Copy)]
+pub(super) struct Keys<'k> {
     /// What the map is, as a message calls it.
-    pub(super) owner: &'static str,
+    pub(super) owner: &'k str,
     /// A small one, for hints.
-    pub(super) example: &'static str,
-    own: &'static [&'static str],
+    pub(super) example: &'k str,
+    own: &'k [&'k str],
     has_body: bool,
 }
 
@@ -25,6 +27,9 @@ pub(super) const DECK: Keys = Keys {
         "qualities",
         "piles",
         "cards",
+        "nodes",
+        "types",
+        "entities",
         "chapters",
         "speakers",
         "endings",
@@ -74,7 +79,7 @@ pub(super) const CARD: Keys = Keys {
     example: "{id: ferry, text: The ferry waits.}",
     own: &[
         "id", "title", "tags", "pile", "when", "needs", "priority", "urgent", "weight", "plays",
-        "sticky", "cooldown", "minutes", "data", "formerly",
+        "sticky", "cooldown", "minutes", "data", "formerly", "type", "for",
     ],
     has_body: true,
 };
@@ -213,30 +218,32 @@ const SYNONYMS: &[(&[&str], &[&str])] = &[
     (&["cast", "characters"], &["speakers"]),
     (&["choices"], &["options"]),
     (&["arguments", "args"], &["with", "args"]),
+    (&["kind"], &["type"]),
+    (&["each", "foreach", "for_each"], &["for"]),
+    (&["amount", "quantity"], &["count"]),
+    (&["image", "background"], &["picture"]),
+    (&["values", "choices"], &["options"]),
+    (&["start", "value"], &["default"]),
     (&["was", "renamed_from", "alias"], &["formerly"]),
 ];
 
-impl Keys {
+impl<'k> Keys<'k> {
     /// Those of a map that has no body.
-    const fn plain(
-        owner: &'static str,
-        example: &'static str,
-        own: &'static [&'static str],
-    ) -> Self {
+    pub(super) const fn plain(owner: &'k str, example: &'k str, own: &'k [&'k str]) -> Self {
         Self { owner, example, own, has_body: false }
     }
 
-    pub(super) fn all(&self) -> impl Iterator<Item = &'static str> {
+    pub(super) fn all(&self) -> impl Iterator<Item = &'k str> {
         self.own.iter().chain(if self.has_body { BODY } else { &[] }).copied()
     }
 
     /// The key that `written` is, in any letter case.
-    pub(super) fn find(&self, written: &str) -> Option<&'static str> {
+    pub(super) fn find(&self, written: &str) -> Option<&'k str> {
         self.all().find(|key| key.eq_ignore_ascii_case(written))
     }
 
     /// The key that `written` was most likely meant to be.
-    pub(super) fn guess(&self, written: &str) -> Option<&'static str> {
+    pub(super) fn guess(&self, written: &str) -> Option<&'k str> {
         let written = written.trim();
         SYNONYMS
             .iter()

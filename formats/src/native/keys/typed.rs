@@ -1,0 +1,61 @@
+//! The keys of types, their fields, exits and items.
+
+use super::{CARD, Keys};
+
+pub(in crate::native) const TYPE: Keys = Keys::plain(
+    "a type",
+    "{name: Road sign, fields: {text: text, miles: number}}",
+    &["name", "like", "fields", "exits", "silent"],
+);
+pub(in crate::native) const FIELD: Keys = Keys::plain(
+    "a field",
+    "{kind: number, default: 1}",
+    &[
+        "kind",
+        "required",
+        "default",
+        "hidden",
+        "role",
+        "options",
+        "of",
+        "on",
+        "capacity",
+        "columns",
+        "rows",
+        "conversation",
+        "min",
+        "max",
+        "decimal",
+        "levels",
+        "external",
+    ],
+);
+pub(in crate::native) const EXIT: Keys = Keys {
+    owner: "an exit",
+    example: "{id: out, label: Leave, next: yard}",
+    own: &["id", "label", "when", "needs", "items", "data"],
+    has_body: true,
+};
+/// One that stands under its own id, as `skip` does.
+pub(in crate::native) const NAMED_EXIT: Keys = Keys {
+    owner: "this exit",
+    example: "{next: yard}",
+    own: &["label", "when", "needs", "items", "data"],
+    has_body: true,
+};
+pub(in crate::native) const LOOT: Keys = Keys {
+    owner: "an outcome",
+    example: "{weight: 3, items: [{item: rope, count: 2}]}",
+    own: &["id", "weight", "when", "items", "data"],
+    has_body: true,
+};
+pub(in crate::native) const ITEM: Keys =
+    Keys::plain("an item", "{item: rope, count: 2}", &["item", "count", "cell"]);
+
+/// What every entity takes beside its fields.
+pub(in crate::native) const ENTITY: [&str; 5] = ["type", "name", "tags", "instances", "formerly"];
+
+/// What every node takes. A check would roll before the node is shown, so it stands in an exit.
+pub(in crate::native) fn of_every_node() -> impl Iterator<Item = &'static str> {
+    CARD.all().filter(|&key| key != "check").chain(["fields"])
+}
