@@ -28,6 +28,7 @@ mod index;
 mod model;
 mod play;
 mod spelling;
+pub mod stage;
 mod story;
 mod syntax;
 mod value;

@@ -37,6 +37,7 @@ pub(super) struct Scratch {
     pub(super) lifted: Vec<EntryId>,
     pub(super) picks: Vec<Pick>,
     pub(super) events: Vec<Event>,
+    pub(super) journal: super::journal::Journal,
     pub(super) wish: super::steer::Wish,
     /// Derived qualities to work out again, by their place in the deck's order.
     stale: BinaryHeap<Reverse<u32>>,

@@ -10,6 +10,7 @@ mod event;
 mod explain;
 mod host;
 mod inspect;
+mod journal;
 mod language;
 mod machine;
 mod memory;

@@ -373,6 +373,8 @@ impl Playthrough {
         {
             self.scratch.events.push(Event::Step(Box::new(self.resolve(arrival))));
         }
+        let journal = &mut self.scratch.journal;
+        journal.write(journal.len(), &self.scratch.events);
         Ok(done?)
     }
 }

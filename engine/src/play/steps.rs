@@ -62,6 +62,7 @@ impl Playthrough {
             Some(story.beats.get(game.state.place(&game.deck.0)?)?.chapter)
         };
         let (first, mut events) = (chapter(self), None::<Vec<_>>);
+        let noted = self.scratch.journal.len();
         // Cards of lines can lead to one another for ever.
         for _ in 0..self.deck.0.story.steps.len() + 10_000 {
             let step = self.live().map(|arrival| &self.deck.0.story.steps[arrival.step as usize]);
@@ -74,6 +75,7 @@ impl Playthrough {
             events.retain(|event| !matches!(event, super::Event::Step(_)));
             events.append(&mut self.scratch.events);
         }
+        events.iter().for_each(|events| self.scratch.journal.write(noted, events));
         Ok(events.map(|events| self.scratch.events = events).is_some())
     }
 
