@@ -3,6 +3,7 @@
 mod nodes;
 mod runner;
 mod spine;
+mod stage;
 
 use storydeck_engine::{Deck, Playthrough};
 
