@@ -85,7 +85,9 @@ pub mod internal {
             Address, Branch, Card, Entry, Holds, Meaning, Op, Persona, Piece, Pile, Pool, PoolId,
             Quality, Rank, TextId, URGENT,
         };
-        pub use crate::expr::{Eval, Facts, Node, NodeId, Num, Slot, loose_arith, loose_compare};
+        pub use crate::expr::{
+            Eval, Facts, Node, NodeId, Num, Slot, loose_arith, loose_call, loose_compare,
+        };
         pub use crate::play::{NEVER, Record, Snapshot, State, Values};
     }
 

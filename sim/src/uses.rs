@@ -363,7 +363,7 @@ pub(crate) fn successors(tables: &Compiled, at: Address) -> Vec<Address> {
         Op::Offer(pool) => bodies(pool).collect(),
         Op::Roll(pool, otherwise) => bodies(pool).chain(otherwise).collect(),
         Op::Check { success, failure, .. } => vec![at + 1, success, failure],
-        Op::Next(_) | Op::NextBy(_) | Op::End(_) | Op::Return => Vec::new(),
+        Op::Next(_) | Op::NextBy(_) | Op::Again(_) | Op::End(_) | Op::Return => Vec::new(),
         _ => vec![at + 1],
     }
 }

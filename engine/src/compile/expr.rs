@@ -3,7 +3,7 @@
 use super::Compiler;
 use crate::deck::Holds;
 use crate::expr::{Node, NodeId, Slot, Stretch};
-use crate::model::{Arith, Compare, Expr, ExprKind, Function, Loose};
+use crate::model::{Arith, Builtin, Compare, Expr, ExprKind, Function, Loose};
 use crate::{Diagnostic, Span, Value};
 
 /// Explaining a card tries every way that its `chance` calls can fall.
@@ -116,10 +116,10 @@ impl Compiler<'_> {
             ExprKind::Chose(path) => return self.chose(path),
             ExprKind::Loose(op, sides) => {
                 let (a, b) = (self.expr(&sides[0]), self.expr(&sides[1]));
-                let ty = if matches!(op, Loose::Compare(_) | Loose::Same) {
-                    Type::Flag
-                } else {
-                    Type::Any
+                let ty = match op {
+                    Loose::Compare(_) | Loose::Same => Type::Flag,
+                    Loose::Call(Builtin::Number) => Type::Number,
+                    _ => Type::Any,
                 };
                 (Node::Loose(*op, self.as_value(a), self.as_value(b)), ty)
             }

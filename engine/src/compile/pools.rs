@@ -50,7 +50,8 @@ impl Compiler<'_> {
     ) -> Terms {
         let card = card.filter(|_| !branch.fallback);
         let inherited = card.map_or(PLAIN, |card| self.offers[card.index()]);
-        let terms = Terms { card, branch: picked, fallback: branch.fallback, ..inherited };
+        let needs = if branch.is_held { NodeId::ONE } else { inherited.needs };
+        let terms = Terms { card, needs, branch: picked, fallback: branch.fallback, ..inherited };
         self.refine(
             terms,
             Dice::None,

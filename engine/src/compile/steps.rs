@@ -117,6 +117,7 @@ impl Compiler<'_> {
                 let name = self.as_value(name);
                 self.emit(Op::NextBy(name), card.span);
             }
+            Step::Again => within.card.into_iter().for_each(|it| self.emit(Op::Again(it), span)),
             Step::End(name) => self
                 .ending_named(name)
                 .into_iter()
@@ -220,6 +221,7 @@ impl Compiler<'_> {
         let one = Selection {
             hand: Some(1),
             salience: menu.selection.salience.clone(),
+            draw: menu.selection.draw,
             ..Selection::default()
         };
         let pool = self.pool(if is_offer { &menu.selection } else { &one }, terms, false);

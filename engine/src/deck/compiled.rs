@@ -155,6 +155,8 @@ pub enum Op {
     Call(u32),
     Next(CardId),
     NextBy(NodeId),
+    /// Goes back to the top of the body of this card, which is the current one.
+    Again(CardId),
     End(EndingId),
     EndTurn,
     Unknown,
@@ -312,7 +314,7 @@ pub struct Card {
     /// Where its `when` and its `needs` are written.
     pub condition_spans: [Option<Span>; 2],
     pub urgent: bool,
-    /// A routine has its name, so other cards run its effects without playing it.
+    /// A routine has its name, so other cards make use of it without playing it.
     pub is_called: bool,
     pub pile: Option<(PileId, EntryId)>,
     /// The history slots that a play moves, in [`Compiled::card_slots`].

@@ -3,7 +3,7 @@
 use super::{Node, NodeId, Num, Slot, Stretch};
 use crate::Value;
 use crate::deck::{Compiled, Holds, Meaning};
-use crate::model::{Arith, Compare, Loose, Origin};
+use crate::model::{Arith, Builtin, Compare, Loose, Origin};
 use crate::syntax::is_word_char;
 
 /// How tightly a form binds, loosest first.
@@ -118,6 +118,11 @@ impl Compiled {
             // An importer's zero default, which the writer never typed.
             Node::Loose(Loose::Or, a, NodeId::ZERO) => self.form(a),
             Node::Loose(Loose::Or, a, b) => infix(a, "or", b, Binding::Or, Binding::And),
+            Node::Loose(Loose::Call(Builtin::Number), a, _) => self.form(a),
+            Node::Loose(Loose::Call(function), a, b) => match function.form() {
+                (name, true) => call(name, &[a, b]),
+                (name, false) => call(name, &[a]),
+            },
             Node::AsFlag(NodeId::ONE) => ("true".into(), Binding::Atom),
             Node::AsFlag(NodeId::ZERO) => ("false".into(), Binding::Atom),
             Node::Position(_, a) | Node::AsFlag(a) | Node::NameIn(_, a) => self.form(a),

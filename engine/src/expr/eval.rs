@@ -3,7 +3,7 @@
 use super::{Node, NodeId, Num, Slot, Stretch, loose};
 use crate::Value;
 use crate::deck::Compiled;
-use crate::model::{Arith, Distribution, Loose, Sampling};
+use crate::model::{Arith, Builtin, Distribution, Loose, Sampling};
 use crate::play::Values;
 
 /// Why a run cannot go on.
@@ -189,6 +189,9 @@ impl<'a> Eval<'a> {
                 let list = &self.deck.lists[list as usize];
                 name.as_text().and_then(|name| list.position(name)).ok_or(Fault::NotListed)?
             }
+            Node::Loose(Loose::Call(Builtin::Number), ..) => {
+                self.value(id)?.as_number().unwrap_or(0.0)
+            }
             Node::Constant(_)
             | Node::ReadAny(_)
             | Node::AsFlag(_)
@@ -263,6 +266,9 @@ impl<'a> Eval<'a> {
             }
             Node::Loose(Loose::Arith(op), a, b) => {
                 loose::arith(op, &self.value(a)?, &self.value(b)?)?
+            }
+            Node::Loose(Loose::Call(function), a, b) => {
+                loose::call(function, &self.value(a)?, &self.value(b)?)
             }
             _ => Value::Number(self.number(id)?),
         })

@@ -2,7 +2,7 @@
 
 use super::{Node, NodeId, Num};
 use crate::deck::Compiled;
-use crate::model::{Arith, Loose};
+use crate::model::{Arith, Builtin, Loose};
 
 /// While no quality is larger than this, only a [`risky`](Facts::risky) expression can fail.
 pub const ORDINARY: f64 = 1e30;
@@ -56,6 +56,7 @@ impl Facts {
                 Node::Position(..) | Node::Loose(Loose::Arith(Arith::Add), ..) => {
                     facts.risky = true
                 }
+                Node::Loose(Loose::Call(Builtin::Number), ..) => facts.size = f64::MAX,
                 Node::Arith(op, a, b) => {
                     let divisor = arena.fixed(b).filter(|&divisor| divisor != 0.0);
                     let (a, b) = (of(a).size, of(b).size);

@@ -2,7 +2,7 @@
 
 use super::Fault;
 use crate::Value;
-use crate::model::{Arith, Compare};
+use crate::model::{Arith, Builtin, Compare};
 
 /// Text that doubles every turn would otherwise take all memory.
 const MAX_TEXT: usize = 1 << 20;
@@ -25,6 +25,65 @@ pub fn compare(op: Compare, a: &Value, b: &Value) -> bool {
         }
         _ => op.holds(number(a), number(b)),
     }
+}
+
+/// A built-in function, with conversions.
+pub fn call(function: Builtin, a: &Value, b: &Value) -> Value {
+    let (x, y) = (number(a), number(b));
+    Value::Number(match function {
+        Builtin::Min | Builtin::Max if x.is_nan() || y.is_nan() => f64::NAN,
+        Builtin::Min => x.min(y),
+        Builtin::Max => x.max(y),
+        Builtin::Pow if x.abs() == 1.0 && !y.is_finite() => f64::NAN,
+        Builtin::Pow => x.powf(y),
+        Builtin::Floor => x.floor(),
+        Builtin::Ceil => x.ceil(),
+        Builtin::Round => x.floor() + f64::from(x - x.floor() >= 0.5),
+        Builtin::Trunc => x.trunc(),
+        Builtin::Abs => x.abs(),
+        Builtin::Sign if x == 0.0 => x,
+        Builtin::Sign => x.signum(),
+        Builtin::Sqrt => x.sqrt(),
+        Builtin::Exp => x.exp(),
+        Builtin::Log => x.ln(),
+        Builtin::ParseFloat => match a {
+            Value::Text(text) => leading_number(text.trim_start()),
+            Value::Number(number) => *number,
+            _ => f64::NAN,
+        },
+        Builtin::Number if x.is_nan() => 0.0,
+        Builtin::Number => x.clamp(f64::MIN, f64::MAX),
+        Builtin::ToFixed => return fixed(x, y).into(),
+        Builtin::TypeOf => return kind(a).into(),
+        Builtin::When => return if a.is_true() { b.clone() } else { Value::Unset },
+        Builtin::Else => return if *a == Value::Unset { b } else { a }.clone(),
+    })
+}
+
+fn kind(value: &Value) -> &'static str {
+    match value {
+        Value::Unset => "undefined",
+        Value::Flag(_) => "boolean",
+        Value::Number(_) => "number",
+        Value::Text(_) => "string",
+    }
+}
+
+fn fixed(number: f64, places: f64) -> String {
+    if number.is_nan() || number.abs() >= 1e21 {
+        return text(&Value::Number(number));
+    }
+    let (places, size) = ((places as usize).min(100), number.abs());
+    // Rust rounds an exact half to even, and JavaScript away from zero.
+    let is_half = (size * 2f64.powi(places as i32 + 1)) % 2.0 == 1.0;
+    let sign = if number < 0.0 { "-" } else { "" };
+    format!("{sign}{:.places$}", if is_half { size.next_up() } else { size })
+}
+
+fn leading_number(text: &str) -> f64 {
+    let fits = |letter: &u8| letter.is_ascii_digit() || b"+-.eE".contains(letter);
+    let length = text.bytes().take(64).take_while(fits).count();
+    (1..=length).rev().find_map(|end| text[..end].parse().ok()).unwrap_or(f64::NAN)
 }
 
 fn number(value: &Value) -> f64 {
@@ -87,6 +146,19 @@ mod tests {
         assert!(compare(Compare::Equal, &" 0x10 ".into(), &16.into()));
         assert!(compare(Compare::Equal, &"".into(), &false.into()));
         assert!(!compare(Compare::Above, &"inf".into(), &1.into()));
+    }
+
+    #[test]
+    fn functions_round_and_convert_as_javascript_does() {
+        let of = |function, a: Value, b: Value| text(&call(function, &a, &b));
+        assert_eq!(of(Builtin::Round, (-2.5).into(), Value::Unset), "-2");
+        assert_eq!(of(Builtin::Round, "2.5".into(), Value::Unset), "3");
+        assert_eq!(of(Builtin::Max, 1.into(), Value::Unset), "NaN");
+        assert_eq!(of(Builtin::ToFixed, 2.5.into(), Value::Unset), "3");
+        assert_eq!(of(Builtin::ToFixed, (-0.125).into(), 2.into()), "-0.13");
+        assert_eq!(of(Builtin::ToFixed, 1.005.into(), 2.into()), "1.00");
+        assert_eq!(of(Builtin::ParseFloat, " 1.5e-x".into(), Value::Unset), "1.5");
+        assert_eq!(of(Builtin::Number, Value::Unset, Value::Unset), "0");
     }
 
     #[test]

@@ -9,7 +9,7 @@ use std::hash::{Hash, Hasher};
 
 pub use eval::{Eval, Fault, Rolls};
 pub use facts::{Facts, ORDINARY};
-pub use loose::{arith as loose_arith, compare as loose_compare};
+pub use loose::{arith as loose_arith, call as loose_call, compare as loose_compare};
 
 use crate::model::{Arith, Compare, Distribution, Loose};
 

@@ -137,4 +137,61 @@ pub enum Loose {
     Same,
     /// `||`: the left side if it is truthy, else the right. The result is of any kind.
     Or,
+    /// A function. One that takes a single value ignores the right side. The result is of any
+    /// kind, but for that of [`Builtin::Number`].
+    Call(Builtin),
+}
+
+/// JavaScript's functions, and what it takes to spell its other operators.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "the rest are named as in JavaScript")]
+pub enum Builtin {
+    Min,
+    Max,
+    Pow,
+    Floor,
+    Ceil,
+    Round,
+    Trunc,
+    Abs,
+    Sign,
+    Sqrt,
+    Exp,
+    Log,
+    ToFixed,
+    ParseFloat,
+    TypeOf,
+    /// The right side if the left is truthy, else unset.
+    When,
+    /// `??`: the left side unless it is unset. `c ? a : b` is `When(c, a) ?? When(!c, b)`.
+    Else,
+    /// The left side as a plain number, which may stand wherever one does. NaN gives 0, and an
+    /// infinity the nearest number that is finite.
+    Number,
+}
+
+impl Builtin {
+    /// What JavaScript calls it, and whether it takes two values.
+    pub fn form(self) -> (&'static str, bool) {
+        match self {
+            Self::Min => ("Math.min", true),
+            Self::Max => ("Math.max", true),
+            Self::Pow => ("Math.pow", true),
+            Self::Floor => ("Math.floor", false),
+            Self::Ceil => ("Math.ceil", false),
+            Self::Round => ("Math.round", false),
+            Self::Trunc => ("Math.trunc", false),
+            Self::Abs => ("Math.abs", false),
+            Self::Sign => ("Math.sign", false),
+            Self::Sqrt => ("Math.sqrt", false),
+            Self::Exp => ("Math.exp", false),
+            Self::Log => ("Math.log", false),
+            Self::ToFixed => ("toFixed", true),
+            Self::ParseFloat => ("parseFloat", false),
+            Self::TypeOf => ("typeof", false),
+            Self::When => ("when", true),
+            Self::Else => ("firstSet", true),
+            Self::Number => ("Number", false),
+        }
+    }
 }

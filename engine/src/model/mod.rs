@@ -13,7 +13,7 @@ mod story;
 
 pub use distribution::{Distribution, Sampling};
 pub use expect::{Allowance, Claim, Expectation, Milestone, Share};
-pub use expr::{Arith, Compare, Expr, ExprKind, Function, Loose, Subject};
+pub use expr::{Arith, Builtin, Compare, Expr, ExprKind, Function, Loose, Subject};
 pub use language::{Languages, Named, Translation, is_same_language};
 pub use node::{Checkpoint, Command, Content, Entity, Exit, Field, Item, Presented, Row};
 pub use player::Persona;

@@ -27,6 +27,9 @@ pub enum Step {
     Next(Name),
     /// Like `Next`, for the card whose id is this text. Any other value is an error of the run.
     NextBy(Expr),
+    /// Runs the body that it stands in again from the top, as part of the same play: the card is
+    /// not left, and no play is counted. For a pick that leaves the player where they were.
+    Again,
     /// Finishes the run. The turn counts if the player has made a pick in it.
     End(Name),
     /// Ends the turn, if the player has made a pick in it. For formats where each pick is a turn.
@@ -102,7 +105,7 @@ pub struct Assign {
 /// Choices or outcomes. After a branch's body, play goes on with the step after the menu.
 #[derive(Clone, Debug, Default)]
 pub struct Menu {
-    /// How an offer is filled. A roll always draws one, by weight from its best rank.
+    /// How an offer is filled. A roll always draws one, from its best rank.
     pub selection: Selection,
     /// What there is to pick from. Their ids differ.
     pub branches: Vec<Branch>,
@@ -135,6 +138,8 @@ pub struct Branch {
     /// Not dealt with the rest, but added last when nothing else is unlocked. Only its own `when`
     /// and `needs` apply, never those of `card`.
     pub fallback: bool,
+    /// The `needs` of `card` does not apply.
+    pub is_held: bool,
     /// Runs when it is picked.
     pub body: Vec<Step>,
     /// Handed to the game untouched.

@@ -162,6 +162,11 @@ impl<H: Host> Machine<'_, H> {
                     next = self.enter(card, run)?;
                     continue;
                 }
+                Op::Again(card) => {
+                    self.hop(at, run)?;
+                    next = deck.card(card).body;
+                    continue;
+                }
                 Op::End(ending) => return self.end(ending),
                 Op::EndTurn => {
                     if self.state.picked {

@@ -217,7 +217,7 @@ impl Kinds {
                     Loose::Arith(op) if cannot_fail(op, &sides[1]) => {
                         ExprKind::Arith(op, Box::new(sides.each_mut().map(take)))
                     }
-                    Loose::Or | Loose::Arith(_) => return false,
+                    Loose::Or | Loose::Arith(_) | Loose::Call(_) => return false,
                 };
                 return !matches!(expr.kind, ExprKind::Compare(..));
             }

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use storydeck_engine::internal::compiled::{Address, Branch, Meaning, NodeId, Op, Slot};
-use storydeck_engine::internal::model::Compare;
+use storydeck_engine::internal::model::{Compare, Draw};
 use storydeck_engine::{CardId, ChoiceId};
 
 use super::eval::Local;
-use super::flow::{AUTO, Flow, OPENING, PHASE, PLAYER};
+use super::flow::{AUTO, Flow, OPENING, PHASE, PLAYER, Point};
 use super::range::Range;
 use crate::bodies::{body_of, menu};
 use crate::check::Target;
@@ -113,7 +113,8 @@ impl Flow<'_> {
                     }
                     let has_weight = weight
                         .and_then(|weight| weight.passing(Compare::Above, Range::just(0.0)))
-                        .is_some();
+                        .is_some()
+                        || tables.pools[pool as usize].draw == Draw::Race;
                     next.extend(
                         open.filter(|_| has_weight).map(|local| (body_of(tables, entry), local)),
                     );
@@ -131,6 +132,7 @@ impl Flow<'_> {
                 next.extend(self.body(tables.routines[routine as usize], local).into_iter().map(on))
             }
             Op::Next(card) => self.lead_on(at, &[card], local),
+            Op::Again(card) => self.reach(Point::Body(tables.card(card).body), local),
             Op::NextBy(name) => {
                 let named = |name: &storydeck_engine::Value| {
                     tables.names.cards.get(name.as_text()?).copied()

@@ -1,8 +1,10 @@
 //! Evaluates expressions over ranges, and narrows ranges by what a condition demands.
 
 use storydeck_engine::Value;
-use storydeck_engine::internal::compiled::{Holds, Node, NodeId, Slot, loose_arith, loose_compare};
-use storydeck_engine::internal::model::{Arith, Compare, Loose};
+use storydeck_engine::internal::compiled::{
+    Holds, Node, NodeId, Slot, loose_arith, loose_call, loose_compare,
+};
+use storydeck_engine::internal::model::{Arith, Builtin, Compare, Loose};
 
 use super::range::Range;
 use super::support::support;
@@ -153,6 +155,12 @@ impl<'a> Ranges<'a> {
                     .map(Range::just)
                     .reduce(Range::join)
             }
+            Node::Loose(Loose::Call(Builtin::Number), ..) => match self.values(id, local) {
+                Some(values) => {
+                    values.iter().filter_map(Value::as_number).map(Range::just).reduce(Range::join)
+                }
+                None => Some(Range::ANY),
+            },
             Node::Constant(_)
             | Node::ReadAny(_)
             | Node::NameIn(..)
@@ -248,6 +256,7 @@ impl<'a> Ranges<'a> {
                         Loose::Same => Some((a == b).into()),
                         Loose::Compare(op) => Some(loose_compare(op, a, b).into()),
                         Loose::Arith(op) => loose_arith(op, a, b).ok(),
+                        Loose::Call(function) => Some(loose_call(function, a, b)),
                     });
                 let mut results: Vec<_> = results.collect();
                 results.dedup();

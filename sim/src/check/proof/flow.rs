@@ -37,7 +37,7 @@ pub(super) fn plays_slot(card: CardId) -> Slot {
 /// A place in a run from which play goes on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Point {
-    /// Where play is taken up: the opening, or a waiting choice.
+    /// Where play is taken up: the opening, a waiting choice, or a body that runs again.
     Body(Address),
     /// A turn begins, or goes on after a pile has played itself.
     Turn,
@@ -198,7 +198,7 @@ impl<'a> Flow<'a> {
     }
 
     /// Notes that play can stand at a point, knowing this.
-    fn reach(&mut self, point: Point, mut local: Local) {
+    pub(super) fn reach(&mut self, point: Point, mut local: Local) {
         if matches!(point, Point::Turn | Point::TurnEnd) {
             local.set(PHASE, Range::just(PLAYER));
         }
