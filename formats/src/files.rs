@@ -10,6 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::LoadError;
 use crate::decode::decode;
+use crate::language::{self, Format};
 use crate::tree::Syntax;
 
 /// Lists the files that storydeck wrote into the folder that holds it, one a line.
@@ -37,6 +38,10 @@ pub(crate) fn find(path: &Path) -> Result<Found, LoadError> {
             format!("`{name}` is only one file of a Dendry project"),
             "name the project's folder, which holds `info.dry` or `source/info.dry`",
         )),
+        _ if is_translation(path) => Err(LoadError::unplaced(
+            format!("`{name}` is a translation, not a deck"),
+            "name the deck, which lists its translations under `languages`",
+        )),
         other if NOT_READ.contains(&other) => Err(LoadError::unplaced(
             format!("`{name}` is a .{other} file, which storydeck does not read"),
             ACCEPTED,
@@ -55,7 +60,8 @@ fn folder(path: &Path) -> Result<Found, LoadError> {
         }
     }
     let files = walk(path, |file| syntax(file) != Syntax::Unknown)?;
-    let files: Vec<_> = files.into_iter().filter(|file| !begins_as_output(file)).collect();
+    let is_deck = |file: &PathBuf| !begins_as_output(file) && !is_translation(file);
+    let files: Vec<_> = files.into_iter().filter(is_deck).collect();
     if files.is_empty() {
         let message = format!("the folder `{}` holds no deck files", path.display());
         return Err(LoadError::unplaced(message, format!("{ACCEPTED} with an `info.dry`")));
@@ -151,6 +157,17 @@ fn begins_as_output(path: &Path) -> bool {
     syntax(path) == Syntax::Json && read(path, 512).is_ok_and(|head| is_output(&decode(head).text))
 }
 
+/// A translator's sheet is told by its header, since a deck need not name every one beside it.
+fn is_translation(path: &Path) -> bool {
+    match Format::of(path) {
+        Some(Format::Po) => true,
+        Some(Format::Csv) if path.is_file() => {
+            read(path, 1 << 16).is_ok_and(|head| language::is_translation(&decode(head).text))
+        }
+        _ => false,
+    }
+}
+
 /// Whether this is JSON with the key that storydeck writes first in all its own.
 pub(crate) fn is_output(text: &str) -> bool {
     let inside = text.trim_start().strip_prefix('{');
@@ -215,7 +232,7 @@ pub(crate) fn syntax(path: &Path) -> Syntax {
     }
 }
 
-fn extension(path: &Path) -> String {
+pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 

@@ -14,9 +14,11 @@
 //! ```
 
 mod decode;
+mod delimited;
 mod dendry;
 mod error;
 mod files;
+mod language;
 mod load;
 mod native;
 mod printable;
@@ -32,6 +34,10 @@ pub use sources::{Location, Sources};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::files::{MANIFEST, outputs};
+    pub use crate::language::{
+        Catalog, Entry, Format, Line, Merged, Script, Standing, Translated, code_fault,
+    };
+    pub use crate::load::script;
     pub use crate::printable::printable;
     pub use crate::render::marked_line;
 }

@@ -41,7 +41,12 @@ impl<'a> Resolver<'a> {
             let path: String = parent.into_iter().chain([row]).map(name).collect();
             let mut fields = this.fields(&row.fields, &path);
             if step.is_beat {
-                fields.0.extend(self.resource_name(&fields, &path));
+                // A resource is for the game to match, so its translation stands beside it.
+                let resource = fields.text("resource").map(String::from);
+                match &resource {
+                    Some(name) => self.add_name(&mut fields, &path, "name", Named::Resource(name)),
+                    None => self.add_name(&mut fields, &path, "label", Named::Choice(&row.id)),
+                }
             }
             Row {
                 repeater: row.repeater.to_string(),
@@ -50,7 +55,10 @@ impl<'a> Resolver<'a> {
                 fields,
             }
         });
-        let (fields, rows) = (this.fields(&step.fields, ""), rows.collect::<Vec<_>>());
+        let (mut fields, rows) = (this.fields(&step.fields, ""), rows.collect::<Vec<_>>());
+        if let Some(id) = fields.text("id").filter(|_| step.is_objective()).map(String::from) {
+            self.add_name(&mut fields, "", "text", Named::Objective(&id));
+        }
         let choices = self.state.offer.iter().filter(|_| asks).map(|offered| StepChoice {
             choice: offered.choice,
             id: self.deck.choices[offered.choice.index()].name.to_string(),
@@ -78,11 +86,12 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// A reward's resource is for the game to match, so its translation stands beside it.
-    fn resource_name(self, item: &Fields, path: &str) -> Option<Field> {
-        let name = self.state.translated(self.deck, Named::Resource(item.text("resource")?))?;
-        let value = FieldValue::Text(RichText { text: name.into(), mentions: Vec::new() });
-        Some(Field { code: "name".into(), key: format!("{path}name"), value })
+    /// Where a beat would be shown by a bare name, gives it that name's translation as a field.
+    fn add_name(self, fields: &mut Fields, path: &str, code: &str, named: Named<'_>) {
+        if let (Some(name), None) = (self.state.translated(self.deck, named), fields.get(code)) {
+            let value = FieldValue::Text(RichText { text: name.into(), mentions: Vec::new() });
+            fields.0.push(Field { code: code.into(), key: format!("{path}{code}"), value });
+        }
     }
 
     pub(super) fn received(self, trace: &[u32]) -> Vec<Item> {

@@ -12,6 +12,7 @@ mod data;
 mod expect;
 mod fields;
 mod keys;
+mod languages;
 mod pacing;
 mod piles;
 mod players;
@@ -27,6 +28,7 @@ use storydeck_engine::internal::model::{DeckModel, Name, Pile};
 use storydeck_engine::{Diagnostic, Span};
 
 use crate::Source;
+use crate::language::Script;
 use crate::tree::{self, Allowance, Entry, Node, Shape, Syntax};
 
 const MAX_CARDS: usize = 4_000_000;
@@ -36,9 +38,18 @@ const MAIN_PILE: &str = "main";
 /// since the compiler would then report each use of them.
 pub(crate) fn read(
     files: &[(Source<'_>, Syntax)],
+    mut keeps_texts: bool,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Option<DeckModel> {
-    read_as(false, files, diagnostics)?.finish()
+) -> Option<(DeckModel, Script)> {
+    // The key may come after the texts. Looking ahead for it saves reading the deck twice.
+    keeps_texts |= files.iter().any(|(file, _)| file.text.contains("languages"));
+    let earlier = diagnostics.len();
+    let (model, script) = read_as(false, keeps_texts, files, diagnostics)?.finish()?;
+    if script.is_declared && !keeps_texts {
+        diagnostics.truncate(earlier);
+        return read(files, true, diagnostics);
+    }
+    Some((model, script))
 }
 
 /// Reads the files beside an imported story, which hold only what a check needs.
@@ -46,16 +57,20 @@ pub(crate) fn read_beside(
     files: &[(Source<'_>, Syntax)],
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<DeckModel> {
-    read_as(true, files, diagnostics).filter(|reader| reader.is_whole).map(|reader| reader.model)
+    read_as(true, false, files, diagnostics)
+        .filter(|reader| reader.is_whole)
+        .map(|reader| reader.model)
 }
 
 fn read_as<'a>(
     is_beside: bool,
+    keeps_texts: bool,
     files: &[(Source<'a>, Syntax)],
     diagnostics: &'a mut Vec<Diagnostic>,
 ) -> Option<Reader<'a>> {
     let mut aliases = Allowance::for_bytes(files.iter().map(|(file, _)| file.text.len()).sum());
     let mut reader = Reader { is_beside, ..Reader::new(files.first()?.0, diagnostics) };
+    reader.script.keeps_texts = keeps_texts;
     for &(source, syntax) in files {
         reader.source = source;
         match tree::parse(source, syntax, &mut aliases) {
@@ -102,6 +117,7 @@ struct Reader<'a> {
     /// How many ids have been made up for things that lack one.
     nameless: usize,
     typed: typed::Typed<'a>,
+    script: Script,
 }
 
 impl<'a> Reader<'a> {
@@ -119,6 +135,7 @@ impl<'a> Reader<'a> {
             has_chapters: false,
             nameless: 0,
             typed: typed::Typed::default(),
+            script: Script::default(),
         }
     }
 
@@ -205,6 +222,7 @@ impl<'a> Reader<'a> {
                 agree(&mut self.words_per_minute, speed, key, span, self.diagnostics);
                 self.model.words_per_minute = self.words_per_minute.map(|(speed, _)| speed);
             }
+            "languages" => self.languages(&value),
             "players" => self.players(&value),
             "qualities" => self.qualities(&value),
             "piles" => self.piles(&value),
@@ -229,7 +247,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn finish(mut self) -> Option<DeckModel> {
+    fn finish(mut self) -> Option<(DeckModel, Script)> {
         self.read_typed();
         if !self.is_whole {
             return None;
@@ -245,12 +263,13 @@ impl<'a> Reader<'a> {
             );
         }
         let mut model = self.model;
+        self.script.title = self.title.as_ref().map(|(_, span)| *span).unwrap_or_default();
         model.title = self.title.map(|(title, _)| title);
         model.patience = self.patience.map(|(patience, _)| patience);
         if !model.piles.iter().any(|pile| &*pile.id.text == MAIN_PILE) {
             model.piles.insert(0, Pile::new(Name::new(MAIN_PILE, Span::default())));
         }
-        Some(model)
+        Some((model, self.script))
     }
 
     fn span(&self, node: &Node) -> Span {

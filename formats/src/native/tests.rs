@@ -11,9 +11,9 @@ use crate::tree::Syntax;
 fn read(text: &str, syntax: Syntax) -> DeckModel {
     let source = Source { number: 0, path: "deck".as_ref(), text };
     let mut diagnostics = Vec::new();
-    let model = super::read(&[(source, syntax)], &mut diagnostics);
+    let model = super::read(&[(source, syntax)], false, &mut diagnostics);
     assert_eq!(diagnostics, []);
-    model.unwrap()
+    model.unwrap().0
 }
 
 fn yaml(text: &str) -> DeckModel {

@@ -217,13 +217,14 @@ impl Reader<'_> {
         if let Some((Style::Block, _)) = node.styled() {
             text = text.trim_end_matches('\n');
         }
-        if text.is_empty() {
-            None
+        let parts = if text.is_empty() {
+            return None;
         } else if text.contains(['{', '\\']) {
-            self.parsed(node, text, parse_text)
+            self.parsed(node, text, parse_text)?
         } else {
-            Some(Text::plain(text))
-        }
+            Text::plain(text)
+        };
+        Some(self.line(node, text, parts))
     }
 
     /// Runs one of the engine's parsers on `text`, which begins the node's own.

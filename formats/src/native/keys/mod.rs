@@ -39,6 +39,7 @@ pub(super) const DECK: Keys = Keys {
         "world_start",
         "players",
         "words_per_minute",
+        "languages",
         "patience",
         "expect",
         "allow",
@@ -51,6 +52,11 @@ pub(super) const BESIDE: Keys = Keys {
     own: &["format", "endings", "objectives", "expect", "allow", "players", "words_per_minute"],
     has_body: false,
 };
+pub(super) const LANGUAGES: Keys = Keys::plain(
+    "`languages`",
+    "{source: en, translations: {fr: fr.po}}",
+    &["source", "translations", "qualities"],
+);
 pub(super) const QUALITY: Keys = Keys {
     owner: "a quality",
     example: "{start: 5, min: 0}",
@@ -219,6 +225,7 @@ const SYNONYMS: &[(&[&str], &[&str])] = &[
     (&["choices"], &["options"]),
     (&["arguments", "args"], &["with", "args"]),
     (&["kind"], &["type"]),
+    (&["translations", "locales"], &["languages"]),
     (&["each", "foreach", "for_each"], &["for"]),
     (&["amount", "quantity"], &["count"]),
     (&["image", "background"], &["picture"]),

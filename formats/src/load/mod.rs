@@ -1,5 +1,7 @@
 //! From a path or some text to a compiled deck.
 
+mod languages;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -9,8 +11,11 @@ use storydeck_engine::{Deck, Diagnostic, Severity, Span};
 
 use crate::decode::{Decoded, decode, with_plain_layout};
 use crate::files::{self, Found};
+use crate::language::Script;
 use crate::tree::Syntax;
 use crate::{LoadError, Sources, dendry, native};
+use languages::Wanted;
+pub use languages::script;
 
 /// The most bytes in all of a deck's files. Even if decoding trebles them, a span can hold that.
 const MAX_BYTES: u64 = 1_000_000_000;
@@ -77,14 +82,24 @@ pub fn load_as_it_is(path: impl AsRef<Path>) -> Result<Loaded, LoadError> {
 #[derive(Clone, Debug)]
 pub struct Load {
     path: PathBuf,
+    /// Stands for the file at `path`.
+    text: Option<String>,
     extra: Option<PathBuf>,
     as_it_is: bool,
+    wanted: Wanted,
 }
 
 impl Load {
     /// Loads what [`load`] would.
     pub fn new(path: impl AsRef<Path>) -> Self {
-        Self { path: path.as_ref().to_owned(), extra: None, as_it_is: false }
+        let (path, wanted) = (path.as_ref().to_owned(), Wanted::default());
+        Self { path, text: None, extra: None, as_it_is: false, wanted }
+    }
+
+    /// Loads a deck from text: JSON if `name` ends in `.json`, and otherwise YAML. No file that it
+    /// names is read, so give its translations with [`language_text`](Self::language_text).
+    pub fn text(name: &str, text: &str) -> Self {
+        Self { text: Some(text.into()), ..Self::new(name) }
     }
 
     /// Reads a YAML or JSON file as well: as one more of the deck's files or, for a Dendry
@@ -106,17 +121,29 @@ impl Load {
     ///
     /// When a path cannot be read, or the deck has errors. They are all reported at once.
     pub fn run(&self) -> Result<Loaded, LoadError> {
-        let read = |paths, stories| {
-            Loader::read(paths, stories).map(|loader| Loader { as_it_is: self.as_it_is, ..loader })
-        };
+        self.with_script().map(|(loaded, _)| loaded)
+    }
+
+    fn with_script(&self) -> Result<(Loaded, Script), LoadError> {
+        let set =
+            |loader| Loader { as_it_is: self.as_it_is, wanted: self.wanted.clone(), ..loader };
+        let read = |paths, stories| set(Loader::default()).read(paths, stories);
         let extra = self.extra.as_deref().map(files::extra).transpose()?;
+        if let Some(text) = &self.text {
+            let loader = Loader::of_text(&self.path, text, files::syntax(&self.path))?;
+            return set(loader).read(Vec::from_iter(extra), 0)?.lone();
+        }
         match files::find(&self.path)? {
             Found::File(path) => read(files::joined(vec![path], extra), 0)?.lone(),
             Found::Folder(paths) => read(files::joined(paths, extra), 0)?.native(),
+            Found::Dendry(..) if self.wanted.is_anything() => Err(LoadError::unplaced(
+                "a Dendry story cannot be translated",
+                "languages are for decks in YAML or JSON",
+            )),
             Found::Dendry(mut paths, beside) => {
                 let stories = paths.len();
                 paths.extend(files::joined(beside, extra));
-                read(paths, stories)?.dendry()
+                Ok((read(paths, stories)?.dendry()?, Script::default()))
             }
         }
     }
@@ -128,13 +155,13 @@ impl Load {
 ///
 /// When the deck has errors. They are all reported at once.
 pub fn from_yaml(name: &str, text: &str) -> Result<Loaded, LoadError> {
-    Loader::of_text(name, text, Syntax::Yaml)?.lone()
+    Ok(Loader::of_text(name.as_ref(), text, Syntax::Yaml)?.lone()?.0)
 }
 
 /// [`from_yaml`], with the leniency of [`load_as_it_is`].
 #[doc(hidden)]
 pub fn from_yaml_as_it_is(name: &str, text: &str) -> Result<Loaded, LoadError> {
-    Loader { as_it_is: true, ..Loader::of_text(name, text, Syntax::Yaml)? }.lone()
+    Ok(Loader { as_it_is: true, ..Loader::of_text(name.as_ref(), text, Syntax::Yaml)? }.lone()?.0)
 }
 
 /// Loads a deck from JSON, which may have comments and trailing commas. Messages call it `name`.
@@ -143,21 +170,24 @@ pub fn from_yaml_as_it_is(name: &str, text: &str) -> Result<Loaded, LoadError> {
 ///
 /// When the deck has errors. They are all reported at once.
 pub fn from_json(name: &str, text: &str) -> Result<Loaded, LoadError> {
-    Loader::of_text(name, text, Syntax::Json)?.lone()
+    Ok(Loader::of_text(name.as_ref(), text, Syntax::Json)?.lone()?.0)
 }
 
 #[derive(Default)]
-struct Loader {
+pub(crate) struct Loader {
     sources: Sources,
-    /// One for each source but Dendry's, which come first.
+    /// One for each source but Dendry's, which come first, and translations, which come last.
     syntaxes: Vec<Syntax>,
-    diagnostics: Vec<Diagnostic>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
     as_it_is: bool,
+    /// The deck was given as text.
+    is_text: bool,
+    wanted: Wanted,
 }
 
 impl Loader {
     /// Reads `paths`, of which the first `stories` are Dendry's.
-    fn read(paths: Vec<PathBuf>, stories: usize) -> Result<Self, LoadError> {
+    fn read(mut self, paths: Vec<PathBuf>, stories: usize) -> Result<Self, LoadError> {
         let mut total = 0_u64;
         for path in &paths {
             total = total.saturating_add(fs::metadata(path).map_or(0, |file| file.len()));
@@ -165,7 +195,6 @@ impl Loader {
                 return Err(too_large(path));
             }
         }
-        let mut loader = Self::default();
         // A pipe does not tell its size beforehand.
         let mut room = MAX_BYTES;
         for (at, path) in paths.into_iter().enumerate() {
@@ -173,16 +202,16 @@ impl Loader {
                 files::read(&path, room + 1).map_err(|error| files::unreadable(&path, &error))?;
             room = room.checked_sub(bytes.len() as u64).ok_or_else(|| too_large(&path))?;
             let syntax = (at >= stories).then(|| files::syntax(&path));
-            loader.add(path, bytes, syntax)?;
+            self.add(path, bytes, syntax)?;
         }
-        Ok(loader)
+        Ok(self)
     }
 
-    fn of_text(name: &str, text: &str, syntax: Syntax) -> Result<Self, LoadError> {
+    fn of_text(name: &Path, text: &str, syntax: Syntax) -> Result<Self, LoadError> {
         if text.len() as u64 > MAX_BYTES {
-            return Err(too_large(name.as_ref()));
+            return Err(too_large(name));
         }
-        let mut loader = Self::default();
+        let mut loader = Self { is_text: true, ..Self::default() };
         loader.add(name.into(), text.into(), Some(syntax))?;
         Ok(loader)
     }
@@ -218,17 +247,21 @@ impl Loader {
     }
 
     /// A file that was asked for by name is never passed over in silence.
-    fn lone(self) -> Result<Loaded, LoadError> {
+    fn lone(self) -> Result<(Loaded, Script), LoadError> {
         if let Some(source) = self.sources.iter().find(|source| files::is_output(source.text)) {
             return Err(files::own_output(source.path));
         }
         self.native()
     }
 
-    fn native(mut self) -> Result<Loaded, LoadError> {
+    fn native(mut self) -> Result<(Loaded, Script), LoadError> {
         let files: Vec<_> = self.sources.iter().zip(self.syntaxes.iter().copied()).collect();
-        let model = native::read(&files, &mut self.diagnostics);
-        self.finish(model)
+        let read = native::read(&files, self.wanted.is_anything(), &mut self.diagnostics);
+        let (mut model, mut script) = read.unzip();
+        if let Some((model, script)) = model.as_mut().zip(script.as_mut()) {
+            self.translate(model, script)?;
+        }
+        Ok((self.finish(model)?, script.unwrap_or_default()))
     }
 
     fn dendry(mut self) -> Result<Loaded, LoadError> {
