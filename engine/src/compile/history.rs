@@ -51,15 +51,30 @@ impl<'m> History<'m> {
         }
     }
 
+    /// The first of the cards that a `for` made of the one with this id. All have the tag `id.*`.
+    pub(super) fn first_copy(&self, id: &str) -> Option<CardId> {
+        self.tagged.get(&*copies_tag(id))?.first().copied()
+    }
+
     pub(super) fn spot(&mut self, card: Option<CardId>, within: &str) -> u32 {
         let next = self.spots.len() as u32;
         *self.spots.entry((card, within.into())).or_insert(next)
     }
 }
 
+fn copies_tag(id: &str) -> String {
+    format!("{}.*", id.strip_suffix(".*").unwrap_or(id))
+}
+
 impl Compiler<'_> {
     /// `played(subject)`, or `since(subject)`.
     pub(super) fn played(&mut self, subject: &Subject, since: bool) -> Typed {
+        if let Subject::Card(name) = subject
+            && !self.deck.names.cards.contains_key(&*name.text)
+            && self.history.first_copy(&name.text).is_some()
+        {
+            return self.played(&Subject::Tag(Name::new(copies_tag(&name.text), name.span)), since);
+        }
         let (written, card) = match subject {
             Subject::Card(name) if !self.is_only_a_tag(name) => match self.card_named(name) {
                 Some(card) => (Arc::from(&*name.text), Some(card)),

@@ -7,6 +7,7 @@ mod expect;
 mod expr;
 mod history;
 mod languages;
+mod mentions;
 mod names;
 mod nodes;
 mod patience;
@@ -107,6 +108,8 @@ struct Compiler<'m> {
     places: FxHashMap<u32, deck::Address>,
     /// The text at hand is an entity's name.
     is_in_name: bool,
+    /// It is one of an entity's fields.
+    is_in_entity: bool,
     /// Each text that can be translated, its line, and whether it is an entity's name.
     lines: Vec<(deck::TextId, u32, bool)>,
 }
@@ -130,6 +133,7 @@ impl<'m> Compiler<'m> {
             keys: FxHashMap::default(),
             places: FxHashMap::default(),
             is_in_name: false,
+            is_in_entity: false,
             lines: Vec::new(),
         };
         // These become `NodeId::ZERO` and `NodeId::ONE`.

@@ -80,7 +80,16 @@ impl Compiler<'_> {
 
     pub(super) fn card_named(&mut self, name: &Name) -> Option<CardId> {
         let found = self.deck.names.cards.get(&*name.text).copied();
-        if found.is_none() {
+        if found.is_none()
+            && let Some(first) = self.history.first_copy(&name.text)
+        {
+            let message = format!("`{}` is written `for` several entities", name.text);
+            let hint = format!(
+                "name one of its cards, such as `{}`",
+                self.model.cards[first.index()].id.text
+            );
+            self.error("unknown-name", name.span, message, hint);
+        } else if found.is_none() {
             let advice = match self.deck.names.endings.contains_key(&*name.text) {
                 true => format!("that is an ending: write `end: {}`", name.text),
                 false => "add a card with that id".into(),
@@ -134,6 +143,9 @@ impl Compiler<'_> {
                 "use the `id` of one in a chapter",
             );
         }
+        if self.unknown_field(name, span).is_some() {
+            return;
+        }
         if self.deck.story.entity_ids.contains_key(name) {
             let message = format!("`{name}` is an entity, not a quality");
             let hint = format!("name one of its fields, as in `{name}.trust`");
@@ -164,7 +176,13 @@ impl Compiler<'_> {
             ("no" | "off", _) => "write `false`".into(),
             _ => format!("declare it under `qualities`, as in `{name}: 0`"),
         };
-        self.unknown("quality", &Name::new(name, span), known.chain(["turn"]), &advice);
+        let entities = model.entities.iter().map(|entity| &*entity.id.text);
+        self.unknown(
+            "quality",
+            &Name::new(name, span),
+            known.chain(["turn"]).chain(entities),
+            &advice,
+        );
     }
 
     pub(super) fn unknown<'a>(

@@ -41,7 +41,9 @@ impl Compiler<'_> {
             let name = entity.name.as_ref().map(|name| self.text(name));
             self.is_in_name = false;
             let (id, span) = (Arc::from(&*entity.id.text), entity.id.span);
+            self.is_in_entity = true;
             let fields = self.fields(&entity.fields);
+            self.is_in_entity = false;
             self.deck.story.entities.push(story::Entity {
                 id,
                 span,
@@ -192,6 +194,12 @@ impl Compiler<'_> {
         let fixed = |value: FieldValue| Content::Fixed(Box::new(value));
         Some(match content {
             Written::Text(text) => Content::Text(self.text(text)),
+            // A command's `{mara}` hands over the entity.
+            Written::Value(model::Expr { kind: model::ExprKind::Name(name), .. })
+                if let Some(&entity) = self.deck.story.entity_ids.get(&**name) =>
+            {
+                Content::Entity(entity)
+            }
             Written::Value(expr) => {
                 let typed = self.typed(expr, Dice::None);
                 Content::Value(self.as_value(typed))

@@ -28,13 +28,9 @@ impl Compiler<'_> {
             Part::Words(words) => Piece::Words(words.clone()),
             Part::Value(expr)
                 if let ExprKind::Name(name) = &expr.kind
-                    && let Some(&entity) = self.deck.story.entity_ids.get(&**name) =>
+                    && let Some(piece) = self.mention(name, expr.span) =>
             {
-                if self.is_in_name {
-                    let message = "an entity's name cannot mention an entity";
-                    self.error("wrong-kind", expr.span, message, "write the name out");
-                }
-                Piece::Mention(entity)
+                piece
             }
             Part::Value(expr) => {
                 let typed = self.typed(expr, Dice::None);

@@ -188,6 +188,8 @@ pub enum Piece {
     Value(NodeId),
     /// The name of the entity at this place.
     Mention(u32),
+    /// That entity's text field with this code.
+    Quote(u32, Box<str>),
     Cases(Vec<(NodeId, Vec<Piece>)>, Vec<Piece>),
     Variants(Variation, Vec<Vec<Piece>>),
 }

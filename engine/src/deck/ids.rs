@@ -95,7 +95,7 @@ impl Key<ChoiceId> for &str {
                 &FxHashMap::default(),
                 "choice",
                 self,
-                deck.choices().map(|choice| choice.name()),
+                deck.0.choices.iter().map(|choice| &*choice.name),
             ),
         }
     }
@@ -114,11 +114,13 @@ fn look_up<'a, Id: Copy>(
     ids: &FxHashMap<Arc<str>, Id>,
     kind: &'static str,
     name: &str,
-    known: impl Iterator<Item = &'a str>,
+    known: impl Iterator<Item = &'a str> + Clone,
 ) -> Result<Id, Error> {
+    // A card that is written `for` several entities is known only by its copies: `gossip.mara`.
+    let is_copy = |it: &&str| it.strip_prefix(name).is_some_and(|rest| rest.starts_with('.'));
     ids.get(name).copied().ok_or_else(|| Error::UnknownName {
         kind,
         name: name.into(),
-        nearest: nearest(name, known).map(String::from),
+        nearest: known.clone().find(is_copy).or_else(|| nearest(name, known)).map(String::from),
     })
 }

@@ -6,6 +6,7 @@ use super::dice::{Dice, salt};
 use super::machine::Machine;
 use super::state::State;
 use super::{Event, Host};
+use crate::deck::story::Content;
 use crate::deck::{Compiled, Piece, TextId};
 use crate::expr::{Eval, Node};
 use crate::model::{Named, Variation};
@@ -83,10 +84,10 @@ impl State {
             dice,
             play: play.saturating_sub(1) as usize,
             words: String::new(),
+            is_quoting: false,
         };
         // The dice are those of the deck's own words, so each language falls on the same variant.
-        let translated = deck.languages.get(self.language).and_then(|it| it.texts.get(&text));
-        writer.pieces(translated.unwrap_or(pieces));
+        writer.text(text);
         RichText { text: writer.words, mentions: writer.mentions }
     }
 }
@@ -96,7 +97,7 @@ fn wording(pieces: &[Piece]) -> u64 {
     let mix = |key: u64, part: u64| key.rotate_left(7).wrapping_add(part);
     pieces.iter().fold(TEXT, |key, piece| match piece {
         Piece::Words(words) => mix(key, salt("words", words)),
-        Piece::Value(_) | Piece::Mention(_) => key,
+        Piece::Value(_) | Piece::Mention(_) | Piece::Quote(..) => key,
         Piece::Cases(cases, otherwise) => cases
             .iter()
             .map(|(_, text)| text)
@@ -116,9 +117,16 @@ struct Writer<'a> {
     /// Counting from 0.
     play: usize,
     words: String,
+    is_quoting: bool,
 }
 
 impl Writer<'_> {
+    fn text(&mut self, text: TextId) {
+        let deck = self.deck;
+        let translated = deck.languages.get(self.state.language).and_then(|it| it.texts.get(&text));
+        self.pieces(translated.unwrap_or(&deck.texts[text as usize]));
+    }
+
     fn pieces(&mut self, pieces: &[Piece]) {
         for piece in pieces {
             match piece {
@@ -129,6 +137,17 @@ impl Writer<'_> {
                     self.words.push_str(&self.state.entity_name(self.deck, *at));
                     let (id, kind) = (entity.id.to_string(), entity.kind.to_string());
                     self.mentions.push(Mention { bytes: start..self.words.len(), id, kind });
+                }
+                // Only a translation can quote within a quotation, which might never end.
+                Piece::Quote(..) if self.is_quoting => self.words.push('?'),
+                Piece::Quote(at, code) => {
+                    let fields = &self.deck.story.entities[*at as usize].fields;
+                    if let Some(&(_, Content::Text(text))) = fields.iter().find(|it| it.0 == *code)
+                    {
+                        self.is_quoting = true;
+                        self.text(text);
+                        self.is_quoting = false;
+                    }
                 }
                 Piece::Value(node) => {
                     // Text cannot fail a run, or a game and the simulator would disagree.

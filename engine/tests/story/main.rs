@@ -1,6 +1,9 @@
 //! The story layer as a game sees it. Each test names the behaviour, and its comment the rule.
 
+mod each;
+mod entities;
 mod nodes;
+mod ready_made;
 mod runner;
 mod spine;
 mod stage;

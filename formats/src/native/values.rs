@@ -6,6 +6,7 @@ use storydeck_engine::internal::{Place, parse_expr, parse_text};
 
 use super::Reader;
 use super::fields::Fields;
+use super::typed::Bind;
 use crate::printable::shortened;
 use crate::tree::{Node, Places, Shape, Style, quoting_hint};
 
@@ -70,7 +71,7 @@ impl Reader<'_> {
             let hint = "write one, and put it in quotes if it begins with `#`";
             self.error("bad-value", self.span(node), message, hint);
         }
-        name
+        name.map(|name| self.typed.bound_under(key, name))
     }
 
     /// The name in `part`, which begins at byte `start` of the node's text.
@@ -228,13 +229,14 @@ impl Reader<'_> {
     }
 
     /// Runs one of the engine's parsers on `text`, which begins the node's own.
-    pub(super) fn parsed<T>(
+    pub(super) fn parsed<T: Bind>(
         &mut self,
         node: &Node,
         text: &str,
         parse: fn(&str, Place<'_>) -> Result<T, Box<Diagnostic>>,
     ) -> Option<T> {
         let places = Places::new(self.source, node);
-        parse(text, &|bytes| places.span(bytes)).map_err(|fault| self.diagnostics.push(*fault)).ok()
+        let parsed = parse(text, &|bytes| places.span(bytes));
+        Some(self.typed.bound(parsed.map_err(|fault| self.diagnostics.push(*fault)).ok()?))
     }
 }

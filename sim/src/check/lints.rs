@@ -156,7 +156,7 @@ pub(super) fn qualities(
 fn in_text(pieces: &[Piece], nodes: &mut Vec<NodeId>) {
     for piece in pieces {
         match piece {
-            Piece::Words(_) | Piece::Mention(_) => {}
+            Piece::Words(_) | Piece::Mention(_) | Piece::Quote(..) => {}
             Piece::Value(node) => nodes.push(*node),
             Piece::Cases(cases, otherwise) => {
                 nodes.extend(cases.iter().map(|(when, _)| when));

@@ -76,7 +76,7 @@ impl Durations {
 fn words(pieces: &[Piece]) -> f64 {
     let of = |piece: &Piece| match piece {
         Piece::Words(text) => text.split_whitespace().map(words_in).sum(),
-        Piece::Value(_) | Piece::Mention(_) => 1.0,
+        Piece::Value(_) | Piece::Mention(_) | Piece::Quote(..) => 1.0,
         Piece::Cases(cases, otherwise) => {
             let all = words(otherwise) + cases.iter().map(|it| words(&it.1)).sum::<f64>();
             all / (cases.len() + 1) as f64

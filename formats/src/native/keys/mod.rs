@@ -264,6 +264,7 @@ impl<'k> Keys<'k> {
 pub(super) fn owner_of(written: &str) -> Option<&'static str> {
     [&CARD, &DECK, &CHOICE, &QUALITY, &PILE, &CHECK, &OBJECTIVE, &IF]
         .into_iter()
+        .chain(&typed::OF_TYPES)
         .find(|keys| keys.find(written).is_some())
         .map(|keys| keys.owner)
 }

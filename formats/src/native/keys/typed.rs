@@ -52,10 +52,20 @@ pub(in crate::native) const LOOT: Keys = Keys {
 pub(in crate::native) const ITEM: Keys =
     Keys::plain("an item", "{item: rope, count: 2}", &["item", "count", "cell"]);
 
+/// Keys that give away a card whose `type` was left out.
+pub(super) const OF_TYPES: [Keys; 6] = [
+    Keys::plain("a node, which has a `type`", "", &["fields", "exits"]),
+    Keys::plain("a node with `type: exchange`", "", &["lines", "replies"]),
+    Keys::plain("a node with `type: location`", "", &["spots", "zones", "doors"]),
+    Keys::plain("a node with `type: sequence`", "", &["shots", "captions"]),
+    Keys::plain("a node with `type: teach`", "", &["nudges", "remember", "knows_it"]),
+    Keys::plain("a node with `type: checkpoint`", "", &["spawn", "keep_records", "fails"]),
+];
+
 /// What every entity takes beside its fields.
 pub(in crate::native) const ENTITY: [&str; 5] = ["type", "name", "tags", "instances", "formerly"];
 
-/// What every node takes. A check would roll before the node is shown, so it stands in an exit.
+/// What every node takes.
 pub(in crate::native) fn of_every_node() -> impl Iterator<Item = &'static str> {
-    CARD.all().filter(|&key| key != "check").chain(["fields"])
+    CARD.all().chain(["fields"])
 }

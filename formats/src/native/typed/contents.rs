@@ -5,7 +5,9 @@ use storydeck_engine::Diagnostic;
 use storydeck_engine::internal::model::{
     Arith, Content, Expr, ExprKind, Field, Item, Name, Quality,
 };
+use storydeck_engine::internal::nearest;
 
+use super::Typed;
 use super::spec::{Holds, Spec};
 use crate::native::fields::Fields;
 use crate::native::keys::typed as keys;
@@ -23,6 +25,11 @@ impl Reader<'_> {
                 Some(node) => self.content(spec, node),
                 None => spec.default.clone(),
             };
+            // An empty grid still has a shape to draw.
+            let content = content.or(match spec.kind {
+                Holds::Items(grid @ Some(_)) => Some(Content::Items(Vec::new(), grid)),
+                _ => None,
+            });
             Some(Field::new(&spec.code, placed(content?, spec)))
         };
         specs.iter().filter(|spec| !spec.is_repeater()).filter_map(field).collect()
@@ -64,7 +71,7 @@ impl Reader<'_> {
             }
             Holds::Code => Content::Code(self.words(node, key)?.trim().into()),
             Holds::Media => Content::Media(self.words(node, key)?.trim().into()),
-            Holds::Speaker => Content::Speaker(self.name(node, "speaker")?),
+            Holds::Speaker => Content::Speaker(self.voice(node)?),
             Holds::Entity(of) => {
                 let name = self.name(node, key)?;
                 Content::Entity(self.member(name, of.as_ref(), key)?)
@@ -75,14 +82,40 @@ impl Reader<'_> {
                     names.filter_map(|it| self.member(it, of.as_ref(), key)).collect(),
                 )
             }
-            Holds::Variable => Content::Variable(self.name(node, key)?),
-            Holds::Variables => Content::Variables(self.names(node, key)),
+            Holds::Variable => {
+                let name = self.name(node, key)?;
+                Content::Variable(self.typed.bound(name))
+            }
+            Holds::Variables => {
+                let names = self.names(node, key).into_iter();
+                Content::Variables(names.map(|name| self.typed.bound(name)).collect())
+            }
             Holds::Point(_) => Content::Point(self.fractions(node, key)?, "".into()),
             Holds::Rectangle(_) => Content::Rectangle(self.fractions(node, key)?, "".into()),
             Holds::Items(grid) => Content::Items(self.item_list(node, *grid), *grid),
             Holds::Data => Content::Data(Box::new(self.datum(node))),
             Holds::Rows { .. } => return None,
         })
+    }
+
+    /// A speaker need not be declared, but one who is nearly declared is likely a slip.
+    fn voice(&mut self, node: &Node) -> Option<Name> {
+        let name = self.name(node, "speaker")?;
+        let Typed { cast, heard, .. } = &mut self.typed;
+        let speakers = self.model.speakers.iter().map(|speaker| &*speaker.id.text);
+        if !cast.places.contains_key(&name.text)
+            && heard.len() < 10_000
+            && heard.insert(name.text.clone())
+            && !speakers.clone().any(|id| *id == *name.text)
+            && let Some(near) =
+                nearest(&name.text, speakers.chain(cast.ids.iter().map(|id| &*id.text)).take(1000))
+        {
+            let message =
+                format!("`{}` is not among the speakers, and is shown by that name", name.text);
+            let hint = format!("did you mean `{near}`?");
+            self.warn("unknown-speaker", name.span, message, hint);
+        }
+        Some(name)
     }
 
     fn amount(&mut self, node: &Node, key: &str, bounds: Option<&Quality>) -> Option<Expr> {

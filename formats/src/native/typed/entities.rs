@@ -21,8 +21,8 @@ const OPEN_TYPES: [&str; 4] = ["character", "item", "place", "action"];
 const NOBODY: &str = "none";
 const MAX_INSTANCES: u32 = 1000;
 const MAX_ENTITIES: usize = 100_000;
-/// Each field that points to an entity lists all that it might point to.
-const MAX_LINKS: usize = 2_000_000;
+/// One that is chosen from a list counts once for each option.
+const MAX_FIELDS: usize = 2_000_000;
 
 /// The deck's entities, known by name before anything else is read.
 #[derive(Default)]
@@ -31,7 +31,7 @@ pub(super) struct Cast {
     pub(super) places: FxHashMap<Box<str>, usize>,
     /// The places of the entities of each type, each tag, and each entry that has instances.
     pub(super) groups: FxHashMap<Box<str>, Vec<usize>>,
-    links: usize,
+    fields: usize,
 }
 
 /// One entry of `entities`.
@@ -250,15 +250,14 @@ impl<'a> Reader<'a> {
             Held::Changing { quality, is_link } => (quality, *is_link),
         };
         let Name { text: code, span } = &quality.name;
-        if let (true, Kind::Listed(candidates)) = (is_link, &quality.kind) {
-            self.typed.cast.links += candidates.len();
-            if self.typed.cast.links > MAX_LINKS {
-                if std::mem::take(&mut self.is_whole) {
-                    let message = "too many fields could point to too many entities";
-                    self.error("limit", *span, message, "narrow them with `of`, as in `of: place`");
-                }
-                return None;
+        self.typed.cast.fields += if let Kind::Listed(all) = &quality.kind { all.len() } else { 1 };
+        if self.typed.cast.fields > MAX_FIELDS {
+            if std::mem::take(&mut self.is_whole) {
+                let message = "the entities' fields, with all their options, pass 2,000,000";
+                let hint = "use fewer instances, and narrow `entity` fields, as in `of: place`";
+                self.error("limit", *span, message, hint);
             }
+            return None;
         }
         let dotted =
             |entity: &Name, code: &str, span| Name::new(format!("{}.{code}", entity.text), span);
@@ -281,7 +280,7 @@ impl<'a> Reader<'a> {
         let cast = &self.typed.cast;
         let mut all = vec![Name::new(NOBODY, span)];
         match of {
-            _ if cast.links > MAX_LINKS => {}
+            _ if cast.fields > MAX_FIELDS => {}
             Some(of) => all.extend(
                 cast.groups.get(&of.text).into_iter().flatten().map(|&at| cast.ids[at].clone()),
             ),
@@ -305,6 +304,7 @@ impl<'a> Reader<'a> {
 
     /// The entity that a field names, if it is one that the field takes.
     pub(super) fn member(&mut self, name: Name, of: Option<&Name>, key: &str) -> Option<Name> {
+        let name = self.typed.bound(name);
         let cast = &self.typed.cast;
         let (code, message, hint) = match (cast.places.get(&name.text), of) {
             (None, _) if &*name.text == NOBODY => return None,

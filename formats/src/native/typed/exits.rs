@@ -1,18 +1,16 @@
 //! Reads the exits of a node, and lowers them to the menu that follows its step.
 
-use storydeck_engine::Span;
 use storydeck_engine::internal::model::{
-    Assign, Branch, Content, Exit, Expr, ExprKind, Function, Kind, Menu, Name, Presented, Salience,
-    Selection, Step,
+    Branch, Exit, Expr, ExprKind, Menu, Name, Presented, Salience, Selection, Step,
 };
+use storydeck_engine::{Diagnostic, Span};
 
 use super::hint_among;
-use super::nodes::content_of;
-use super::ready_made::{INPUT_RULES, Ready};
+use super::ready_made::Ready;
 use super::spec::Type;
+use crate::native::Reader;
 use crate::native::fields::Fields;
 use crate::native::keys::{Keys, typed as keys};
-use crate::native::{Reader, values};
 use crate::tree::{Node, Shape};
 
 /// Where only some exits have labels, the test for whether the node asks nests once for each.
@@ -76,7 +74,7 @@ impl Reader<'_> {
     }
 
     /// An exit that is there whether or not the node writes it out.
-    fn named_exit(&mut self, node: &Fields, key: &str, card: &Name) -> Branch {
+    pub(super) fn named_exit(&mut self, node: &Fields, key: &str, card: &Name) -> Branch {
         let fields = node.get(key).and_then(|it| self.fields(it, &keys::NAMED_EXIT));
         let span = fields.as_ref().map_or(card.span, Fields::span);
         self.exit(fields.as_ref(), Name::new(key, span), card)
@@ -165,95 +163,6 @@ impl Reader<'_> {
         Step::Roll(Box::new(Menu { branches, ..Menu::default() }))
     }
 
-    fn lesson(&mut self, node: &Fields, id: &Name, step: &Presented) -> Vec<Branch> {
-        let mut done = self.named_exit(node, "done", id);
-        if let Some(Content::Code(rule)) = content_of(&step.fields, "rule")
-            && INPUT_RULES.contains(&&**rule)
-            && content_of(&step.fields, "actions").is_none()
-        {
-            let message = format!("the lesson `{}` lists no action, so it waits for ever", id.text);
-            let hint = "list what the player must do under `actions`, or use `rule: dismissed`";
-            if !node.has_unknown() {
-                self.warn("endless-lesson", id.span, message, hint);
-            }
-            done.when = Some(flag(false, id.span));
-        }
-        let Some(Content::Variable(remember)) = content_of(&step.fields, "remember") else {
-            self.only_with(node, "knows_it", "remember");
-            return vec![done];
-        };
-        self.expect_flag(remember);
-        let mut knows_it = self.named_exit(node, "knows_it", id);
-        let knows = Expr::new(ExprKind::Name(remember.text.clone()), remember.span);
-        knows_it.when = all([Some(knows), knows_it.when], remember.span);
-        // Whoever knows the lesson goes where it leads, unless the deck says otherwise.
-        let leads_on = |step: &&Step| matches!(step, Step::Next(_) | Step::End(_));
-        if knows_it.body.last().filter(leads_on).is_none() && !node.has("next") && !node.has("end")
-        {
-            knows_it.body.extend(done.body.last().filter(leads_on).cloned());
-        }
-        // In a game it is the lesson's part that remembers, once the story has moved on.
-        let learn =
-            Assign { quality: remember.clone(), op: None, value: flag(true, remember.span) };
-        done.body.insert(1, Step::StandIn(vec![Step::Set(learn)]));
-        vec![knows_it, done]
-    }
-
-    fn expect_flag(&mut self, name: &Name) {
-        let flags = self.typed.flags.get_or_insert_with(|| {
-            let qualities = self.model.qualities.iter();
-            qualities.map(|it| (it.name.text.clone(), matches!(it.kind, Kind::Flag))).collect()
-        });
-        if flags.get(&name.text) == Some(&false) {
-            let message = format!("`{}` cannot remember a lesson, since it is no flag", name.text);
-            self.error("wrong-kind", name.span, message, "start it at `false`");
-        }
-    }
-
-    /// The exits of a checkpoint.
-    fn ways_past(&mut self, node: &Fields, id: &Name) -> Vec<Branch> {
-        let skip = node.has("skip").then(|| self.named_exit(node, "skip", id));
-        let mut on = self.named_exit(node, "on", id);
-        if let Some(skip) = skip.as_ref().filter(|skip| skip.label.is_some() && on.label.is_none())
-        {
-            let message = "when `skip` is offered it is the only choice, since `on` has no label";
-            let hint = "give `on` a label too, as in `on: {label: Try again}`";
-            self.warn("option-count", skip.id.span, message, hint);
-        }
-        if let Some(odds) =
-            node.get("fails").and_then(|it| self.odds_of_failing(it, skip.is_some()))
-        {
-            let span = odds.span;
-            let fails = Expr::new(ExprKind::Call(Function::Chance, vec![odds]), span);
-            on.body
-                .insert(1, Step::StandIn(vec![Step::If(fails, vec![Step::Retry(span)], vec![])]));
-        }
-        skip.into_iter().chain([on]).collect()
-    }
-
-    fn odds_of_failing(&mut self, node: &Node, can_skip: bool) -> Option<Expr> {
-        let span = self.span(node);
-        let percent = node.text().and_then(|text| values::number(text.trim().strip_suffix('%')?));
-        let odds = match percent {
-            Some(percent) => Expr::number(percent / 100.0, span),
-            None => self.expr(node, "fails")?,
-        };
-        match odds.kind {
-            ExprKind::Number(0.0) => return None,
-            ExprKind::Number(1.0) if !can_skip => {
-                let message = "a player who always fails never gets past this checkpoint";
-                self.warn("odds-out-of-range", span, message, "lower it, or add a `skip`");
-            }
-            ExprKind::Number(odds) if !(0.0..=1.0).contains(&odds) => {
-                let hint = "write a share such as `0.3` or `30%`";
-                self.error("bad-value", span, "`fails` runs from 0 to 1", hint);
-                return None;
-            }
-            _ => {}
-        }
-        Some(odds)
-    }
-
     /// The first exit that is open decides: with a label the node asks, and without it is taken.
     fn lower(&mut self, mut exits: Vec<Branch>, span: Span) -> Exits {
         let labelled = exits.iter().filter(|exit| exit.label.is_some()).count();
@@ -296,8 +205,7 @@ impl Reader<'_> {
             if let Some(first) = exits[..at].iter().find(is_twin) {
                 let message = format!("another exit is already called `{}`", exit.id.text);
                 let hint = "rename one of them, or remove it";
-                let fault =
-                    storydeck_engine::Diagnostic::error("repeated-id", exit.id.span, message, hint);
+                let fault = Diagnostic::error("repeated-id", exit.id.span, message, hint);
                 self.diagnostics.push(fault.see(first.id.span, "the first is here"));
             }
         }
@@ -319,13 +227,13 @@ fn asks(exits: &[Branch], span: Span) -> Expr {
     })
 }
 
-fn all(tests: [Option<Expr>; 2], span: Span) -> Option<Expr> {
+pub(super) fn all(tests: [Option<Expr>; 2], span: Span) -> Option<Expr> {
     match tests {
         [Some(one), Some(other)] => Some(Expr::new(ExprKind::All(vec![one, other]), span)),
         [one, other] => one.or(other),
     }
 }
 
-fn flag(holds: bool, span: Span) -> Expr {
+pub(super) fn flag(holds: bool, span: Span) -> Expr {
     Expr::new(ExprKind::Flag(holds), span)
 }

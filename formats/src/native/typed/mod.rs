@@ -2,9 +2,13 @@
 //!
 //! Any file may declare what another uses, so all of these are put off until every file is in.
 
+mod bind;
+mod checkpoints;
 mod contents;
+mod each;
 mod entities;
 mod exits;
+mod lessons;
 mod nodes;
 mod ready_made;
 mod spec;
@@ -12,8 +16,8 @@ mod types;
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-use storydeck_engine::internal::model::Name;
+use rustc_hash::{FxHashMap, FxHashSet};
+use storydeck_engine::internal::model::{Kind, Name};
 use storydeck_engine::internal::nearest;
 use storydeck_engine::{Diagnostic, Span};
 
@@ -21,6 +25,8 @@ use super::Reader;
 use crate::Source;
 use crate::printable::shortened;
 use crate::tree::{Node, Shape};
+pub(super) use bind::Bind;
+use each::Each;
 use entities::Cast;
 use spec::Type;
 
@@ -32,6 +38,10 @@ pub(super) struct Typed<'a> {
     cards: Vec<LaterCard<'a>>,
     types: FxHashMap<Box<str>, Rc<Type>>,
     cast: Cast,
+    each: Each,
+    /// The speakers that have been looked up, so that each is warned of once.
+    heard: FxHashSet<Box<str>>,
+    lessons: Vec<lessons::Lesson>,
     /// Whether each quality is a flag. Filled when first asked.
     flags: Option<FxHashMap<Box<str>, bool>>,
 }
@@ -98,13 +108,18 @@ impl<'a> Reader<'a> {
         }
         let mut plain = std::mem::take(&mut self.model.cards).into_iter();
         let mut moved = 0;
+        later.iter().for_each(|card| self.typed.each.note(card));
         for card in later {
             self.model.cards.extend(plain.by_ref().take(card.place - moved));
             (moved, self.source) = (card.place, card.source);
-            let read = self.any_card(&card.node, card.is_node);
-            self.model.cards.extend(read);
+            if let Some(over) = peek(&card.node, "for") {
+                self.copies(&card, over);
+            } else if let Some(read) = self.any_card(&card.node, card.is_node) {
+                self.model.cards.push(read);
+            }
         }
         self.model.cards.extend(plain);
+        self.warn_of_early_tests();
     }
 
     /// The one of the `known` words that a node spells, in any letter case.
@@ -122,6 +137,15 @@ impl<'a> Reader<'a> {
             self.error("bad-value", span, message, hint_among(&text, "choices", known));
         }
         found
+    }
+
+    /// Whether a quality is a flag. `None` if there is no such quality.
+    fn is_flag(&mut self, quality: &str) -> Option<bool> {
+        let flags = self.typed.flags.get_or_insert_with(|| {
+            let qualities = self.model.qualities.iter();
+            qualities.map(|it| (it.name.text.clone(), matches!(it.kind, Kind::Flag))).collect()
+        });
+        flags.get(quality).copied()
     }
 
     fn warn(

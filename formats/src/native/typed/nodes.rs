@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashMap;
 use storydeck_engine::internal::model::{
-    Card, Checkpoint, Content, Expr, ExprKind, Field, Name, Presented, Row, Step,
+    Card, Content, Expr, ExprKind, Field, Name, Presented, Row, Step,
 };
 use storydeck_engine::{Diagnostic, Span};
 
+use super::checkpoints::checkpoint;
 use super::peek;
 use super::ready_made::Ready;
 use super::spec::{Spec, Type};
@@ -31,13 +32,16 @@ struct Rows<'t> {
 
 impl Reader<'_> {
     pub(super) fn any_card(&mut self, node: &Node, is_node: bool) -> Option<Card> {
-        let Some(kind) = peek(node, "type") else { return self.card(node, is_node) };
+        let Some(kind) = peek(node, "type") else {
+            let card = self.card(node, is_node)?;
+            return Some(Card { id: self.typed.each.copy_id(card.id), ..card });
+        };
         let id = self.name(kind, "type");
         let Some(kind) = id.as_ref().and_then(|id| self.type_named(&id.text)) else {
             id.inspect(|id| self.no_such_type(id, &Ready::ALL.map(Ready::id)));
             // Its keys cannot be checked, but other cards may lead to it.
             let id = peek(node, "id").and_then(|id| self.name(id, "id"))?;
-            return Some(Card { id: self.copy_id(id), ..Card::default() });
+            return Some(Card { id: self.typed.each.copy_id(id), ..Card::default() });
         };
         self.node(node, &kind, id?.span, is_node)
     }
@@ -60,7 +64,7 @@ impl Reader<'_> {
         let mut fields = self.fields(node, &keys)?;
 
         let mut card = self.card_head(&fields, is_node);
-        card.id = self.copy_id(card.id);
+        card.id = self.typed.each.copy_id(card.id);
         let owner = format!("the type `{}`", kind.id.text);
         let example = format!("fields: {{{}: …}}", codes.first().unwrap_or(&"text"));
         let keys = Keys::plain(&owner, &example, &codes);
@@ -74,6 +78,8 @@ impl Reader<'_> {
 
         let exits = self.exits(kind, &fields, &card.id, &step);
         exit_keys.iter().for_each(|key| fields.forget(key));
+        let hint = "it would be rolled before the node is shown; move it into an exit";
+        self.apart(&fields, "type", "check", hint);
         let mut body = self.body(&fields, 0);
         let leads_on = |step: &Step| {
             matches!(step, Step::Offer(_) | Step::Roll(_) | Step::Next(_) | Step::End(_))
@@ -160,18 +166,4 @@ impl Reader<'_> {
             }
         }
     }
-
-    fn copy_id(&self, id: Name) -> Name {
-        id
-    }
-}
-
-fn checkpoint(fields: &[Field], span: Span, minutes: Option<f64>) -> Step {
-    let names = |code| match content_of(fields, code) {
-        Some(Content::Variables(names) | Content::Entities(names)) => &names[..],
-        Some(Content::Variable(name)) => std::slice::from_ref(name),
-        _ => &[],
-    };
-    let (tries, keep) = (names("tries").first().cloned(), [names("keep"), names("keep_records")]);
-    Step::Checkpoint(Box::new(Checkpoint { span, tries, keep: keep.concat(), minutes }))
 }
