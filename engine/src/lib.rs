@@ -55,6 +55,7 @@ pub use value::Value;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/embedding.md")]
 #[doc = include_str!("../../docs/story.md")]
+#[doc = include_str!("../../docs/nodes.md")]
 struct Manual;
 
 /// What storydeck's other crates share with the engine. It is no part of the promised API.
