@@ -198,6 +198,12 @@ fn entities_are_checked() {
     );
     let written = format!("{sailor}{{type: sailor, motto: Ho}}\neach_turn: tom.motto = 1");
     error(&written, "wrong-kind", "tom.motto", "fixed");
+    error(
+        "entities: {tom: {type: item, a: 1, b: 1, formerly: ned}, ned: {type: item}}",
+        "name-clash",
+        "ned",
+        "an entity",
+    );
     node("when: mara > 1", "unknown-name", "mara", "one of its fields");
     node("do: rope.wear += 1", "unknown-name", "rope.wear", "`wear: 0`");
 }
@@ -211,6 +217,7 @@ fn a_for_is_checked_once_however_many_cards_it_makes() {
     node("for: {who: character}, when: cion", "unknown-name", "cion", "`coin`");
     node("for: {who: character}, stiky: true", "unknown-key", "stiky", "`sticky`");
     node("for: {x: item, y: item}", "bad-value", "{x: item, y: item}", "never stand for the same");
+    node("for: {who: character}, when: who == marra", "unknown-name", "marra", "`mara`");
     node("for: {who: character}, when: who > 1", "wrong-kind", "who", "number");
     node("for: {who: character}}, {id: b, next: 'a'", "unknown-name", "a", "`a.mara`");
 }

@@ -145,12 +145,12 @@ impl Compiler<'_> {
                     return self.level_as_text(slot, &Name::new(&**name, expr.span));
                 }
                 let message = format!("there is no quality called `{name}`");
-                self.error(
-                    "unknown-name",
-                    expr.span,
-                    message,
-                    format!("if it is text, write it in quotes: \"{name}\""),
-                );
+                let entities = self.model.entities.iter().map(|entity| &*entity.id.text);
+                let hint = self
+                    .guess(name, entities)
+                    .filter(|_| !self.deck.story.entity_ids.contains_key(&**name))
+                    .unwrap_or_else(|| format!("if it is text, write it in quotes: \"{name}\""));
+                self.error("unknown-name", expr.span, message, hint);
                 WRONG
             }
             (_, ExprKind::Name(name) | ExprKind::Quoted(name), _) if self.is_bare(expr) => {

@@ -46,11 +46,15 @@ impl Compiler<'_> {
             let names = &self.deck.names;
             let is_in_use = match kind {
                 "card" => names.cards.contains_key(&*name.text),
+                "entity" => self.deck.story.entity_ids.contains_key(&*name.text),
                 _ => names.qualities.contains_key(&*name.text),
             };
             if is_in_use {
-                let message =
-                    format!("a {kind} is called `{}` now, so a save could mean either", name.text);
+                let a = if kind == "entity" { "an" } else { "a" };
+                let message = format!(
+                    "{a} {kind} is called `{}` now, so a save could mean either",
+                    name.text
+                );
                 self.error(
                     "name-clash",
                     name.span,

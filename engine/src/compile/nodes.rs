@@ -16,6 +16,8 @@ impl Compiler<'_> {
         let model = self.model;
         self.deck.story.entity_ids =
             self.number_off("entity", &model.entities, |it| &it.id, |at| at);
+        let formerly = model.entities.iter().map(|it| &it.formerly[..]);
+        self.deck.story.former_entities = self.former("entity", formerly, |at| at);
         self.number_off("speaker", &model.speakers, |it| &it.id, drop);
         self.types.extend(model.types.iter().map(|it| (it.id.clone(), Arc::new(it.clone()))));
         for entity in &model.entities {

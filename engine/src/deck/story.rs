@@ -22,6 +22,8 @@ pub struct Story {
     pub speakers: FxHashMap<Arc<str>, Speaker>,
     pub entities: Vec<Entity>,
     pub entity_ids: FxHashMap<Arc<str>, u32>,
+    /// What older saves call entities.
+    pub former_entities: FxHashMap<Arc<str>, u32>,
     pub steps: Vec<Presented>,
     pub commands: Vec<Command>,
     pub exits: Vec<Exit>,

@@ -108,6 +108,8 @@ pub struct Entity {
     pub kind: Box<str>,
     /// What a mention shows. The id when absent.
     pub name: Option<Text>,
+    /// What older saves call it.
+    pub formerly: Vec<Name>,
     /// One that can change reads the quality `id.code`, which the reader declares.
     pub fields: Vec<Field>,
 }

@@ -20,7 +20,7 @@ fn cards(cards: &str) -> Vec<String> {
     deck(&format!("{CAST}cards: [{cards}]")).cards().map(|card| card.name().into()).collect()
 }
 
-fn hand(game: &mut Playthrough) -> Vec<String> {
+pub(crate) fn hand(game: &mut Playthrough) -> Vec<String> {
     let deck = game.deck().clone();
     game.deal("main").unwrap().iter().map(|it| deck.card(it.card).unwrap().name().into()).collect()
 }

@@ -128,16 +128,6 @@ fn a_retry_rolls_back_the_instances_that_are_not_kept() {
 }
 
 #[test]
-fn a_renamed_entity_keeps_its_fields_in_older_saves() {
-    let mut game = arrive(RATS);
-    game.advance().unwrap();
-    let renamed = RATS.replace("mara", "marta").replace("trust: 0", "trust: 0, formerly: mara");
-    let (restored, _) =
-        Playthrough::restore(arrive(&renamed).deck(), &game.save().unwrap()).unwrap();
-    assert_eq!(restored.get("marta.trust").unwrap(), Value::from(4));
-}
-
-#[test]
 fn a_command_is_handed_the_entity_that_it_names() {
     let game = arrive(
         "entities: {mara: {type: character, name: Mara}}

@@ -1,6 +1,7 @@
 //! The story layer as a game sees it. Each test names the behaviour, and its comment the rule.
 
 mod each;
+mod edits;
 mod entities;
 mod nodes;
 mod ready_made;

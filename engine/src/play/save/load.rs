@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::entities::{card_now, value_now};
 use super::{Notice, Save, SavedCard, SavedChoice, SavedHand, SavedStatus, from_json, is_saved};
 use crate::deck::Compiled;
+use crate::model::Origin;
 use crate::play::dice::Dice;
 use crate::play::host::Game;
 use crate::play::machine::Machine;
@@ -25,8 +27,7 @@ pub(super) fn restore(deck: &Deck, mut save: Save) -> Result<(Playthrough, Vec<N
         }
     }
     if let Some((name, then)) = checkpoint {
-        let (names, points) = (&deck.0.names, &deck.0.story.checkpoints);
-        let card = names.cards.get(&*name).or(names.former_cards.get(&*name)).copied();
+        let (card, points) = (card_now(&deck.0, &name), &deck.0.story.checkpoints);
         let (then, _) = load(deck, *then, false)?;
         // The chapters must still go on from it: a beat may have been put before the one that played it.
         let beat = then.state.place(&deck.0).and_then(|place| deck.0.story.beats.get(place));
@@ -56,6 +57,7 @@ fn load(deck: &Deck, mut save: Save, stands: bool) -> Result<(Playthrough, Vec<N
     game.state.dice = dice(&save.dice)?;
     let (host, choices, notices) = (&mut Game, FxHashMap::default(), Vec::new());
     let mut loader = Loader { deck: &deck.0, machine: game.machine(host), choices, notices };
+    loader.entities(&mut save);
     loader.qualities(&mut save);
     loader.history(&save);
     loader.hands(&save);
@@ -84,14 +86,20 @@ pub(super) struct Loader<'a> {
     notices: Vec<Notice>,
 }
 
-const RENAMED: &str = "has a new name, and keeps what was saved";
+pub(super) const NEW: &str = "is new, and has its starting value";
+pub(super) const RENAMED: &str = "has a new name, and keeps what was saved";
 
 impl Loader<'_> {
     pub(super) fn notice(&mut self, kind: &'static str, name: &str, action: &'static str) {
         self.notices.push(Notice { kind, name: name.into(), action });
     }
 
-    fn known<Id: Copy>(&mut self, kind: &'static str, name: &str, id: Option<&Id>) -> Option<Id> {
+    pub(super) fn known<Id: Copy>(
+        &mut self,
+        kind: &'static str,
+        name: &str,
+        id: Option<&Id>,
+    ) -> Option<Id> {
         // What chapters are made of follows their beats, and is no loss.
         if id.is_none() && !name.starts_with("chapter:") && name != "(story)" {
             self.notices.push(Notice::gone(kind, name));
@@ -100,22 +108,21 @@ impl Loader<'_> {
     }
 
     fn card(&mut self, name: &str) -> Option<CardId> {
-        let renamed = self.deck.names.former_cards.get(name);
-        if renamed.is_some() {
+        if self.deck.names.former_cards.contains_key(name) {
             self.notice("card", name, RENAMED);
         }
-        self.known("card", name, renamed.or(self.deck.names.cards.get(name)))
+        self.known("card", name, card_now(self.deck, name).as_ref())
     }
 
     /// A choice, with no notice if it has gone.
     pub(super) fn choice(&mut self, saved: &SavedChoice) -> Option<ChoiceId> {
-        let (deck, names) = (self.deck, &self.deck.names);
+        let deck = self.deck;
         if self.choices.is_empty() {
             let keys = deck.choices.iter().map(|choice| (choice.owner, &*choice.path));
             self.choices.extend(keys.zip((0..).map(ChoiceId)));
         }
         let card = match saved.card.as_deref() {
-            Some(name) => Some(*names.cards.get(name).or(names.former_cards.get(name))?),
+            Some(name) => Some(card_now(deck, name)?),
             None => None,
         };
         self.choices.get(&(card, &*saved.path)).copied()
@@ -138,10 +145,13 @@ impl Loader<'_> {
         }
         for (slot, quality) in (0..).zip(&deck.qualities).filter(|(_, quality)| is_saved(quality)) {
             let Some(json) = save.qualities.get(&*quality.name) else {
-                self.notice("quality", &quality.name, "is new, and has its starting value");
+                if quality.origin != Origin::Field {
+                    self.notice("quality", &quality.name, NEW);
+                }
                 continue;
             };
-            match from_json(json).and_then(|value| deck.stored(QualityId(slot), &value).ok()) {
+            let value = from_json(json).map(|value| value_now(deck, slot, value));
+            match value.and_then(|value| deck.stored(QualityId(slot), &value).ok()) {
                 Some(Stored::Any(value)) => drop(self.machine.store_any(slot, value)),
                 // A start may lie outside the bounds, and so must not be clamped.
                 Some(Stored::Number(number)) if number == deck.start.numbers[slot as usize] => {}

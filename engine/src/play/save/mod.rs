@@ -1,5 +1,6 @@
 //! Saves: versioned JSON, keyed by names so that it outlives edits to the deck.
 
+mod entities;
 mod load;
 mod steps;
 
@@ -28,7 +29,7 @@ const MAX_STAMP: u64 = u64::MAX / 2;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Notice {
-    /// `quality`, `card`, `pile`, `choice`, `objective`, `ending`, `step`, `chapter`,
+    /// `quality`, `entity`, `card`, `pile`, `choice`, `objective`, `ending`, `step`, `chapter`,
     /// `checkpoint` or `language`.
     pub kind: &'static str,
     /// Its name.
@@ -67,6 +68,9 @@ struct Save {
     picked: bool,
     dice: String,
     qualities: BTreeMap<String, Json>,
+    /// Their ids. Of their fields, only those that differ from their start are among the qualities.
+    #[serde(default, skip_serializing_if = "is_default")]
+    entities: Vec<String>,
     cards: BTreeMap<String, SavedCard>,
     current: Option<String>,
     hands: BTreeMap<String, SavedHand>,
@@ -132,7 +136,8 @@ impl Playthrough {
         if let Some(command) = self.command() {
             return Err(Error::Suspended(command.name));
         }
-        let save = Save::of(&self.deck.0, &self.state, &self.memory);
+        let entities = self.deck.0.story.entities.iter().map(|it| it.id.to_string()).collect();
+        let save = Save { entities, ..Save::of(&self.deck.0, &self.state, &self.memory) };
         // Every key is text and every number finite, so there is nothing to refuse.
         Ok(serde_json::to_string(&save).unwrap_or_default())
     }
@@ -169,7 +174,10 @@ impl Save {
         let story = &deck.story;
         let card = |card: CardId| deck.card(card).name.to_string();
         let choice = |choice: ChoiceId| SavedChoice::of(deck, choice);
-        let qualities = (0..).zip(&deck.qualities).filter(|(_, quality)| is_saved(quality));
+        let is_as_written = |slot| state.values.get(deck, slot) == deck.start.get(deck, slot);
+        let qualities = (0..).zip(&deck.qualities).filter(|&(slot, quality)| {
+            is_saved(quality) && !(quality.origin == Origin::Field && is_as_written(slot))
+        });
         let hands = deck.piles.iter().zip(&state.hands).map(|(pile, hand)| {
             let saved = SavedHand {
                 cards: hand.cards.iter().map(|dealt| (card(dealt.card), dealt.playable)).collect(),
@@ -210,6 +218,7 @@ impl Save {
             qualities: qualities
                 .map(|(slot, it)| (it.name.to_string(), to_json(state.values.get(deck, slot))))
                 .collect(),
+            entities: Vec::new(),
             cards: records.collect(),
             current: state.current.map(card),
             hands: hands.collect(),

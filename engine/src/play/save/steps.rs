@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::entities::card_now;
 use super::load::{Loader, dice};
 use super::{Save, SavedChoice};
 use crate::Error;
@@ -96,7 +97,7 @@ impl Loader<'_> {
         let find = |keys: &FxHashMap<&str, u32>, key: &str| {
             keys.get(key).copied().or_else(|| {
                 let (card, rest) = key.split_at(key.find('/').unwrap_or(key.len()));
-                let card = deck.card(*deck.names.former_cards.get(card)?);
+                let card = deck.card(card_now(deck, card)?);
                 keys.get(&*format!("{}{rest}", card.name)).copied()
             })
         };

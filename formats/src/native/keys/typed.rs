@@ -28,6 +28,7 @@ pub(in crate::native) const FIELD: Keys = Keys::plain(
         "decimal",
         "levels",
         "external",
+        "formerly",
     ],
 );
 pub(in crate::native) const EXIT: Keys = Keys {

@@ -82,7 +82,7 @@ impl<'a> Reader<'a> {
 
     /// A count, or a list of ids.
     fn instances(&mut self, node: &Node, of: &Name) -> Vec<Name> {
-        if node.text().and_then(values::number).is_none() {
+        if !is_count(node) {
             return self.names(node, "instances");
         }
         let count = self.count(node, "instances", 1);
@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
             self.error("limit", self.span(node), "an entity has at most 1,000 instances", hint);
         }
         let count = count.unwrap_or(1).min(MAX_INSTANCES);
-        (1..=count).map(|number| Name::new(format!("{}_{number}", of.text), of.span)).collect()
+        (1..=count).map(|number| instance(of, number)).collect()
     }
 
     fn enrol(&mut self, id: &Name, groups: &[Name]) -> bool {
@@ -147,16 +147,25 @@ impl<'a> Reader<'a> {
         let owner = format!("an entity of type `{}`", kind.text);
         let keys = Keys::plain(&owner, "{type: character, name: Mara}", &own);
         let Some(given) = self.fields(entry.node, &keys) else { return };
-        self.apart(&given, "instances", "formerly", "saves know each instance by its own id");
+        let is_counted = given.get("instances").is_some_and(is_count);
+        if !is_counted {
+            let hint = "saves know each by its own id; declare the renamed one by itself";
+            self.apart(&given, "instances", "formerly", hint);
+        }
         let (name, formerly) = (self.text(&given, "name"), self.formerly(&given));
         let fields = match &declared {
             Some(declared) => self.declared_fields(declared, &given),
             None => codes.iter().filter_map(|code| self.open_field(code, &given)).collect(),
         };
-        for id in &entry.ids {
-            let fields = fields.iter().filter_map(|field| self.own_field(id, field, &formerly));
-            let (fields, kind) = (fields.collect(), kind.text.clone());
-            self.model.entities.push(Entity { id: id.clone(), kind, name: name.clone(), fields });
+        for (number, id) in (1..).zip(&entry.ids) {
+            let fields = fields.iter().filter_map(|field| self.own_field(id, field)).collect();
+            let formerly = match is_counted {
+                true => formerly.iter().map(|old| instance(old, number)).collect(),
+                false if number == 1 => formerly.clone(),
+                false => Vec::new(),
+            };
+            let (id, kind, name) = (id.clone(), kind.text.clone(), name.clone());
+            self.model.entities.push(Entity { id, kind, name, formerly, fields });
         }
     }
 
@@ -198,6 +207,7 @@ impl<'a> Reader<'a> {
                 _ => return content.map(|content| Held::Fixed(Field::new(&spec.code, content))),
             }
             (quality.hidden, quality.external) = (spec.is_hidden, spec.is_external);
+            quality.formerly.clone_from(&spec.formerly);
             let is_pointed =
                 given.get(&spec.code).and_then(Node::text).is_some_and(|it| it.contains('.'));
             match content {
@@ -244,7 +254,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Declares one entity's copy of a field.
-    fn own_field(&mut self, id: &Name, field: &Held, formerly: &[Name]) -> Option<Field> {
+    fn own_field(&mut self, id: &Name, field: &Held) -> Option<Field> {
         let (quality, is_link) = match field {
             Held::Fixed(field) => return Some(field.clone()),
             Held::Changing { quality, is_link } => (quality, *is_link),
@@ -259,12 +269,9 @@ impl<'a> Reader<'a> {
             }
             return None;
         }
-        let dotted =
-            |entity: &Name, code: &str, span| Name::new(format!("{}.{code}", entity.text), span);
-        let old_codes = quality.formerly.iter().map(|old| dotted(id, &old.text, old.span));
-        let formerly =
-            formerly.iter().map(|old| dotted(old, code, old.span)).chain(old_codes).collect();
-        let name = dotted(id, code, *span);
+        let dotted = |code: &Name| Name::new(format!("{}.{}", id.text, code.text), code.span);
+        let (name, formerly) =
+            (dotted(&quality.name), quality.formerly.iter().map(dotted).collect());
         let read = Expr::new(ExprKind::Name(name.text.clone()), *span);
         self.model.qualities.push(Quality {
             name,
@@ -357,6 +364,14 @@ enum Held {
         quality: Box<Quality>,
         is_link: bool,
     },
+}
+
+fn is_count(instances: &Node) -> bool {
+    instances.text().and_then(values::number).is_some()
+}
+
+fn instance(of: &Name, number: u32) -> Name {
+    Name::new(format!("{}_{number}", of.text), of.span)
 }
 
 fn is_reserved(key: &str) -> bool {

@@ -29,6 +29,8 @@ pub(super) struct Spec {
     pub(super) is_hidden: bool,
     /// On an entity, the game writes it.
     pub(super) is_external: bool,
+    /// On an entity, what older saves call it.
+    pub(super) formerly: Vec<Name>,
     pub(super) role: Option<Box<str>>,
 }
 
@@ -71,6 +73,7 @@ impl Spec {
             is_silent: false,
             is_hidden: false,
             is_external: false,
+            formerly: Vec::new(),
             role: None,
         }
     }

@@ -222,6 +222,7 @@ impl Reader<'_> {
         let mut flag = |key| self.flag(&fields, key) == Some(true);
         (spec.is_required, spec.is_hidden, spec.is_external) =
             (flag("required"), flag("hidden"), flag("external"));
+        spec.formerly = self.formerly(&fields);
         spec.role = fields.get("role").and_then(|it| self.name(it, "role")).map(|it| it.text);
         self.apart(&fields, "rows", "default", "give the defaults to the fields of its rows");
         spec.default = fields.get("default").and_then(|default| self.content(&spec, default));
