@@ -58,6 +58,14 @@ pub use value::Value;
 #[doc = include_str!("../../docs/nodes.md")]
 struct Manual;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/hosting.md")]
+struct HostingManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/saves.md")]
+struct SavesManual;
+
 /// What storydeck's other crates share with the engine. It is no part of the promised API.
 #[doc(hidden)]
 pub mod internal {

@@ -52,6 +52,11 @@ impl Playthrough {
         self.live().map(|arrival| self.resolve(arrival))
     }
 
+    /// A step of the history, worked out afresh.
+    pub(crate) fn past_step(&self, id: StepId) -> Option<Step> {
+        self.memory.history.iter().rfind(|arrival| arrival.id == id.0).map(|it| self.resolve(it))
+    }
+
     /// Where the awaited command is written.
     pub(crate) fn waiting_at(&self) -> Span {
         match self.memory.wait {

@@ -248,9 +248,12 @@ impl<H: Host> Stage<H> {
         if step.is_beat || !self.missed.insert(kind.clone()) {
             return;
         }
-        let hint = match nearest(kind, self.handlers.keys().map(String::as_str)) {
-            Some(near) => format!("install one, or see whether the one for `{near}` was meant"),
-            None => "install one, or present it from the global step event".into(),
+        let near = nearest(kind, self.handlers.keys().map(String::as_str));
+        let hint = match (&step.kind.like, near) {
+            (Some(like), _) if like == kind => format!("install `Handler::{like}()`"),
+            (Some(like), _) => format!("install `Handler::{like}().claiming({kind:?})`"),
+            (_, Some(near)) => format!("install one, or see whether that for `{near}` was meant"),
+            _ => "install one, or present it from the global step event".into(),
         };
         let steps = &self.game().deck().0.story.steps;
         let span = steps.iter().find(|it| *it.key == step.key).map(|it| it.span);

@@ -10,6 +10,8 @@ const HALF_WAY: f64 = 0.5;
 #[derive(Default)]
 pub(super) struct Teacher {
     prompt: Option<Prompt>,
+    /// That in which the prompt was last drawn.
+    language: String,
     /// The lesson that the story leaves on the next tick, and the variable to set after that.
     leaving: Option<(Visit, Option<String>)>,
 }
@@ -194,8 +196,21 @@ impl<H: Host> Wings<H> {
 
     /// Draws a prompt that has outlasted the step on view, and so is not redrawn with that.
     pub(super) fn redraw_tip(&mut self) {
-        if self.teacher.prompt.as_ref().is_some_and(|it| Some(it.step.id) != self.game.viewed()) {
-            self.draw_prompt();
+        let viewed = self.game.viewed();
+        let Some(tip) = self.teacher.prompt.as_mut().filter(|it| Some(it.step.id) != viewed) else {
+            return;
+        };
+        // After a restore its id may be another step's, or nobody's.
+        if let Some(fresh) = self.game.past_step(tip.step.id).filter(|it| it.key == tip.step.key) {
+            tip.step = fresh;
+        }
+        self.draw_prompt();
+    }
+
+    /// Draws such a prompt if the language has changed since it was drawn.
+    pub(super) fn translate_tip(&mut self) {
+        if self.teacher.language != self.game.language() {
+            self.redraw_tip();
         }
     }
 
@@ -220,6 +235,7 @@ impl<H: Host> Wings<H> {
         let Some(Prompt { step, .. }) = &self.teacher.prompt else { return };
         let [title, text] =
             ["title", "prompt"].map(|code| drawn(&step.fields, code, step, &self.host));
+        self.teacher.language = self.game.language().into();
         self.host.signal(Signal::Prompt { title, text });
     }
 

@@ -196,6 +196,7 @@ impl<H: Host> Wings<H> {
         if !(self.untold.is_empty() && std::mem::take(&mut self.is_touched)) {
             return false;
         }
+        self.translate_tip();
         let now = self.game.viewed().map(|id| Drawn::of(id, &self.game));
         if now == self.drawn || self.allowance == 0 {
             return false;
@@ -216,9 +217,12 @@ impl<H: Host> Wings<H> {
     /// Offers the choices of a step that is still current, if it has any.
     pub(super) fn offer(&mut self, visit: Visit) {
         let choices = self.choices(visit);
-        if !choices.is_empty() {
-            self.host.signal(Signal::Choices(choices));
+        if choices.is_empty() {
+            return;
         }
+        // They may have come up only on the advance, and this spares the redraw that would repeat them.
+        self.drawn.iter_mut().for_each(|drawn| drawn.offer = self.game.choices().to_vec());
+        self.host.signal(Signal::Choices(choices));
     }
 
     pub(super) fn choices(&self, visit: Visit) -> Vec<StepChoice> {

@@ -107,3 +107,12 @@ fn a_location_with_no_picture_has_only_its_doors() {
     stage.choose("out").unwrap();
     assert_eq!(stage.at(), "rest");
 }
+
+#[test]
+fn choices_that_come_up_only_on_the_advance_are_offered_once() {
+    let talk =
+        "  - {id: first, type: exchange, lines: [{text: A}], choices: [{id: aye, label: Aye.}]}";
+    let mut stage = staged("", talk);
+    stage.tick(0.0).unwrap();
+    assert_eq!(stage.heard(), ["arrival first", "narrator: A", "choices aye"]);
+}

@@ -161,3 +161,17 @@ fn a_redraw_neither_restarts_nor_repeats_a_sequence() {
     assert_eq!(stage.heard(), ["again first"]);
     assert_eq!(stage.after(0.5), ["end wide", "arrival rest"]);
 }
+
+/// Rules 87, 89.
+#[test]
+fn a_type_like_a_sequence_is_played_by_its_roles_once_it_is_claimed() {
+    let top = "types:
+  song: {like: sequence, fields: {bars: {kind: number, role: length}, notes: {rows: {at: {kind: number, role: start}, text: text}}}}";
+    let mut stage =
+        staged(top, "  - {id: first, type: song, bars: 4, notes: [{at: 2, text: la}], next: rest}");
+    assert_eq!(stage.host().problems[0].hint, "install `Handler::sequence().claiming(\"song\")`");
+    stage.install([Handler::sequence().claiming("song")]).unwrap();
+    stage.restore(&stage.game().save().unwrap()).unwrap();
+    assert_eq!(stage.after(3.0), ["start la"]);
+    assert_eq!(stage.after(1.0), ["arrival rest"]);
+}
