@@ -42,6 +42,40 @@ fn a_version_1_save_still_opens() {
     assert_eq!(restore(FERRY, &game.save().unwrap()).0.status(), game.status());
 }
 
+/// Made in French, on the second try at `bank` and the second `lay`, with its first line up.
+///
+/// Rule 57.
+#[test]
+fn a_version_1_save_from_the_middle_of_a_story_still_opens() {
+    let load = storydeck_formats::Load::text("ford.yaml", include_str!("samples/ford.yaml"));
+    let load = load.language_text("fr", "fr.po", include_str!("samples/ford.fr.po"));
+    let deck = load.run().unwrap().into_deck();
+    let save = include_str!("samples/ford.v1.json");
+    let (mut game, notices) = Playthrough::restore(&deck, save).unwrap();
+    assert_eq!(notices, []);
+    let numbers =
+        |game: &Playthrough| ["tries", "soakings", "mara.trust"].map(|it| game.number(it));
+    assert_eq!((game.language(), numbers(&game)), ("fr", [2.0, 1.0, 3.0]));
+    assert_eq!(
+        game.story_state().to_json(),
+        r#"{"chapter":1,"beat":2,"choices":{"way":"ford"},"progress":{"stones":2},"finished":false}"#
+    );
+    let words = |game: &Playthrough| game.step().unwrap().fields.text("text").unwrap().to_owned();
+    assert_eq!(words(&game), "Encore une.");
+    assert!(game.step().unwrap().was_said && game.back());
+    assert_eq!(words(&game), "Mind your feet.");
+
+    let mut fallen = game.clone();
+    assert_eq!(fallen.retry(), Ok(true));
+    assert_eq!((&*fallen.step().unwrap().key, numbers(&fallen)), ("bank", [3.0, 1.0, 1.0]));
+    assert_eq!((fallen.language(), fallen.number("coin")), ("fr", 0.0));
+
+    game.skip().and_then(|_| game.end_turn()).unwrap();
+    game.take("lay");
+    game.skip().and_then(|_| game.advance()).unwrap();
+    assert_eq!(words(&game), "Dry at last.");
+}
+
 #[test]
 fn a_save_made_at_a_choice_rolls_as_the_run_would_have() {
     let yaml = format!(
