@@ -117,7 +117,12 @@ fn exits_are_checked() {
     node("type: exchange, replies: [{label: Go}]", "missing-key", "{label: Go}", "`id`");
     node("type: exchange, replies: [{needs: coin}]", "conflict", "needs", "`label`");
     node("type: exchange, replies: [], exits: []", "conflict", "exits", "join");
-    node("type: exchange, replies: [{id: x, label: X}, {id: 'x'}]", "repeated-id", "x", "exit");
+    node(
+        "type: exchange, replies: [{id: x, label: X, when: knows}, {id: 'x'}]",
+        "repeated-id",
+        "x",
+        "exit",
+    );
     node("type: exchange, replies: [{next: strat}]", "unknown-name", "strat", "`start`");
     node("type: teach, rule: dismissed, knows_it: {}", "conflict", "knows_it", "`remember`");
     let gate =
@@ -127,6 +132,31 @@ fn exits_are_checked() {
 }
 
 /// Rules 69, 71, 73.
+#[test]
+fn an_exit_behind_one_that_is_always_open_is_warned_of() {
+    for replies in [
+        "{id: x, text: Yes}, {id: lost, text: No}",
+        "{id: x, label: Yes}, {id: lost}",
+        "{id: x}, {id: lost, label: No}",
+    ] {
+        doubt(&format!("type: exchange, replies: [{replies}]"), "no-effect", "lost", "`label`");
+    }
+    let sound = "{id: x, label: X, when: knows}, {id: y}, {id: z, label: Z}";
+    let deck = format!("{AROUND}nodes: [{{id: a, type: exchange, replies: [{sound}]}}]");
+    assert_eq!(from_yaml("deck.yaml", &deck).unwrap().warnings(), []);
+}
+
+#[test]
+fn the_words_of_other_tools_lead_to_ours() {
+    error("types: {t: {fields: {open: Bool}}}", "bad-value", "Bool", "`flag`");
+    error("types: {t: {fields: {name: {kind: string}}}}", "bad-value", "string", "`text`");
+    error("types: {t: {damage: number}}", "unknown-key", "damage", "under `fields`");
+    field("[calm, angry]", "clam", "bad-value", "clam", "`calm`");
+    node("type: location, picture: p, doors: [{to: start}]", "unknown-key", "to", "`next`");
+    node("when: mara.home.size > 1", "wrong-kind", "mara.home.size", "`for`");
+    node("text: '{mara.nmae}'", "unknown-name", "mara.nmae", "`name`");
+}
+
 #[test]
 fn a_place_needs_a_picture_and_must_lie_on_it() {
     let on = |rest: &str| format!("type: location, picture: p.png, {rest}");

@@ -144,11 +144,14 @@ impl Compiler<'_> {
                 if let Node::Level(slot) = self.deck.arena.node(other.0) {
                     return self.level_as_text(slot, &Name::new(&**name, expr.span));
                 }
+                // As a value, an entity is its id.
+                if self.deck.story.entity_ids.contains_key(&**name) {
+                    return (self.constant((**name).into()), Type::Text);
+                }
                 let message = format!("there is no quality called `{name}`");
                 let entities = self.model.entities.iter().map(|entity| &*entity.id.text);
                 let hint = self
                     .guess(name, entities)
-                    .filter(|_| !self.deck.story.entity_ids.contains_key(&**name))
                     .unwrap_or_else(|| format!("if it is text, write it in quotes: \"{name}\""));
                 self.error("unknown-name", expr.span, message, hint);
                 WRONG

@@ -32,6 +32,24 @@ cards:
     assert_eq!((&*mara.kind, mara.fields.text("likes")), ("character", Some("tea")));
 }
 
+#[test]
+fn an_undeclared_field_may_name_an_entity() {
+    let mut game = start(
+        "entities:
+  mara: {type: character, home: bay}
+  bay: {type: place, name: Cold Bay}
+  cape: {type: place, name: the Cape}
+cards:
+  - {id: move, when: 'mara.home in [bay]', do: mara.home = cape, text: 'At {mara.home}.'}
+  - {id: sail, when: mara.home == cape, do: mara.home = 'sea', text: 'At {mara.home}.'}",
+    );
+    for (card, text) in [("move", "At the Cape."), ("sail", "At sea.")] {
+        play(&mut game, card);
+        assert_eq!(shown(&game), text);
+        game.end_turn().unwrap();
+    }
+}
+
 const CREW: &str = "
 types:
   sailor:

@@ -122,6 +122,9 @@ impl Reader<'_> {
         let hint = match (joined, guess, keys::owner_of(&written)) {
             (Some((key, value)), ..) => format!("put a space after the colon: `{key}: {value}`"),
             (_, Some(guess), _) => format!("did you mean `{guess}`?"),
+            _ if keys.owner == keys::typed::TYPE.owner => {
+                format!("a field goes under `fields`; the keys are {}", all())
+            }
             (.., Some(owner)) => {
                 format!("it belongs to {owner}; move it there, or check its indentation")
             }

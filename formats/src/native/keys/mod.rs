@@ -231,6 +231,8 @@ const SYNONYMS: &[(&[&str], &[&str])] = &[
     (&["image", "background"], &["picture"]),
     (&["values", "choices"], &["options"]),
     (&["start", "value"], &["default"]),
+    (&["to", "leads_to"], &["next"]),
+    (&["line", "says"], &["lines", "text"]),
     (&["was", "renamed_from", "alias"], &["formerly"]),
 ];
 

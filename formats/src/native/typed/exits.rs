@@ -49,11 +49,15 @@ impl Reader<'_> {
                 if let [own, general] = keys {
                     self.apart(node, own, general, "they are the same thing; join the two lists");
                 }
+                let reported = self.diagnostics.len();
                 let given = keys.iter().find_map(|&key| Some((key, node.get(key)?)));
                 let mut all = given.map_or_else(Vec::new, |(key, list)| {
                     self.listed_exits(list, key, &keys::EXIT, id)
                 });
                 self.put_in_order(kind, &mut all);
+                if self.diagnostics.len() == reported {
+                    self.warn_of_shadowed(&all);
+                }
                 all
             }
         };
@@ -122,6 +126,24 @@ impl Reader<'_> {
             self.error("bad-value", id.span, message, hint);
         }
         exits.sort_by_cached_key(place);
+    }
+
+    /// An exit that is always open decides, and most often what follows it only lacks a label.
+    fn warn_of_shadowed(&mut self, exits: &[Branch]) {
+        let is_open = |exit: &Branch| exit.when.is_none() && exit.needs.is_none();
+        let Some(open) = exits.iter().position(is_open) else { return };
+        let (tried, rest) = exits.split_at(open + 1);
+        let may_ask = tried.iter().any(|exit| exit.label.is_some());
+        let Some(lost) = rest.iter().find(|exit| exit.label.is_none() || !may_ask) else { return };
+        let (lost, open) = (&lost.id, &exits[open].id);
+        let message = format!(
+            "the exit `{}` is never taken, since `{}` is always open",
+            lost.text, open.text
+        );
+        let hint =
+            "to let the player choose, give each a `label`; else give the earlier one a `when`";
+        let warning = Diagnostic::warning("no-effect", lost.span, message, hint);
+        self.diagnostics.push(warning.see(open.span, "this one comes first"));
     }
 
     /// A roll with nothing to draw is a dead end, as any is.

@@ -37,6 +37,17 @@ const KINDS: [&str; 17] = [
     "condition",
 ];
 
+/// What other tools call the kinds, and what to write instead.
+const OTHER_WORDS: [(&[&str], &str); 7] = [
+    (&["string", "str"], "`text` for what a player reads, or `code` for what only the game does"),
+    (&["int", "integer", "float", "decimal"], "`number`"),
+    (&["bool", "boolean"], "`flag`"),
+    (&["enum", "choice"], "its options, as in `[calm, angry]`"),
+    (&["image", "picture", "sound", "audio"], "`media`"),
+    (&["list", "array", "repeater"], "`entities`, `items`, or its rows: `{rows: {text: text}}`"),
+    (&["character", "place", "item"], "`entity`, or to narrow it, `{kind: entity, of: place}`"),
+];
+
 /// The keys of a field that only some kinds take.
 const ONLY_FOR: [(&[&str], &[&str]); 6] = [
     (&["options"], &["select"]),
@@ -200,14 +211,20 @@ impl Reader<'_> {
 
     fn spec(&mut self, code: &Name, node: &Node, depth: usize) -> Option<Spec> {
         let blank = |kind| Spec { span: code.span, ..Spec::new(&code.text, kind) };
-        if !matches!(node.shape, Shape::Map(_)) {
-            let kind = self.one_of(node, "kind", KINDS.into_iter())?;
-            return self.plain_kind(kind, code).map(blank);
+        match node.shape {
+            Shape::Map(_) => {}
+            Shape::List(_) => return self.select(Some(node), code).map(blank),
+            _ => {
+                return self
+                    .kind_of_field(node)
+                    .and_then(|kind| self.plain_kind(kind, code))
+                    .map(blank);
+            }
         }
         let fields = self.fields(node, &keys::FIELD)?;
         let implied = ONLY_FOR.iter().find(|(keys, _)| keys.iter().any(|key| fields.has(key)));
         let kind = match (fields.get("kind"), implied) {
-            (Some(kind), _) => self.one_of(kind, "kind", KINDS.into_iter())?,
+            (Some(kind), _) => self.kind_of_field(kind)?,
             (None, Some((_, [only]))) => only,
             (None, _) => {
                 self.missing(&fields, "a `kind`");
@@ -227,6 +244,28 @@ impl Reader<'_> {
         self.apart(&fields, "rows", "default", "give the defaults to the fields of its rows");
         spec.default = fields.get("default").and_then(|default| self.content(&spec, default));
         Some(spec)
+    }
+
+    fn kind_of_field(&mut self, node: &Node) -> Option<&'static str> {
+        let written = node.text().unwrap_or_default().trim();
+        let is_it = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(written));
+        let Some((_, meant)) = OTHER_WORDS.iter().find(|(words, _)| is_it(words)) else {
+            return self.one_of(node, "kind", KINDS.into_iter());
+        };
+        let message = format!("there is no kind of field called `{written}`");
+        self.error("bad-value", self.span(node), message, format!("write {meant}"));
+        None
+    }
+
+    fn select(&mut self, options: Option<&Node>, code: &Name) -> Option<Holds> {
+        let mut options = options.map_or(Vec::new(), |it| self.names(it, "options"));
+        let mut seen = FxHashSet::default();
+        options.retain(|option| seen.insert(option.text.clone()));
+        if options.is_empty() {
+            self.plain_kind("select", code)
+        } else {
+            Some(Holds::Select(options))
+        }
     }
 
     /// A kind that is given by its name alone.
@@ -274,17 +313,7 @@ impl Reader<'_> {
                 self.levels(it, &mut quality);
                 Holds::Number(Some(Box::new(quality)))
             }
-            ("select", _) => {
-                let mut options =
-                    it.get("options").map_or(Vec::new(), |it| self.names(it, "options"));
-                let mut seen = FxHashSet::default();
-                options.retain(|option| seen.insert(option.text.clone()));
-                if options.is_empty() {
-                    self.plain_kind(kind, code)?
-                } else {
-                    Holds::Select(options)
-                }
-            }
+            ("select", _) => self.select(it.get("options"), code)?,
             ("rows", _) if depth >= 2 => {
                 let message = format!("`{}` is a repeater in a repeater in a repeater", code.text);
                 let hint = "repeaters go only one level inside another; use a `data` field here";
