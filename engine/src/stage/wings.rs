@@ -122,10 +122,17 @@ impl<H: Host> Wings<H> {
     fn record<T>(&mut self, work: impl FnOnce(&mut Playthrough) -> T) -> T {
         let (done, events) = self.game.recording(work);
         self.is_touched = true;
-        match events {
-            Some(events) => self.untold.extend(events),
-            None => self.rejoin(Vec::new()),
+        let Some(mut events) = events else {
+            self.rejoin(Vec::new());
+            return done;
+        };
+        // Later calls of the same work may have changed its language, or locked a choice.
+        if let Some(Event::Step(step)) = events.iter_mut().rfind(|it| matches!(it, Event::Step(_)))
+            && let Some(fresh) = self.game.live_step().filter(|it| it.id == step.id)
+        {
+            **step = fresh;
         }
+        self.untold.extend(events);
         done
     }
 

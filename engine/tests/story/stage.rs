@@ -4,6 +4,7 @@ mod checkpoint;
 mod commands;
 mod exchange;
 mod handlers;
+mod language;
 mod sequence;
 mod teach;
 
