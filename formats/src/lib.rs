@@ -18,6 +18,8 @@ mod delimited;
 mod dendry;
 mod error;
 mod files;
+#[allow(dead_code, unused_imports, reason = "the readers that use it are being written")]
+mod js;
 mod language;
 mod load;
 mod native;
