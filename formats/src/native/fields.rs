@@ -101,6 +101,7 @@ impl Reader<'_> {
         {
             self.lost_to_comment(name, entry);
         }
+        is_spoilt = is_spoilt || self.is_trapped(name, entry, fields.keys);
         let field = Field { name, key, value: &entry.value, is_exact, is_spoilt };
         match fields.fields.iter_mut().find(|earlier| earlier.name == name) {
             None => fields.fields.push(field),

@@ -19,6 +19,7 @@ mod players;
 mod qualities;
 #[cfg(test)]
 mod tests;
+mod traps;
 mod typed;
 mod values;
 

@@ -123,6 +123,14 @@ impl Reader<'_> {
                 self.error("ambiguous", self.span(node), message, hint);
             }
             (Kind::Flag, flag.into())
+        } else if is_padded(plain) {
+            let message = format!("`{}` could be a number or text", shortened(text, 80));
+            let hint = format!(
+                "leave out the leading zeros for a number, or write {} in quotes for text",
+                in_quotes(text)
+            );
+            self.error("ambiguous", self.span(node), message, hint);
+            (Kind::Decimal, Value::Unset)
         } else if number(plain).is_some() {
             let start = self.number(node, "start").unwrap_or_default();
             (if is_decimal(node, start) { Kind::Decimal } else { Kind::Whole }, start.into())
@@ -243,6 +251,11 @@ impl Reader<'_> {
 
 fn is_decimal(node: &Node, start: f64) -> bool {
     start.fract() != 0.0 || node.text().is_some_and(|text| text.contains('.'))
+}
+
+/// Whether this is a code such as `007`, which as a number would lose its zeros.
+fn is_padded(text: &str) -> bool {
+    text.len() > 1 && text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Whether this is how some people or programs write a number: `1,5`, `1 000`, `50%`, `0x1f`.
