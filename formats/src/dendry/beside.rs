@@ -3,7 +3,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use storydeck_engine::internal::model::{
     Arith, Branch, Card, Claim, Compare, DeckModel, Ending, Expr, ExprKind, Kind, Name, Step,
-    Subject,
 };
 use storydeck_engine::{Diagnostic, Span};
 
@@ -70,7 +69,7 @@ fn end_at_scene(story: &mut DeckModel, numbers: &Numbers, ending: Ending, faults
             }
         }
         _ => {
-            let message = format!("no run stops at `{id}`, since its `go-to` always leads on");
+            let message = format!("no run stops at `{id}`, since its `go-to` or check always leads on");
             let hint = "name the scene that it leads to, or give the ending a `when`";
             faults.error("bad-value", span, message, hint);
         }
@@ -81,14 +80,11 @@ fn end_at_scene(story: &mut DeckModel, numbers: &Numbers, ending: Ending, faults
 fn is_open(branch: &Branch, scene: Option<&Card>, span: Span) -> Expr {
     let mut tests: Vec<_> = branch.when.iter().chain(&branch.needs).cloned().collect();
     if let Some(scene) = scene.filter(|_| !branch.fallback) {
-        tests.extend(scene.when.iter().chain(&scene.needs).cloned());
-        tests.extend(scene.plays.map(|most| {
-            let visits = ExprKind::Played(Box::new(Subject::Card(scene.id.clone())));
-            let sides = [Expr::new(visits, span), Expr::number(most.into(), span)];
-            Expr::new(ExprKind::Compare(Compare::Below, Box::new(sides)), span)
-        }));
+        let needs = scene.needs.iter().filter(|_| !branch.is_held);
+        tests.extend(scene.when.iter().chain(needs).cloned());
+        tests.extend(scene.plays.map(|most| tree::played_under(&scene.id, most)));
     }
-    tree::all(tests).unwrap_or(Expr::new(ExprKind::Flag(true), span))
+    tree::every(tests, span)
 }
 
 /// The qualities that can hold any kind of value. A writer cannot tell which those are, so sums

@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use storydeck_engine::Value;
 use storydeck_engine::internal::model::{
-    Arith, Assign, Compare, DeckModel, Expr, ExprKind, Function, Kind, Loose, Quality, Step,
+    Arith, Assign, Builtin, Compare, DeckModel, Expr, ExprKind, Function, Kind, Loose, Name, Quality, Step,
 };
 
 use super::reader::Reader;
@@ -38,7 +38,9 @@ pub(super) fn declare(
     let mut declared: FxHashMap<_, _> =
         declared.into_iter().map(|quality| (quality.name.text.clone(), quality)).collect();
     let own = std::mem::take(&mut reader.mentioned).into_iter();
-    let own = own.map(|it| declared.remove(&it.text).unwrap_or(Quality::new(it, Kind::Any)));
+    // A script's local variables are the only ones mentioned that begin with a bracket.
+    let blank = |name: Name| Quality { hidden: name.text.starts_with('('), ..Quality::new(name, Kind::Any) };
+    let own = own.map(|it| declared.remove(&it.text).unwrap_or_else(|| blank(it)));
     let hidden = std::mem::replace(&mut model.qualities, own.collect());
 
     let opening = first.map_or(&[][..], |first| &scenes[first].on_arrival);
@@ -104,7 +106,7 @@ impl Kinds {
                 width: bounds.map(Width::of).fold(start, Width::max),
                 // `is-valid` may turn the first value down.
                 is_set_in_time: quality.valid.is_none()
-                    && (has_start || set_at_once.contains(&*quality.name.text)),
+                    && (has_start || quality.hidden || set_at_once.contains(&*quality.name.text)),
                 is_written: has_start,
                 feeds: Vec::new(),
             }
@@ -148,7 +150,10 @@ impl Kinds {
     fn feed(&mut self, value: &Expr, target: usize) -> Width {
         match &value.kind {
             ExprKind::Number(number) => Width::of(*number),
-            ExprKind::Call(Function::Min, _) => Width::Whole,
+            ExprKind::Call(Function::Min | Function::Random, _) => Width::Whole,
+            ExprKind::Loose(Loose::Call(function), sides) if plain_twin(*function).is_some() => {
+                sides.iter().map(|side| self.feed(side, target)).fold(Width::Whole, Width::max)
+            }
             ExprKind::Name(name) => {
                 let Some(&number) = self.numbers.get(name) else { return Width::Any };
                 self.facts[number].feeds.push(target);
@@ -191,7 +196,8 @@ impl Kinds {
     /// Makes `expr` plain wherever that means the same, and tells whether it is a plain number.
     fn narrow(&self, expr: &mut Expr) -> bool {
         match &mut expr.kind {
-            ExprKind::Number(_) | ExprKind::Call(Function::Min, _) => return true,
+            ExprKind::Number(_) | ExprKind::Call(Function::Min | Function::Random, _) => return true,
+            ExprKind::Call(Function::Chance, odds) => odds.iter_mut().for_each(|it| _ = self.narrow(it)),
             ExprKind::Name(name) => return self.get(name).is_some_and(|it| it.width < Width::Any),
             ExprKind::All(tests) | ExprKind::Any(tests) => {
                 for test in tests {
@@ -217,6 +223,11 @@ impl Kinds {
                     Loose::Arith(op) if cannot_fail(op, &sides[1]) => {
                         ExprKind::Arith(op, Box::new(sides.each_mut().map(take)))
                     }
+                    Loose::Call(Builtin::Number) => take(&mut sides[0]).kind,
+                    Loose::Call(builtin) if let Some(function) = plain_twin(builtin) => {
+                        let count = 1 + usize::from(builtin.form().1);
+                        ExprKind::Call(function, sides[..count].iter_mut().map(take).collect())
+                    }
                     Loose::Or | Loose::Arith(_) | Loose::Call(_) => return false,
                 };
                 return !matches!(expr.kind, ExprKind::Compare(..));
@@ -233,6 +244,18 @@ fn take(expr: &mut Expr) -> Expr {
 
 fn is_zero(expr: &Expr) -> bool {
     expr.kind == ExprKind::Number(0.0)
+}
+
+/// The plain function that does the same to numbers.
+fn plain_twin(function: Builtin) -> Option<Function> {
+    Some(match function {
+        Builtin::Min => Function::Min,
+        Builtin::Max => Function::Max,
+        Builtin::Abs => Function::Abs,
+        Builtin::Floor => Function::Floor,
+        Builtin::Round => Function::Round,
+        _ => return None,
+    })
 }
 
 /// Plain division by zero fails the run, whereas JavaScript's does not.
@@ -292,11 +315,27 @@ fn set_before_read<'a>(qualities: &'a [Quality], opening: &'a [Step]) -> FxHashS
         each_bare_read(test, &mut |name| read.extend([name]));
     }
     for step in opening {
-        let Step::Set(Assign { quality, value, .. }) = step else { break };
+        let Step::Set(Assign { quality, value, .. }) = step else {
+            if note_reads(step, &mut read) {
+                continue;
+            }
+            break;
+        };
         each_bare_read(value, &mut |name| read.extend([name]));
         if !read.contains(&*quality.text) {
             set.insert(&*quality.text);
         }
     }
     set
+}
+
+/// Notes all that a step may read while it is unset. False if that cannot be told.
+fn note_reads<'a>(step: &'a Step, read: &mut FxHashSet<&'a str>) -> bool {
+    let (expr, within) = match step {
+        Step::Set(assign) => (&assign.value, [&[][..]; 2]),
+        Step::If(test, then, otherwise) => (test, [&then[..], otherwise]),
+        _ => return matches!(step, Step::Unknown(_)),
+    };
+    each_bare_read(expr, &mut |name| read.extend([name]));
+    within.into_iter().flatten().all(|step| note_reads(step, read))
 }

@@ -6,6 +6,7 @@
 //! arithmetic.
 
 mod beside;
+mod check;
 mod display;
 mod faults;
 mod ids;
@@ -42,6 +43,7 @@ pub(crate) fn read(files: &[Source<'_>], diagnostics: &mut Vec<Diagnostic>) -> D
     let index = Index::new(&blocks.scenes, &mut faults);
     let mut reader = Reader::new(&index, faults);
 
+    reader.lists = script::Lists::of(&blocks.scenes);
     display::read_tables(&blocks.displays, &mut reader);
     let info = project::info(blocks.info.first(), &mut reader);
     let declared = blocks.qualities.iter().map(|it| project::quality(it, &mut reader)).collect();

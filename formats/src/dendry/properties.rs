@@ -25,7 +25,7 @@ pub(super) const SCENE: Known = &[
     &["on-arrival", "on-display", "on-departure", "go-to", "go-to-ref", "game-over"],
     &["set-root", "is-special", "new-page", "is-top", "set-jump", "call", "achievement"],
     &["go-sub", "go-sub-start", "go-sub-end", "max-cards"],
-    HAND_ROLES,
+    &HAND_ROLES,
     CHECK,
     PRESENTATION,
 ];
@@ -33,7 +33,7 @@ pub(super) const SCENE: Known = &[
 const OFFERED: &[&str] =
     &["title", "view-if", "choose-if", "order", "priority", "frequency", "frequency-var"];
 pub(super) const SUBTITLES: &[&str] = &["subtitle", "unavailable-subtitle"];
-pub(super) const HAND_ROLES: &[&str] = &["is-hand", "is-deck", "is-card", "is-pinned-card"];
+pub(super) const HAND_ROLES: [&str; 4] = ["is-hand", "is-deck", "is-card", "is-pinned-card"];
 pub(super) const CHECK: &[&str] = &[
     "check-quality",
     "broad-difficulty",

@@ -8,6 +8,7 @@ use super::display::Table;
 use super::faults::Faults;
 use super::ids::{Index, Pseudo, Target};
 use super::passage::Stretch;
+use super::script::Lists;
 use super::tree;
 
 /// Tags and roots multiply: each scene may offer every other.
@@ -34,6 +35,21 @@ impl<'a> Scope<'a> {
     }
 }
 
+/// A script's call of `_compileChoices`, which is answered once every scene has been read.
+pub(super) struct Question {
+    /// The routine that the script calls. It sets [`Question::ANSWER`].
+    pub(super) id: Name,
+    /// The scene whose list is wanted.
+    pub(super) about: usize,
+    /// The scene that asks.
+    pub(super) from: usize,
+}
+
+impl Question {
+    /// The flag that says whether anything is listed.
+    pub(super) const ANSWER: &'static str = "(it has choices)";
+}
+
 pub(super) struct Reader<'a> {
     pub(super) index: &'a Index,
     pub(super) faults: Faults,
@@ -44,6 +60,8 @@ pub(super) struct Reader<'a> {
     seen: FxHashSet<Box<str>>,
     /// The pseudo-scenes whose ids are written as text, and so may reach a `go-to-ref`.
     pub(super) quoted: FxHashSet<Pseudo>,
+    pub(super) questions: Vec<Question>,
+    pub(super) lists: Lists,
     choices: usize,
     copied_terms: usize,
 }
@@ -57,6 +75,8 @@ impl<'a> Reader<'a> {
             mentioned: Vec::new(),
             seen: FxHashSet::default(),
             quoted: FxHashSet::default(),
+            questions: Vec::new(),
+            lists: Lists::default(),
             choices: 0,
             copied_terms: 0,
         }
@@ -68,6 +88,14 @@ impl<'a> Reader<'a> {
             self.seen.insert(quality.into());
             self.mentioned.push(Name::new(quality, span));
         }
+    }
+
+    /// Lists something that is not understood. `instead` says what a run does there.
+    pub(super) fn not_understood(&mut self, what: &str, span: Span, instead: &str) {
+        let message = format!("this {what} is not understood, so {instead}");
+        let hint = "runs may differ from the real game; to have it followed, write it in Dendry's \
+                    own logic without calls, or as plain script on `Q`";
+        self.faults.warn("not-understood", span, message, hint);
     }
 
     /// Notes text that a quality may come to hold.

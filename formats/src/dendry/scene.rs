@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 use storydeck_engine::Span;
 use storydeck_engine::internal::model::{Compare, Expr, ExprKind, Name, Step, Text};
 
+use super::check::{self, Check};
 use super::faults::{Faults, brief};
 use super::ids::{Entry, Pseudo, Target, is_id};
 use super::outline::{Block, OptionLines};
@@ -33,6 +34,18 @@ pub(super) struct Scene<'a> {
     pub(super) call: Option<usize>,
     /// The qualities that its `achievement` sets.
     pub(super) achievements: Vec<Name>,
+    pub(super) roles: Roles,
+    pub(super) max_cards: Option<u32>,
+    pub(super) check: Option<Check>,
+}
+
+/// The parts that a scene plays in DendryNexus's card game.
+#[derive(Clone, Copy)]
+pub(super) struct Roles {
+    pub(super) is_hand: bool,
+    pub(super) is_deck: bool,
+    pub(super) is_card: bool,
+    pub(super) is_pinned: bool,
 }
 
 /// How a scene is offered. Both the scene and an option that leads to it have a say.
@@ -91,7 +104,10 @@ pub(super) fn read<'a>(number: usize, block: &Block, reader: &mut Reader<'a>) ->
     let [game_over, set_root, is_special, new_page, is_top] =
         ["game-over", "set-root", "is-special", "new-page", "is-top"]
             .map(|name| properties.yes(name, &mut reader.faults));
-    for (name, is_set) in [("is-special", is_special), ("new-page", new_page), ("is-top", is_top)] {
+    let roles @ [is_hand, is_deck, is_card, is_pinned] =
+        properties::HAND_ROLES.map(|name| properties.yes(name, &mut reader.faults));
+    let pages = [("is-special", is_special), ("new-page", new_page), ("is-top", is_top)];
+    for (name, is_set) in pages.into_iter().chain(properties::HAND_ROLES.into_iter().zip(roles)) {
         offer.data.extend(is_set.then(|| (name.to_owned(), true.into())));
     }
     let [on_arrival, on_display, on_departure] =
@@ -100,6 +116,7 @@ pub(super) fn read<'a>(number: usize, block: &Block, reader: &mut Reader<'a>) ->
         });
     let (min_choices, max_choices) = choice_limits(properties, &mut reader.faults);
     let call = properties.get("call");
+    let leaves = game_over || properties.get("go-to").or(properties.get("go-to-ref")).is_some();
 
     Scene {
         entry,
@@ -119,6 +136,9 @@ pub(super) fn read<'a>(number: usize, block: &Block, reader: &mut Reader<'a>) ->
         set_jump: properties.get("set-jump").and_then(|id| jump(id, scope, reader)),
         call: call.and_then(|id| index.by_full_id(id, scope.scene, &mut reader.faults)),
         achievements: achievements(properties, reader),
+        roles: Roles { is_hand, is_deck, is_card, is_pinned },
+        max_cards: properties.count("max-cards", 0, &mut reader.faults),
+        check: check::read(properties, leaves, scope, reader),
     }
 }
 
@@ -292,19 +312,8 @@ fn link<'a>(lines: &OptionLines, scope: Scope<'_>, reader: &mut Reader<'a>) -> O
     Some(Link { to: Linked::One(target), span, offer })
 }
 
-/// Reports what cannot be played yet, and what Dendry accepts but cannot play itself.
+/// Reports what Dendry accepts but cannot play.
 fn report_unplayable(properties: &Properties, faults: &mut Faults) {
-    let roles = properties::HAND_ROLES.iter().filter(|name| properties.yes(name, faults));
-    let of_hands: Vec<&str> = roles.chain(&["max-cards"]).copied().collect();
-    for (names, feature) in [(&*of_hands, "hands, decks and cards"), (properties::CHECK, "checks")]
-    {
-        if let Some((name, span)) = names.iter().find_map(|it| Some((it, properties.place(it)?))) {
-            let message =
-                format!("`{name}` is part of DendryNexus's {feature}, which are not read");
-            let hint = "use ordinary options and `go-to` in this scene";
-            faults.error("unsupported", span, message, hint);
-        }
-    }
     if let Some(span) = properties.place("frequency-var") {
         let message = "Dendry crashes when it offers a scene that has `frequency-var`";
         faults.error("unsupported", span, message, "use `frequency`, with a number");

@@ -2,7 +2,7 @@
 
 use storydeck_engine::Span;
 use storydeck_engine::internal::model::{
-    Arith, Assign, Compare, DeckModel, Expr, ExprKind, Function, Loose, Name, Part, Step, Subject,
+    Arith, Assign, Builtin, Compare, DeckModel, Expr, ExprKind, Function, Loose, Name, Part, Step, Subject,
     Text,
 };
 
@@ -44,6 +44,50 @@ pub(super) fn all(tests: impl IntoIterator<Item = Expr>) -> Option<Expr> {
     Some(Expr::new(ExprKind::All(tests), span))
 }
 
+/// The same, but true when there are none.
+pub(super) fn every(tests: impl IntoIterator<Item = Expr>, span: Span) -> Expr {
+    let is_sure = |test: &Expr| test.kind == ExprKind::Flag(true);
+    all(tests.into_iter().filter(|it| !is_sure(it))).unwrap_or(Expr::new(ExprKind::Flag(true), span))
+}
+
+/// A condition that holds when one of `tests` does.
+pub(super) fn any(tests: impl IntoIterator<Item = Expr>, span: Span) -> Expr {
+    let mut tests: Vec<Expr> = tests.into_iter().collect();
+    match tests.len() {
+        0 => Expr::new(ExprKind::Flag(false), span),
+        1 => tests.remove(0),
+        _ => Expr::new(ExprKind::Any(tests), span),
+    }
+}
+
+pub(super) fn call(function: Builtin, left: Expr, right: Expr) -> Expr {
+    loose(Loose::Call(function), left, right)
+}
+
+/// A function of one value.
+pub(super) fn apply(function: Builtin, value: Expr) -> Expr {
+    let unused = Expr::number(0.0, value.span);
+    call(function, value, unused)
+}
+
+/// `value` as a plain number, whatever kind it turns out to have.
+pub(super) fn plain(value: Expr) -> Expr {
+    apply(Builtin::Number, value)
+}
+
+/// A test on one of the reader's own numbers.
+pub(super) fn test(quality: &Name, op: Compare, number: f64) -> Expr {
+    let sides = [stored(quality), Expr::number(number, quality.span)];
+    Expr::new(ExprKind::Compare(op, Box::new(sides)), quality.span)
+}
+
+/// Whether a scene has had fewer visits than this.
+pub(super) fn played_under(scene: &Name, most: u32) -> Expr {
+    let visits = ExprKind::Played(Box::new(Subject::Card(scene.clone())));
+    let sides = [Expr::new(visits, scene.span), Expr::number(most.into(), scene.span)];
+    Expr::new(ExprKind::Compare(Compare::Below, Box::new(sides)), scene.span)
+}
+
 /// Script that was not understood, for which a run uses `fallback`.
 pub(super) fn unknown(fallback: ExprKind, span: Span) -> Expr {
     Expr::new(ExprKind::Unknown(Box::new(Expr::new(fallback, span))), span)
@@ -58,6 +102,14 @@ pub(super) fn visits(scene: &str, ceiling: u32, span: Span) -> Expr {
 
 pub(super) fn set(quality: Name, value: Expr) -> Step {
     Step::Set(Assign { quality, op: None, value })
+}
+
+pub(super) fn flag(quality: &Name, value: bool) -> Step {
+    set(quality.clone(), Expr::new(ExprKind::Flag(value), quality.span))
+}
+
+pub(super) fn when(test: Expr, then: Vec<Step>) -> Step {
+    Step::If(test, then, Vec::new())
 }
 
 /// The operands of any form that this reader builds.
@@ -148,6 +200,11 @@ fn in_steps(steps: &mut [Step], visit: &mut dyn FnMut(Site<'_>)) {
                     branch.label.iter_mut().for_each(|label| in_text(label, visit));
                     in_steps(&mut branch.body, visit);
                 }
+            }
+            Step::Check(check) => {
+                visit(Site::Read(&mut check.odds));
+                in_steps(&mut check.success, visit);
+                in_steps(&mut check.failure, visit);
             }
             Step::NextBy(card) => visit(Site::Read(card)),
             _ => {}

@@ -141,7 +141,7 @@ fn logic_outside_the_grammar_is_refused() {
     refused("view-if: (a", "syntax a", "close it");
     refused("view-if: a > 1e3", "syntax e3", "");
     refused("view-if: a And b", "syntax And", "");
-    refused("view-if: {! return 1 !} and a", "syntax and a", "all logic");
+    refused("view-if: {! return f() !} and a", "syntax and a", "all logic");
     refused("on-arrival: a = 1;; b = 1", "syntax ;", "a command");
     refused("on-arrival: a = 1, b = 1", "syntax ,", "`;`");
 }
@@ -178,16 +178,6 @@ fn brackets_in_text_must_be_closed() {
 }
 
 #[test]
-fn hands_and_checks_are_refused_by_name() {
-    for name in ["is-hand", "is-deck", "is-card", "is-pinned-card", "max-cards", "check-quality"] {
-        let project = Project::new(&format!("{name}: 1"));
-        assert_eq!(project.faults(), [format!("unsupported {name}")]);
-        assert!(project.loaded.unwrap_err().diagnostics()[0].message.contains(name));
-    }
-    assert!(Project::new("is-card: no").faults().is_empty());
-}
-
-#[test]
 fn what_dendry_accepts_but_cannot_play_is_reported() {
     warned("go-sub: a", "no-effect go-sub", "`set-jump`");
     warned("go-sub-start: a", "no-effect go-sub-start", "`set-jump`");
@@ -199,12 +189,13 @@ fn what_dendry_accepts_but_cannot_play_is_reported() {
 #[test]
 fn script_that_is_not_understood_says_what_happens_instead() {
     for (text, marked, instead) in [
-        ("on-arrival: {! alert(1) !}", "{! alert(1) !}", "the whole block is skipped"),
+        ("on-arrival: {! alert(1 !}", "{! alert(1 !}", "the whole block is skipped"),
+        ("on-arrival: {! alert(1) !}", "alert(1)", "it is skipped"),
         ("on-arrival: a = random()", "random()", "those after it are skipped"),
-        ("view-if: {! return 1 !}", "{! return 1 !}", "counts as true"),
+        ("view-if: {! return f() !}", "{! return f() !}", "counts as true"),
         ("go-to: root if odd(a, 2)", "odd(a, 2)", "counts as false"),
-        ("max-visits-var: {! return 1 !}", "{! return 1 !}", "no limit"),
-        ("\n[+ {! return 1 !} : ordinal +]", "{! return 1 !}", "`?` is shown"),
+        ("max-visits-var: {! return f() !}", "{! return f() !}", "no limit"),
+        ("\n[+ {! return f() !} : ordinal +]", "{! return f() !}", "`?` is shown"),
     ] {
         warned(text, &format!("not-understood {marked}"), "own logic");
         assert!(Project::new(text).diagnostics()[0].message.contains(instead), "{text}");
@@ -214,22 +205,18 @@ fn script_that_is_not_understood_says_what_happens_instead() {
 #[test]
 fn script_that_only_looks_like_an_assignment_is_not_understood() {
     for script in [
-        "Q.a = Q.b = 1",
-        "Q.a == 1",
-        "Q.a = 010",
-        "Q.a = 0x10",
-        "Q.a = 2 ** 3",
-        "Q.a = 1 Q.b = 2",
         "Q.a = Q.b\n(1)",
         "Q.a = Q.b++",
         "Q.a.b = 1",
         "Q.a = b",
+        "Q.a = null",
+        "Q[Q.b] = 1",
         "Quality.a = 1",
-        "Q.a = '\\u0041'",
         "Q['(root)'] = 1",
-        "Q.a = 1 /* open",
     ] {
-        let block = format!("{{! {script} !}}");
+        warned(&format!("on-arrival: {{! {script} !}}"), &format!("not-understood {script}"), "");
+    }
+    for block in ["{! Q.a = 1 Q.b = 2 !}", "{! Q.a = 1 /* open !}"] {
         warned(&format!("on-arrival: {block}"), &format!("not-understood {block}"), "");
     }
 }

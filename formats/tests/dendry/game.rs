@@ -18,7 +18,7 @@ impl Game {
 
     /// Takes these choices, one after the other.
     pub fn pick(&mut self, ids: &str) -> &mut Self {
-        for id in ids.split(' ') {
+        for id in ids.split_whitespace() {
             self.0.choose(id).unwrap();
         }
         self
@@ -82,9 +82,19 @@ pub fn failure(text: &str, picks: &[&str]) -> Fault {
 /// Asserts that `holds` is true of this share of openings.
 #[track_caller]
 pub fn assert_share(text: &str, holds: impl Fn(&Game) -> bool, expected: f64) {
+    assert_share_after(text, "", holds, expected);
+}
+
+/// The same, once these choices are taken.
+#[track_caller]
+pub fn assert_share_after(text: &str, picks: &str, holds: impl Fn(&Game) -> bool, expected: f64) {
     const RUNS: u32 = 8_000;
     let deck = deck(text);
-    let games = (0..RUNS).map(|seed| Game(Playthrough::new(&deck, seed.into()).unwrap()));
+    let games = (0..RUNS).map(|seed| {
+        let mut game = Game(Playthrough::new(&deck, seed.into()).unwrap());
+        game.pick(picks);
+        game
+    });
     assert_rate(games.filter(holds).count(), RUNS, expected);
 }
 

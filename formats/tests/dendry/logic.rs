@@ -113,25 +113,8 @@ fn a_value_that_is_not_valid_is_taken_back() {
 }
 
 #[test]
-fn script_that_only_assigns_is_followed() {
-    let script = "{! Q.a = 1; Q['b c'] = \"x\\\"\" // note\n Q.c = -Q.a * (2 + 1e1) % 5\n\
-                  Q.a++\n++Q.a; Q.a *= 2; Q.d = true; /* done */ !}";
-    let game = Game::new(&format!("on-arrival: {script}"));
-    assert_eq!(game.values("a c d"), "6 -2 true");
-    assert_eq!(game.get("b c"), "x\"".into());
-}
-
-#[test]
-fn script_has_no_zero_default() {
-    let game = Game::new("on-arrival: {! Q.a += 1; Q.b = (Q.b || 0) + 1; Q.c = Q.never !}");
-    assert!(game.get("a").as_number().unwrap().is_nan());
-    assert_eq!(game.values("b c"), "1 unset");
-    assert_eq!(after("{! Q.a = '1'; Q.b = Q.a; Q.a++; Q.b += 1 !}", "a b"), "2 11");
-}
-
-#[test]
-fn a_block_that_is_not_understood_is_skipped_whole() {
-    assert_eq!(after("a = 1; {! Q.a = 2; alert() !}; b = a {! Q.c = 3 !}", "a b c"), "1 1 3");
+fn a_block_that_cannot_be_parsed_is_skipped_whole() {
+    assert_eq!(after("a = 1; {! Q.a = 2; alert( !}; b = a {! Q.c = 3 !}", "a b c"), "1 1 3");
 }
 
 #[test]
@@ -144,8 +127,8 @@ fn a_call_takes_the_rest_of_its_run_of_logic_with_it() {
 #[test]
 fn a_condition_that_is_not_understood_counts_as_a_failing_one_does() {
     let game = Game::new(
-        "on-arrival: a = 1\ngo-to: b if {! return true; !}\n\n[? if f() : no ?][+ f() +]\n\n- @b: B\n\
-         @b\nview-if: {! return false !}\nchoose-if: f()\nmax-visits-var: f()\n\
+        "on-arrival: a = 1\ngo-to: b if {! return f(); !}\n\n[? if f() : no ?][+ f() +]\n\n- @b: B\n\
+         @b\nview-if: {! return !f() !}\nchoose-if: f()\nmax-visits-var: f()\n\
          === a.quality.dry\nname: A\nis-valid: f()",
     );
     assert_eq!([game.choices(), game.values("a"), game.text()], ["root.b", "1", "?"]);

@@ -51,3 +51,27 @@ fn a_random_player_fares_as_in_dendry() {
     let mean = f64::from(runs.iter().map(Playthrough::turn).sum::<u32>()) / f64::from(RUNS);
     assert!((mean - 13.2357).abs() < 0.06, "the mean run has {mean} turns");
 }
+
+/// Likewise, for a game of hands, decks and checks.
+#[test]
+fn a_random_player_fares_as_in_dendry_with_a_hand() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/dendry/table");
+    let loaded = storydeck_formats::load(folder).unwrap();
+    assert_eq!(loaded.warnings(), []);
+    let runs: Vec<_> = (0..RUNS).map(|seed| play_at_random(loaded.deck(), seed)).collect();
+
+    for (scene, expected) in [
+        ("cards.ballad", 0.24219),
+        ("cards.boar_lost", 0.22955),
+        ("cards.boar_won", 0.65930),
+        ("cards.comet", 0.23013),
+        ("cards.ford", 0.22545),
+        ("cards.wrestle_won", 0.47425),
+        ("end.hero", 0.56662),
+    ] {
+        let hits = runs.iter().filter(|run| run.plays(scene).unwrap() > 0).count();
+        assert_rate(hits, RUNS, expected);
+    }
+    let mean = f64::from(runs.iter().map(Playthrough::turn).sum::<u32>()) / f64::from(RUNS);
+    assert!((mean - 14.1828).abs() < 0.04, "the mean run has {mean} turns");
+}

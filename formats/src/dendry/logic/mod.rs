@@ -4,7 +4,6 @@ mod commands;
 mod parser;
 mod token;
 
-use storydeck_engine::Span;
 use storydeck_engine::internal::model::{Expr, ExprKind, Step};
 
 use self::parser::Parser;
@@ -22,7 +21,7 @@ pub(super) fn condition(
 ) -> Expr {
     let instead = format!("this condition counts as {fallback}");
     let hint = "write a condition such as `coin > 3 and not tired`";
-    whole(written, &instead, hint, scope, reader, |parser| Some(parser.condition()?.into_test()))
+    whole(written, true, &instead, hint, scope, reader, |parser| Some(parser.condition()?.into_test()))
         .unwrap_or_else(|| tree::unknown(ExprKind::Flag(fallback), written.span()))
 }
 
@@ -34,11 +33,12 @@ pub(super) fn value(
     reader: &mut Reader<'_>,
 ) -> Option<Expr> {
     let hint = "write a number, a quality or a sum such as `coin + 1`";
-    whole(written, instead, hint, scope, reader, |parser| parser.sum())
+    whole(written, false, instead, hint, scope, reader, |parser| parser.sum())
 }
 
 fn whole(
     written: Stretch<'_>,
+    is_test: bool,
     instead: &str,
     hint: &str,
     scope: Scope<'_>,
@@ -50,7 +50,11 @@ fn whole(
     {
         let after = inside.onwards(length + 2).trim();
         if after.is_empty() {
-            not_understood("script", written.span(), instead, reader);
+            let value = script::value(written, is_test, scope, reader);
+            if value.is_some() {
+                return value;
+            }
+            reader.not_understood("script", written.span(), instead);
         } else {
             let message = "nothing can follow a script block here";
             let hint = "a condition or a value is either all logic or one `{! !}` block";
@@ -64,7 +68,7 @@ fn whole(
         return parser.unexpected(hint);
     }
     let Some(&call) = parser.calls.first() else { return Some(expr) };
-    not_understood("call", call, instead, reader);
+    reader.not_understood("call", call, instead);
     None
 }
 
@@ -81,13 +85,7 @@ pub(super) fn actions(
     {
         steps.extend(commands(rest.before(open), scope, reader));
         let block = rest.part(open..open + length + 4);
-        match script::assignments(block.part(2..length + 2), reader) {
-            Some(assignments) => steps.extend(assignments),
-            None => {
-                not_understood("script", block.span(), "the whole block is skipped", reader);
-                steps.push(Step::Unknown(block.span()));
-            }
-        }
+        steps.extend(script::actions(block, scope, reader));
         rest = rest.onwards(open + length + 4).trim();
         rest = rest.strip_prefix(";").unwrap_or(rest);
     }
@@ -103,14 +101,7 @@ fn commands(written: Stretch<'_>, scope: Scope<'_>, reader: &mut Reader<'_>) -> 
     let Some(mut parser) = Parser::new(written, scope, reader) else { return Vec::new() };
     let steps = parser.commands();
     for call in parser.calls {
-        not_understood("call", call, "its command and those after it are skipped", reader);
+        reader.not_understood("call", call, "its command and those after it are skipped");
     }
     steps
-}
-
-fn not_understood(what: &str, span: Span, instead: &str, reader: &mut Reader<'_>) {
-    let message = format!("this {what} is not understood, so {instead}");
-    let hint = "runs may differ from the real game; to have it followed, write it in Dendry's own \
-                logic, without calls";
-    reader.faults.warn("not-understood", span, message, hint);
 }

@@ -14,22 +14,28 @@ use crate::dendry::scene::{Link, Linked, Offer};
 use crate::dendry::tree;
 
 /// One way in which a scene can come to be listed.
-struct Listing<'a> {
-    target: Target,
+#[derive(Clone)]
+pub(super) struct Listing<'a> {
+    pub(super) target: Target,
     /// The option whose properties it takes.
-    link: &'a Link<'a>,
-    when: Option<Expr>,
+    pub(super) link: &'a Link<'a>,
+    pub(super) when: Option<Expr>,
     /// The number of the option that brought it in, and its place among that option's scenes.
     place: (usize, usize),
 }
 
-impl Lowering<'_, '_> {
-    pub(super) fn choices(&mut self, number: usize) -> Menu {
-        let scene = &self.scenes[number];
-        let mut listings = gather(&scene.links, self.reader).unwrap_or_default();
+impl<'a> Lowering<'a, '_> {
+    /// Every way in which the options of a scene can list another, in Dendry's order.
+    pub(super) fn listings(&mut self, number: usize) -> Vec<Listing<'a>> {
+        let mut listings = gather(&self.scenes[number].links, self.reader).unwrap_or_default();
         let index = self.reader.index;
         listings.sort_by_cached_key(|it| (integer_rank(index.id(it.target)), it.place));
+        listings
+    }
 
+    pub(super) fn choices(&mut self, number: usize) -> Menu {
+        let scene = &self.scenes[number];
+        let listings = self.listings(number);
         let can_run_dry = !self.always_has_choice(&listings, scene.max_choices);
         let mut ids = BranchIds::default();
         let mut branches: Vec<Branch> =
@@ -47,18 +53,29 @@ impl Lowering<'_, '_> {
         Menu { selection, branches, ..Menu::default() }
     }
 
-    fn own_offer(&self, target: Target) -> Option<&Offer> {
+    pub(super) fn own_offer(&self, target: Target) -> Option<&Offer> {
         match target {
             Target::Scene(number) => Some(&self.scenes[number].offer),
             Target::Pseudo(_) => None,
         }
     }
 
-    fn branch(&mut self, listing: Listing<'_>, from: usize, ids: &mut BranchIds) -> Branch {
+    pub(super) fn priority(&self, listing: &Listing<'_>) -> f64 {
+        let own = self.own_offer(listing.target).and_then(|own| own.priority);
+        listing.link.offer.priority.or(own).unwrap_or(DEFAULT_PRIORITY)
+    }
+
+    pub(super) fn order(&self, listing: &Listing<'_>) -> i32 {
+        let own = self.own_offer(listing.target).and_then(|own| own.order);
+        // The cast saturates.
+        listing.link.offer.order.or(own).unwrap_or(0.0) as i32
+    }
+
+    pub(super) fn branch(&mut self, listing: Listing<'_>, from: usize, ids: &mut BranchIds) -> Branch {
+        let order = self.order(&listing);
         let Listing { target, link: Link { offer, span, .. }, when, .. } = listing;
         let id = self.reader.index.id(target);
         let number = |value| Expr::number(value, *span);
-        let order = offer.order.or(self.own_offer(target).and_then(|own| own.order));
         let mut branch = Branch {
             id: ids.unique(id, *span),
             label: offer.title.clone(),
@@ -66,8 +83,7 @@ impl Lowering<'_, '_> {
             needs: offer.choose_if.clone(),
             priority: offer.priority.map(number),
             weight: offer.frequency.map(number),
-            // The cast saturates.
-            order: order.unwrap_or(0.0) as i32,
+            order,
             data: data(offer),
             ..Branch::default()
         };
@@ -83,18 +99,12 @@ impl Lowering<'_, '_> {
 
     /// Whether something can be chosen in every state. That takes an entry that is always listed,
     /// and either nothing that can be locked, or nothing that can crowd that entry out.
-    fn always_has_choice(&self, listings: &[Listing<'_>], most: Option<u32>) -> bool {
+    pub(super) fn always_has_choice(&self, listings: &[Listing<'_>], most: Option<u32>) -> bool {
         let own = |listing: &Listing<'_>| self.own_offer(listing.target);
         let can_lock = |it: &Listing<'_>| {
             it.link.offer.choose_if.is_some() || own(it).is_some_and(|own| own.choose_if.is_some())
         };
-        let priority = |it: &Listing<'_>| {
-            it.link
-                .offer
-                .priority
-                .or(own(it).and_then(|own| own.priority))
-                .unwrap_or(DEFAULT_PRIORITY)
-        };
+        let priority = |it: &Listing<'_>| self.priority(it);
         let can_vanish = |it: &Listing<'_>| {
             it.when.is_some()
                 || own(it).is_some_and(|own| own.view_if.is_some())

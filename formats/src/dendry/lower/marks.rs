@@ -80,6 +80,7 @@ impl Marks {
         let mut targets = Vec::new();
         for scene in scenes {
             targets.extend(scene.set_jump);
+            targets.extend(scene.check.iter().flat_map(|it| it.outcomes).map(|(target, _)| target));
             for link in &scene.links {
                 if let Linked::One(target) = link.to {
                     targets.push(target);

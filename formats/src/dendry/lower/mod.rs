@@ -1,18 +1,20 @@
 //! Turns scenes into cards.
 
 mod choices;
+mod hands;
+mod listed;
 mod marks;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use storydeck_engine::Span;
 use storydeck_engine::internal::model::{
-    Branch, Card, DeckModel, Ending, Expr, ExprKind, Loose, Menu, Name, Routine, Step,
+    Branch, Card, Check, DeckModel, Ending, Expr, ExprKind, Kind, Loose, Menu, Name, Quality, Routine, Step,
 };
 
 use self::marks::{Mark, Marks};
 use super::ids::{Pseudo, Target};
 use super::project::Info;
-use super::reader::Reader;
+use super::reader::{Question, Reader};
 use super::scene::{Exit, Linked, Offer, Scene, Way};
 use super::tree;
 
@@ -24,12 +26,15 @@ pub(super) fn deck(info: &Info, scenes: &[Scene<'_>], reader: &mut Reader<'_>) -
     report_untitled(scenes, reader);
     let marks = Marks::new(info.root, scenes, reader);
     let called = scenes.iter().filter_map(|scene| scene.call).collect();
-    let mut lowering = Lowering { scenes, marks, called, routines: Vec::new(), reader };
+    let qualities = marks.qualities(scenes);
+    let (routines, decks, hidden) = Default::default();
+    let mut lowering = Lowering { scenes, marks, called, decks, qualities, hidden, routines, reader };
     let cards = (0..scenes.len()).map(|number| lowering.card(number)).collect();
+    lowering.answer_scripts();
     let endings = scenes.iter().filter(|scene| scene.game_over);
     DeckModel {
         title: info.title.clone(),
-        qualities: lowering.marks.qualities(scenes),
+        qualities: lowering.qualities,
         cards,
         endings: endings
             .map(|it| Ending { id: it.entry.id.clone(), ..Ending::default() })
@@ -66,11 +71,44 @@ struct Lowering<'a, 'r> {
     marks: Marks,
     /// The scenes that some `call` names.
     called: FxHashSet<usize>,
+    /// The scenes that some hand draws from.
+    decks: FxHashSet<usize>,
+    /// The reader's own qualities, and the names of those that are no marks.
+    qualities: Vec<Quality>,
+    hidden: FxHashSet<Box<str>>,
     routines: Vec<Routine>,
     reader: &'a mut Reader<'r>,
 }
 
 impl Lowering<'_, '_> {
+    /// Declares a quality of the reader's own. No quality of the story begins with a bracket.
+    fn hidden(&mut self, what: String, kind: Kind, span: Span) -> Name {
+        let name = Name::new(format!("({what})"), span);
+        if self.hidden.insert(name.text.clone()) {
+            self.qualities.push(Quality { hidden: true, ..Quality::new(name.clone(), kind) });
+        }
+        name
+    }
+
+    /// Adds the routines by which scripts ask whether a scene has anything to list.
+    fn answer_scripts(&mut self) {
+        for Question { id, about, from } in std::mem::take(&mut self.reader.questions) {
+            let flag = self.hidden(Question::ANSWER.trim_matches(['(', ')']).into(), Kind::Flag, id.span);
+            let listed = self.candidates(about).iter().map(|it| it.is_listed()).collect::<Vec<_>>();
+            let [yes, no] = [true, false].map(|it| vec![tree::flag(&flag, it)]);
+            let mut body = vec![Step::If(tree::any(listed, id.span), yes, no)];
+            // Scripts were told that "Continue..." stands in for an empty list.
+            let is_odd = |&root: &usize| self.scenes[root].offer.choose_if.is_some();
+            let roots = &self.marks.roots;
+            let runs_in_root = |&root: &usize| root == from || self.scenes[root].call == Some(from);
+            if roots.iter().any(is_odd) || roots.iter().any(runs_in_root) {
+                self.reader.not_understood("call", id.span, "the list counts as never missing");
+                body.push(Step::Unknown(id.span));
+            }
+            self.routines.push(Routine { id, body });
+        }
+    }
+
     fn card(&mut self, number: usize) -> Card {
         let Scene { entry, offer, .. } = &self.scenes[number];
         let span = entry.id.span;
@@ -102,6 +140,12 @@ impl Lowering<'_, '_> {
             body.push(Step::End(scene.entry.id.clone()));
             return body;
         }
+        if let Some(check) = &scene.check {
+            let [success, failure] = check.outcomes.map(|(to, span)| self.enter(to, number, span));
+            let (odds, either_way) = (check.odds.clone(), Vec::new());
+            body.push(Step::Check(Box::new(Check { odds, either_way, success, failure })));
+            return body;
+        }
         let always_leaves = scene.exits.iter().any(|exit| exit.when.is_none());
         match &scene.exits[..] {
             [] => {}
@@ -121,6 +165,9 @@ impl Lowering<'_, '_> {
                 let roll = Menu { branches, optional: !always_leaves, ..Menu::default() };
                 body.push(Step::Roll(Box::new(roll)));
             }
+        }
+        if !always_leaves && scene.roles.is_hand {
+            return self.hand(number, body);
         }
         if !always_leaves {
             body.extend([Step::EndTurn, Step::Offer(Box::new(self.choices(number)))]);
