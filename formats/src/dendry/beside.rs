@@ -69,7 +69,8 @@ fn end_at_scene(story: &mut DeckModel, numbers: &Numbers, ending: Ending, faults
             }
         }
         _ => {
-            let message = format!("no run stops at `{id}`, since its `go-to` or check always leads on");
+            let message =
+                format!("no run stops at `{id}`, since its `go-to` or check always leads on");
             let hint = "name the scene that it leads to, or give the ending a `when`";
             faults.error("bad-value", span, message, hint);
         }

@@ -6,7 +6,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use storydeck_engine::Value;
 use storydeck_engine::internal::model::{
-    Arith, Assign, Builtin, Compare, DeckModel, Expr, ExprKind, Function, Kind, Loose, Name, Quality, Step,
+    Arith, Assign, Builtin, Compare, DeckModel, Expr, ExprKind, Function, Kind, Loose, Name,
+    Quality, Step,
 };
 
 use super::reader::Reader;
@@ -39,7 +40,10 @@ pub(super) fn declare(
         declared.into_iter().map(|quality| (quality.name.text.clone(), quality)).collect();
     let own = std::mem::take(&mut reader.mentioned).into_iter();
     // A script's local variables are the only ones mentioned that begin with a bracket.
-    let blank = |name: Name| Quality { hidden: name.text.starts_with('('), ..Quality::new(name, Kind::Any) };
+    let blank = |name: Name| Quality {
+        hidden: name.text.starts_with('('),
+        ..Quality::new(name, Kind::Any)
+    };
     let own = own.map(|it| declared.remove(&it.text).unwrap_or_else(|| blank(it)));
     let hidden = std::mem::replace(&mut model.qualities, own.collect());
 
@@ -196,8 +200,12 @@ impl Kinds {
     /// Makes `expr` plain wherever that means the same, and tells whether it is a plain number.
     fn narrow(&self, expr: &mut Expr) -> bool {
         match &mut expr.kind {
-            ExprKind::Number(_) | ExprKind::Call(Function::Min | Function::Random, _) => return true,
-            ExprKind::Call(Function::Chance, odds) => odds.iter_mut().for_each(|it| _ = self.narrow(it)),
+            ExprKind::Number(_) | ExprKind::Call(Function::Min | Function::Random, _) => {
+                return true;
+            }
+            ExprKind::Call(Function::Chance, odds) => {
+                odds.iter_mut().for_each(|it| _ = self.narrow(it))
+            }
             ExprKind::Name(name) => return self.get(name).is_some_and(|it| it.width < Width::Any),
             ExprKind::All(tests) | ExprKind::Any(tests) => {
                 for test in tests {

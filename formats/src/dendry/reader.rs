@@ -146,7 +146,7 @@ impl<'a> Reader<'a> {
             let message = if self.choices > MOST_CHOICES {
                 "the game has over 500,000 choices once its tags and roots are spelt out"
             } else {
-                "the game has over 5,000,000 terms once its tags, roots and displays are spelt out"
+                "the game has over 5,000,000 terms once its tags, roots, displays and loops are spelt out"
             };
             let hint = "offer a large tag from one scene, and send the others there with `go-to`; \
                         use fewer `set-root` scenes and shorter display tables";

@@ -2,8 +2,8 @@
 
 use storydeck_engine::Span;
 use storydeck_engine::internal::model::{
-    Arith, Assign, Builtin, Compare, DeckModel, Expr, ExprKind, Function, Loose, Name, Part, Step, Subject,
-    Text,
+    Arith, Assign, Builtin, Compare, DeckModel, Expr, ExprKind, Function, Loose, Name, Part, Step,
+    Subject, Text,
 };
 
 /// The stored value of a quality, which may be unset.
@@ -47,7 +47,8 @@ pub(super) fn all(tests: impl IntoIterator<Item = Expr>) -> Option<Expr> {
 /// The same, but true when there are none.
 pub(super) fn every(tests: impl IntoIterator<Item = Expr>, span: Span) -> Expr {
     let is_sure = |test: &Expr| test.kind == ExprKind::Flag(true);
-    all(tests.into_iter().filter(|it| !is_sure(it))).unwrap_or(Expr::new(ExprKind::Flag(true), span))
+    all(tests.into_iter().filter(|it| !is_sure(it)))
+        .unwrap_or(Expr::new(ExprKind::Flag(true), span))
 }
 
 /// A condition that holds when one of `tests` does.

@@ -53,7 +53,12 @@ impl Reader<'_> {
         if let Some(word @ ("Null" | "NULL")) = value.plain() {
             let message = format!("YAML takes `{word}` for no value at all, so `{name}` is empty");
             let hint = format!("put it in quotes: {}", in_quotes(word));
-            self.diagnostics.push(Diagnostic::warning("no-effect", self.span(value), message, hint));
+            self.diagnostics.push(Diagnostic::warning(
+                "no-effect",
+                self.span(value),
+                message,
+                hint,
+            ));
         }
     }
 
@@ -61,7 +66,8 @@ impl Reader<'_> {
     fn lost_to_anchor(&mut self, name: &str, entry: &Entry) {
         let after = self.after(&entry.key);
         let rest = after.trim_start_matches([':', ' ', '\t']);
-        let Some(anchor) = rest.strip_prefix('&').and_then(|it| it.split_whitespace().next()) else {
+        let Some(anchor) = rest.strip_prefix('&').and_then(|it| it.split_whitespace().next())
+        else {
             return;
         };
         if anchor.contains([';', '!', '?', '\'']) || anchor.ends_with('.') {
@@ -93,7 +99,12 @@ impl Reader<'_> {
                 let hint = format!(
                     "line `{key}` up with `{name}`; if it is meant as text, begin it with a capital"
                 );
-                return self.diagnostics.push(Diagnostic::warning("no-effect", span, message, hint));
+                return self.diagnostics.push(Diagnostic::warning(
+                    "no-effect",
+                    span,
+                    message,
+                    hint,
+                ));
             }
             has_stopped = words.is_empty() || words.ends_with(['.', '!', '?', '"', '”', '…', '}']);
             start += line.len();
@@ -110,7 +121,8 @@ impl Reader<'_> {
         let mut lines = written.match_indices('\n').map(|(at, _)| written[at..].trim_start());
         let Some(rest) = lines.find(|rest| rest.starts_with("- ")) else { return false };
         let dash = start + written.len() - rest.len();
-        let message = "this `-` is indented too far to begin an item, so it continues the one above";
+        let message =
+            "this `-` is indented too far to begin an item, so it continues the one above";
         let hint = "line it up with the dash above; if it is a minus, end the line above with it";
         self.error("ambiguous", Span::new(self.source.number, dash..dash + 1), message, hint);
         true
@@ -122,7 +134,8 @@ impl Reader<'_> {
         let gap = self.source.text.get(entry.key.bytes().end..start).unwrap_or_default();
         let word = entry.value.plain().and_then(|text| text.strip_prefix('-'));
         // An alias stands for a value that was written before its key, and so has no gap.
-        let touches = gap.contains('\n') && word.is_some_and(|it| it.starts_with(char::is_alphabetic));
+        let touches =
+            gap.contains('\n') && word.is_some_and(|it| it.starts_with(char::is_alphabetic));
         if touches {
             let hint = "add the space; if it is a minus, write it on the line of its key";
             let span = Span::new(self.source.number, start..start + 1);

@@ -18,7 +18,8 @@ fn table(hand: &str, deck: &str, cards: &[(&str, &str)]) -> String {
 
 #[test]
 fn a_draw_is_a_turn_that_enters_no_scene() {
-    let text = table("on-arrival: shown += 1", "on-arrival: drawn = 1", &[("a", "on-arrival: a = 1")]);
+    let text =
+        table("on-arrival: shown += 1", "on-arrival: drawn = 1", &[("a", "on-arrival: a = 1")]);
     let mut game = Game::new(&text);
     assert_eq!(game.choices(), "deck rest");
     assert_eq!(game.pick("deck").choices(), "(deck) a rest");
@@ -43,7 +44,8 @@ fn a_full_hand_cannot_draw() {
 
 #[test]
 fn a_held_card_is_dropped_by_its_view_if_but_not_locked_by_its_choose_if() {
-    let mut game = Game::new(&table("", "", &[("a", "view-if: day != 1"), ("b", "choose-if: not day")]));
+    let mut game =
+        Game::new(&table("", "", &[("a", "view-if: day != 1"), ("b", "choose-if: not day")]));
     assert_eq!(game.pick("deck deck rest continue").choices(), "(deck) b rest");
     assert_eq!(game.pick("rest continue").choices(), "deck b rest");
 }
@@ -90,7 +92,10 @@ fn check(lines: &str) -> String {
 fn a_check_takes_its_odds_from_the_quality_after_the_actions() {
     for (lines, odds) in [
         ("on-arrival: might = 3\nbroad-difficulty: 6", 0.3),
-        ("on-arrival: might = 3\nbroad-difficulty: 6\nnarrow-difficulty: 1\ndifficulty-scaler: 80", 0.4),
+        (
+            "on-arrival: might = 3\nbroad-difficulty: 6\nnarrow-difficulty: 1\ndifficulty-scaler: 80",
+            0.4,
+        ),
         ("on-arrival: might = 50\nbroad-difficulty: 6", 1.0),
         ("broad-difficulty: 6", 0.0),
         ("on-arrival: might = 5\nnarrow-difficulty: 3", 0.7),

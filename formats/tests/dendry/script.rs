@@ -60,7 +60,8 @@ fn only_the_branch_that_holds_runs() {
     let script = "if (Q.one > 1) Q.a = 1; else if (Q.word) { Q.a = 2 } else Q.a = 3
                   Q.two && (Q.b = 4); Q.two || (Q.b = 5); Q.c = Q.d = Q.never ? 6 : 7";
     assert_eq!(after(script, "a b c d"), "2 4 7 7");
-    let script = "Q.a = ''; switch (Q.two) { case 1: Q.a += 1; case 2: Q.a += 2; default: Q.a += 'd'
+    let script =
+        "Q.a = ''; switch (Q.two) { case 1: Q.a += 1; case 2: Q.a += 2; default: Q.a += 'd'
                   case 3: if (Q.one) break; Q.a += 3; case 4: Q.a += 4 } Q.a += '.'";
     assert_eq!(after(script, "a"), "2d.");
 }
@@ -103,7 +104,11 @@ fn a_list_that_changes_is_not_taken_for_a_constant() {
 #[test]
 fn random_numbers_have_their_odds_and_are_rolled_once() {
     let share = |script: &str, value: &str, expected| {
-        assert_share(&format!("on-arrival: {{! {script} !}}"), |it| it.values("a") == value, expected);
+        assert_share(
+            &format!("on-arrival: {{! {script} !}}"),
+            |it| it.values("a") == value,
+            expected,
+        );
     };
     share("Q.a = 0; if (Math.random() < 0.3) Q.a = 1", "1", 0.3);
     share("Q.a = 0.8 < this.random.random()", "true", 0.2);
@@ -116,7 +121,8 @@ fn random_numbers_have_their_odds_and_are_rolled_once() {
 
 #[test]
 fn a_condition_or_a_value_is_what_its_script_returns() {
-    let text = "on-arrival: a = 2\n\n[+ {! var b = Q.a * 2; if (b > 9) return 'many'; return b + 1 !} +]
+    let text =
+        "on-arrival: a = 2\n\n[+ {! var b = Q.a * 2; if (b > 9) return 'many'; return b + 1 !} +]
 
 - @b: B\n- @c: C\n- @d: D
 @b\nview-if: {! return Q.a > 1 && !Q.never; !}
@@ -151,7 +157,8 @@ Q.waiting = list && list[0].title != 'Continue...';
 
 #[test]
 fn a_statement_that_is_not_understood_is_skipped_with_those_that_rest_on_it() {
-    let text = "on-arrival: {! Q.a = 1; var x = f(); Q.a = x; for (var n of [1, 2]) { g(n); Q.a += n } !}";
+    let text =
+        "on-arrival: {! Q.a = 1; var x = f(); Q.a = x; for (var n of [1, 2]) { g(n); Q.a += n } !}";
     let skipped = ["var x = f();", "Q.a = x;", "g(n);"].map(|it| format!("not-understood {it}"));
     assert_eq!(Project::new(text).faults(), skipped);
     assert_eq!(Game::new(text).values("a"), "4");

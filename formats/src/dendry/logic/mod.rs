@@ -21,8 +21,10 @@ pub(super) fn condition(
 ) -> Expr {
     let instead = format!("this condition counts as {fallback}");
     let hint = "write a condition such as `coin > 3 and not tired`";
-    whole(written, true, &instead, hint, scope, reader, |parser| Some(parser.condition()?.into_test()))
-        .unwrap_or_else(|| tree::unknown(ExprKind::Flag(fallback), written.span()))
+    whole(written, true, &instead, hint, scope, reader, |parser| {
+        Some(parser.condition()?.into_test())
+    })
+    .unwrap_or_else(|| tree::unknown(ExprKind::Flag(fallback), written.span()))
 }
 
 /// A sum, unless it is faulty or not understood. `instead` says what a run does then.

@@ -71,7 +71,12 @@ impl<'a> Lowering<'a, '_> {
         listing.link.offer.order.or(own).unwrap_or(0.0) as i32
     }
 
-    pub(super) fn branch(&mut self, listing: Listing<'_>, from: usize, ids: &mut BranchIds) -> Branch {
+    pub(super) fn branch(
+        &mut self,
+        listing: Listing<'_>,
+        from: usize,
+        ids: &mut BranchIds,
+    ) -> Branch {
         let order = self.order(&listing);
         let Listing { target, link: Link { offer, span, .. }, when, .. } = listing;
         let id = self.reader.index.id(target);

@@ -93,9 +93,12 @@ impl<'a> Lowering<'a, '_> {
         branches.iter_mut().for_each(|branch| branch.order = 0);
 
         let again = vec![tree::flag(&hand.has_drawn, false)];
-        let mut body = vec![Step::If(tree::stored(&hand.has_drawn), again, entering), Step::EndTurn];
+        let mut body =
+            vec![Step::If(tree::stored(&hand.has_drawn), again, entering), Step::EndTurn];
         match hand.has_room() {
-            Some(has_room) if !hand.trials.is_empty() => body.push(tree::when(has_room, hand.trials)),
+            Some(has_room) if !hand.trials.is_empty() => {
+                body.push(tree::when(has_room, hand.trials))
+            }
             _ => body.extend(hand.trials),
         }
         // In a race any weight is eligible, so a frequency of 0 hides nothing.
@@ -106,7 +109,12 @@ impl<'a> Lowering<'a, '_> {
 
     /// Dendry ends the game where the hand's own list has nothing to choose, whatever is held.
     /// Gives the test that this is not so, unless it never is.
-    fn goes_on(&mut self, number: usize, entries: &[Entry<'_>], steps: &mut Vec<Step>) -> Option<Expr> {
+    fn goes_on(
+        &mut self,
+        number: usize,
+        entries: &[Entry<'_>],
+        steps: &mut Vec<Step>,
+    ) -> Option<Expr> {
         let scene = &self.scenes[number];
         let Name { text: id, span } = &scene.entry.id;
         let listings = self.listings(number);
@@ -126,7 +134,13 @@ impl<'a> Lowering<'a, '_> {
     }
 
     /// The choice that draws from a deck.
-    fn deck(&mut self, number: usize, entry: Entry<'a>, hand: &mut Hand<'a>, ids: &mut BranchIds) -> Branch {
+    fn deck(
+        &mut self,
+        number: usize,
+        entry: Entry<'a>,
+        hand: &mut Hand<'a>,
+        ids: &mut BranchIds,
+    ) -> Branch {
         let (scene, span) = (&self.scenes[number], entry.span());
         if self.decks.insert(number) {
             self.report_unshown(number, |it| it.is_card, "cards");
@@ -143,7 +157,8 @@ impl<'a> Lowering<'a, '_> {
                 continue;
             }
             let id = &self.scenes[card].entry.id.text;
-            let flag = self.hidden(format!("{} holds {id}", hand.id.text), Kind::Flag, entry.span());
+            let flag =
+                self.hidden(format!("{} holds {id}", hand.id.text), Kind::Flag, entry.span());
             cards.push(Branch {
                 id: card_ids.unique(id, entry.span()),
                 when: tree::all([entry.is_open(), tree::not(tree::stored(&flag))]),
@@ -191,10 +206,13 @@ impl<'a> Lowering<'a, '_> {
             };
             if !is_used {
                 let id = &scene.entry.id.text;
-                let message = format!("the player never gets this option: `{id}` gives only {kind}");
+                let message =
+                    format!("the player never gets this option: `{id}` gives only {kind}");
                 let hint = match kind {
                     "cards" => "give the scene that it leads to `is-card: true`",
-                    _ => "give the scene that it leads to `is-pinned-card: true` or `is-deck: true`",
+                    _ => {
+                        "give the scene that it leads to `is-pinned-card: true` or `is-deck: true`"
+                    }
                 };
                 self.reader.faults.warn("no-effect", link.span, message, hint);
             }

@@ -145,8 +145,12 @@ impl<'a> Lowering<'a, '_> {
         // Each entry's time in the race is uniform up to 1 / frequency. A race that is run afresh
         // for each place is only fair between equals, so unequal entries first roll which stretch
         // between those limits they fall in. Within one stretch all are equal.
-        let mut limits: Vec<f64> =
-            list.entries.iter().filter(|it| it.frequency > 0.0).map(|it| 1.0 / it.frequency).collect();
+        let mut limits: Vec<f64> = list
+            .entries
+            .iter()
+            .filter(|it| it.frequency > 0.0)
+            .map(|it| 1.0 / it.frequency)
+            .collect();
         limits.retain(|limit| limit.is_finite());
         limits.sort_by(f64::total_cmp);
         limits.dedup();

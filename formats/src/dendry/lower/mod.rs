@@ -8,7 +8,8 @@ mod marks;
 use rustc_hash::{FxHashMap, FxHashSet};
 use storydeck_engine::Span;
 use storydeck_engine::internal::model::{
-    Branch, Card, Check, DeckModel, Ending, Expr, ExprKind, Kind, Loose, Menu, Name, Quality, Routine, Step,
+    Branch, Card, Check, DeckModel, Ending, Expr, ExprKind, Kind, Loose, Menu, Name, Quality,
+    Routine, Step,
 };
 
 use self::marks::{Mark, Marks};
@@ -28,7 +29,8 @@ pub(super) fn deck(info: &Info, scenes: &[Scene<'_>], reader: &mut Reader<'_>) -
     let called = scenes.iter().filter_map(|scene| scene.call).collect();
     let qualities = marks.qualities(scenes);
     let (routines, decks, hidden) = Default::default();
-    let mut lowering = Lowering { scenes, marks, called, decks, qualities, hidden, routines, reader };
+    let mut lowering =
+        Lowering { scenes, marks, called, decks, qualities, hidden, routines, reader };
     let cards = (0..scenes.len()).map(|number| lowering.card(number)).collect();
     lowering.answer_scripts();
     let endings = scenes.iter().filter(|scene| scene.game_over);
@@ -93,7 +95,8 @@ impl Lowering<'_, '_> {
     /// Adds the routines by which scripts ask whether a scene has anything to list.
     fn answer_scripts(&mut self) {
         for Question { id, about, from } in std::mem::take(&mut self.reader.questions) {
-            let flag = self.hidden(Question::ANSWER.trim_matches(['(', ')']).into(), Kind::Flag, id.span);
+            let flag =
+                self.hidden(Question::ANSWER.trim_matches(['(', ')']).into(), Kind::Flag, id.span);
             let listed = self.candidates(about).iter().map(|it| it.is_listed()).collect::<Vec<_>>();
             let [yes, no] = [true, false].map(|it| vec![tree::flag(&flag, it)]);
             let mut body = vec![Step::If(tree::any(listed, id.span), yes, no)];

@@ -21,7 +21,12 @@ const OF_ONE_NUMBER: [Builtin; 9] = {
 };
 
 impl Script<'_, '_> {
-    pub(super) fn call(&mut self, callee: &js::Expr, arguments: &[js::Expr], span: Span) -> Option<Val> {
+    pub(super) fn call(
+        &mut self,
+        callee: &js::Expr,
+        arguments: &[js::Expr],
+        span: Span,
+    ) -> Option<Val> {
         let Some((owner, method)) = callee.member() else {
             let name = callee.name().filter(|it| !self.variables.bindings.contains_key(*it))?;
             return self.global(name, arguments, span);
@@ -39,9 +44,11 @@ impl Script<'_, '_> {
                 roll.with(Loose::Arith(Arith::Divide), Val::of(RANDOM_STEPS), span)
             }
             (Val::Object(Object::Math), ..) => math(method, arguments, span),
-            (Val::Object(Object::Engine), "_compileChoices", [Val::Object(Object::Scene(scene))]) => {
-                self.ask(*scene, span)
-            }
+            (
+                Val::Object(Object::Engine),
+                "_compileChoices",
+                [Val::Object(Object::Scene(scene))],
+            ) => self.ask(*scene, span),
             (Val::List(items), "includes", [wanted]) => {
                 let wanted = self.settled(wanted.clone(), span)?;
                 items.iter().try_fold(Val::of(false), |others, item| {
@@ -62,9 +69,9 @@ impl Script<'_, '_> {
         let ExprKind::Call(callee, arguments) = &call.kind else { return None };
         let Some((owner, method)) = callee.member() else { return self.value(call).map(drop) };
         match (self.value(owner)?, method, &arguments[..]) {
-            (Val::Object(Object::Console), ..) => {
-                arguments.iter().try_for_each(|it| if is_inert(it) { Some(()) } else { self.value(it).map(drop) })
-            }
+            (Val::Object(Object::Console), ..) => arguments
+                .iter()
+                .try_for_each(|it| if is_inert(it) { Some(()) } else { self.value(it).map(drop) }),
             (Val::Object(Object::Engine), "achieve", [name]) if self.has_effects => {
                 let name = self.value(name)?.key()?;
                 for prefix in ["achievement_", "game_achievement_"] {

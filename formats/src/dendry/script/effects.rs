@@ -23,7 +23,8 @@ impl Script<'_, '_> {
             }
             ExprKind::Step { target, by, .. } => {
                 // Adding would join text, whereas `++` always counts.
-                let new = self.value(target)?.with(Loose::Arith(Arith::Subtract), Val::of(-by), span)?;
+                let new =
+                    self.value(target)?.with(Loose::Arith(Arith::Subtract), Val::of(-by), span)?;
                 self.write(target, new, span)
             }
             ExprKind::Unary(Unary::Delete, target) if target.name().is_none() => {

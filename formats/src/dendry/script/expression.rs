@@ -46,7 +46,9 @@ impl Script<'_, '_> {
                 Val::of(-1).with(Loose::Arith(Arith::Multiply), self.value(value)?, span)?
             }
             ExprKind::Unary(Unary::Plus, value) => self.value(value)?.number(span)?,
-            ExprKind::Unary(Unary::TypeOf, value) => self.value(value)?.apply(Builtin::TypeOf, span)?,
+            ExprKind::Unary(Unary::TypeOf, value) => {
+                self.value(value)?.apply(Builtin::TypeOf, span)?
+            }
             ExprKind::Binary(op, left, right) => self.binary(*op, left, right, span)?,
             ExprKind::Choose(parts) => {
                 let [test, yes, no] = &**parts;

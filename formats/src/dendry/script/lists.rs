@@ -33,7 +33,9 @@ impl Lists {
 
     fn note(&mut self, expr: &js::Expr) {
         let (target, list) = match &expr.kind {
-            ExprKind::Assign(op, target, value) => (target, constants(value).filter(|_| op.is_none())),
+            ExprKind::Assign(op, target, value) => {
+                (target, constants(value).filter(|_| op.is_none()))
+            }
             ExprKind::Step { target, .. } => (target, None),
             _ => return,
         };

@@ -107,7 +107,19 @@ impl<'a, 'r> Script<'a, 'r> {
         let code = block.part(2..block.text().len() - 2);
         let (variables, steps, skipped) = Default::default();
         let (depth, jumps, questions, work) = Default::default();
-        Self { code, scope, reader, has_effects, variables, steps, depth, jumps, questions, skipped, work }
+        Self {
+            code,
+            scope,
+            reader,
+            has_effects,
+            variables,
+            steps,
+            depth,
+            jumps,
+            questions,
+            skipped,
+            work,
+        }
     }
 
     fn parsed(&self) -> Option<Vec<js::Stmt>> {

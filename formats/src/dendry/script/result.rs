@@ -45,7 +45,8 @@ impl Script<'_, '_> {
                     }
                     let ways = [(test.clone(), yes), (tree::not(test), no)].into_iter();
                     let ways = ways.filter(|(_, result)| result.truth() != Some(false));
-                    let ways = ways.map(|(test, result)| tree::every([test, result.test(span)], span));
+                    let ways =
+                        ways.map(|(test, result)| tree::every([test, result.test(span)], span));
                     return bounded(match tree::any(ways, span) {
                         Expr { kind: ExprKind::Flag(sure), .. } => Val::of(sure),
                         either => Val::Run(either),

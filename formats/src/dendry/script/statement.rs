@@ -27,7 +27,8 @@ impl Script<'_, '_> {
     pub(super) fn block<'s>(&mut self, statements: impl IntoIterator<Item = &'s Stmt>) {
         let statements: Vec<_> = statements.into_iter().collect();
         let outer: Vec<_> = statements.iter().flat_map(|it| scoped(it)).collect();
-        let outer: Vec<_> = outer.into_iter().filter(|it| !self.variables.bindings.contains_key(*it)).collect();
+        let outer: Vec<_> =
+            outer.into_iter().filter(|it| !self.variables.bindings.contains_key(*it)).collect();
         self.in_turn(&statements);
         outer.into_iter().for_each(|name| _ = self.variables.bindings.remove(name));
     }
@@ -43,7 +44,10 @@ impl Script<'_, '_> {
                 return self.or_skipped(statement, |it| it.unless_jumping(span, rest));
             }
             self.or_skipped(statement, |it| it.statement(statement, span));
-            let leaves = matches!(statement.kind, StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue);
+            let leaves = matches!(
+                statement.kind,
+                StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue
+            );
             if leaves || self.spend(1).is_none() {
                 return;
             }
@@ -81,11 +85,18 @@ impl Script<'_, '_> {
             StmtKind::Expr(expr) => self.effect(expr)?,
             StmtKind::Declare { names, is_var } => self.declare(names, *is_var, span)?,
             // It does nothing until it is called, which is not understood.
-            StmtKind::Function(name, _) => _ = self.variables.bindings.insert(name.clone(), Binding::Lost),
+            StmtKind::Function(name, _) => {
+                _ = self.variables.bindings.insert(name.clone(), Binding::Lost)
+            }
             StmtKind::Block(statements) => self.block(statements),
             StmtKind::If(test, then, otherwise) => {
                 let test = self.test(test)?;
-                self.branch(test, span, |it| it.body([&**then]), |it| it.body(otherwise.as_deref()))?;
+                self.branch(
+                    test,
+                    span,
+                    |it| it.body([&**then]),
+                    |it| it.body(otherwise.as_deref()),
+                )?;
             }
             StmtKind::Switch(value, cases) => {
                 let value = self.value(value)?;
@@ -151,7 +162,8 @@ impl Script<'_, '_> {
             return if holds { then(self) } else { otherwise(self) };
         }
         (self.has_effects && self.depth < MOST_DEPTH).then_some(())?;
-        let (test, bindings, jumps) = (test.test(span), self.variables.bindings.clone(), self.jumps);
+        let (test, bindings, jumps) =
+            (test.test(span), self.variables.bindings.clone(), self.jumps);
         self.spend(tree::size(&test) + bindings.len() / 8)?;
         let yes = self.nested(then)?;
         let after_yes = std::mem::replace(&mut self.variables.bindings, bindings);
@@ -186,13 +198,19 @@ impl Script<'_, '_> {
             statements.take_while(|it| it.kind != StmtKind::Break)
         };
         (cases.len() <= MOST_DEPTH).then_some(())?;
-        let next = cases.iter().enumerate().skip(from).find_map(|(at, it)| Some((at, it.0.as_ref()?)));
+        let next =
+            cases.iter().enumerate().skip(from).find_map(|(at, it)| Some((at, it.0.as_ref()?)));
         let Some((at, case)) = next else {
             let default = cases.iter().position(|case| case.0.is_none());
             return self.body(falling_from(default.unwrap_or(cases.len())));
         };
         let test = value.clone().with(Loose::Same, self.value(case)?, span)?;
-        self.branch(test, span, |it| it.body(falling_from(at)), |it| it.cases(value, cases, at + 1, span))
+        self.branch(
+            test,
+            span,
+            |it| it.body(falling_from(at)),
+            |it| it.cases(value, cases, at + 1, span),
+        )
     }
 
     /// A `for` whose counter takes the same values in every run.
@@ -219,7 +237,10 @@ impl Script<'_, '_> {
         if self.jumps & BREAK != 0 {
             self.variables.bindings.insert(counter.into(), Binding::Lost);
         }
-        first.into_iter().flat_map(scoped).for_each(|name| _ = self.variables.bindings.remove(name));
+        first
+            .into_iter()
+            .flat_map(scoped)
+            .for_each(|name| _ = self.variables.bindings.remove(name));
         self.land(BREAK, span);
         Some(())
     }
@@ -253,7 +274,11 @@ impl Script<'_, '_> {
         }
     }
 
-    fn unless_jumping(&mut self, span: Span, follow: impl FnOnce(&mut Self) -> Option<()>) -> Option<()> {
+    fn unless_jumping(
+        &mut self,
+        span: Span,
+        follow: impl FnOnce(&mut Self) -> Option<()>,
+    ) -> Option<()> {
         let jumps = std::mem::take(&mut self.jumps);
         let goes_on = if jumps == 0 { Val::of(true) } else { Val::Run(self.is_jumping(0, span)) };
         self.branch(goes_on, span, follow, |_| Some(()))?;

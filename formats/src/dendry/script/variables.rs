@@ -100,7 +100,8 @@ impl Variables {
     fn drop_unread(&self, steps: &mut Vec<Step>) {
         steps.retain_mut(|step| match step {
             Step::Set(assign) => {
-                !assign.quality.text.starts_with(PREFIX) || self.read.contains_key(&assign.quality.text)
+                !assign.quality.text.starts_with(PREFIX)
+                    || self.read.contains_key(&assign.quality.text)
             }
             Step::If(_, then, otherwise) => {
                 self.drop_unread(then);
