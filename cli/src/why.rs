@@ -1,7 +1,7 @@
 //! The `why` command.
 
 use clap::Args;
-use storydeck_engine::{CardId, Deck};
+use storydeck_engine::{CardId, CardRef, Deck};
 use storydeck_reports::WhyReport;
 use storydeck_sim::Simulation;
 
@@ -79,7 +79,20 @@ pub fn run(args: &WhyArgs) -> Result<Exit, Refusal> {
 
 /// An ending or an objective has no `why`, so the refusal says what tells of it.
 fn card(deck: &Deck, id: &str) -> Result<CardId, Refusal> {
+    let is_chapter =
+        |card: CardRef<'_>| card.chapter().is_some_and(|it| it == id || card.name() == id);
     let kind = match deck.card(id) {
+        Ok(card) if card.chapter().is_none() => return Ok(card.id()),
+        _ if deck.cards().any(is_chapter) => {
+            let hint = format!(
+                "`storydeck sim` says how many runs reach and finish it, \
+                 and `storydeck check --route {id}` gives a way there or the reason that there is none"
+            );
+            return Err(Refusal::new(
+                format!("`{id}` is a chapter, and `why` tells of cards"),
+                &hint,
+            ));
+        }
         Ok(card) => return Ok(card.id()),
         Err(_) if deck.ending(id).is_ok() => "an ending",
         Err(_) if deck.objective(id).is_ok() => "an objective",

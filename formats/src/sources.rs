@@ -48,9 +48,10 @@ impl Sources {
 
     /// Each card of `deck` as it is written, from end to end. This reads the files again, so ask once.
     pub fn cards(&self, deck: &Deck) -> Vec<Option<(Span, &str)>> {
-        let mut spans: Vec<_> = deck.cards().map(|card| (card.span(), card.id().index())).collect();
+        let written = deck.cards().filter(|card| card.chapter().is_none());
+        let mut spans: Vec<_> = written.map(|card| (card.span(), card.id().index())).collect();
         spans.sort_unstable();
-        let (files, mut found) = (Vec::from_iter(self.iter()), vec![None; spans.len()]);
+        let (files, mut found) = (Vec::from_iter(self.iter()), vec![None; deck.cards().len()]);
         spans.retain(|&(span, _)| self.file(span).is_some());
         for cards in spans.chunk_by(|a, b| a.0.source == b.0.source) {
             let file = files[cards[0].0.source as usize];

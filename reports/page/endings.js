@@ -21,7 +21,7 @@ function outcomes(sims) {
     name: bad ? `${id} (bad)` : id,
     hue: bad ? 4 : 0,
     runs: sims.map((sim) => sim.endings[at].runs),
-  }));
+  })).filter((row, at) => !sims[0].endings[at].implied || total(row) > 0);
   const stop = (/** @type {string} */ name, /** @type {(sim: Sim) => number} */ runs) => ({ name, hue: 7, runs: sims.map(runs) });
   const stops = [
     stop("The story finished", (sim) => sim.outcomes.ended - sim.endings.reduce((sum, it) => sum + it.runs, 0)),
@@ -33,7 +33,8 @@ function outcomes(sims) {
 }
 
 /** @param {Sim} sim */
-function summary({ endings, outcomes, runs, player, turn_limit }) {
+function summary({ endings: all, outcomes, runs, player, turn_limit }) {
+  const endings = all.filter((it) => !it.implied || it.runs > 0 || all.length === 1);
   const reached = endings.filter((it) => it.runs > 0);
   const unended = [
     outcomes.dead_end > 0 && `${percent(outcomes.dead_end / runs)} of runs stop with nothing left to pick.`,

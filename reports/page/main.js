@@ -13,12 +13,16 @@ import { pacing } from "./pacing.js";
 import { cardPlaces, live } from "./parts.js";
 import { qualities } from "./qualities.js";
 import { onPlayer, player, showCard } from "./state.js";
+import { chapters, loot, retries } from "./story.js";
 import { variety } from "./variety.js";
 
 /** @type {[string, string, (sims: import("./sim.js").Sim[], player: number) => import("./parts.js").Cell[]][]} */
 const CHARTED = [
   ["endings", "Endings", endings],
+  ["chapters", "Chapters", chapters],
   ["pacing", "Pacing", pacing],
+  ["loot", "Loot", loot],
+  ["retries", "Retries", retries],
   ["qualities", "Qualities", qualities],
   ["lengths", "Run length", lengths],
   ["variety", "Variety", variety],
@@ -60,8 +64,11 @@ async function main() {
 
   const players = sims.map((it) => ({ name: it.player, runs: it.runs }));
   const about = { title: document.querySelector("h1")?.textContent ?? "", players, turnLimit: sim.turn_limit };
+  const { story } = sim;
+  /** @type {Record<string, number>} A section with nothing to tell of is left out. */
+  const has = { chapters: story?.chapters.length ?? 0, loot: story ? story.loot.length + story.items.length : 0, retries: story?.checkpoints.length ?? 0 };
   const drawing = [
-    ...CHARTED.map(([id, title, build]) =>
+    ...CHARTED.filter(([id]) => has[id] !== 0).map(([id, title, build]) =>
       section(id, title, (root) => {
         const { node, refresh } = live(() => build(sims, player()));
         root.append(node);

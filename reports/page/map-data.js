@@ -17,6 +17,7 @@ import { player } from "./state.js";
  *
  * @typedef {object} Data As `src/page/map.rs` writes it.
  * @property {number} cards
+ * @property {number} written The cards from this one on are stretches of chapters.
  * @property {number} endings
  * @property {string[]} id
  * @property {string[]} title
@@ -91,8 +92,9 @@ export class Atlas {
 
   /** @param {number} item */
   kind(item) {
-    const { cards, endings, id } = this.data;
+    const { cards, endings, id, written } = this.data;
     if (item < 0) return "group";
+    if (item >= written && item < cards) return "chapter";
     return item < cards ? "card" : item < cards + endings ? "ending" : item < id.length ? "objective" : "force";
   }
 
@@ -156,7 +158,7 @@ export class Atlas {
       const shares = SHADES.flatMap(([shade, words]) => (tally.get(shade) ? [`${words}: ${count(tally.get(shade) ?? 0, "card")}`] : []));
       return [`Played in what share of runs by ${playerName(name)}:`, ...shares, ...lost];
     }
-    const verb = { card: "Played", ending: "Reached", objective: "Met" }[kind];
+    const verb = { card: "Played", chapter: "Reached", ending: "Reached", objective: "Met" }[kind];
     const verdict = {
       dead: `Proven unreachable: ${this.data.proofs[item]}.`,
       unknown: "The check neither reached it nor proved it unreachable.",

@@ -64,7 +64,7 @@ export function drawFocus(atlas, spot, room, more) {
   const isLedOnly = isCard && !atlas.data.unled[spot];
   const openers = atlas.openers(spot);
   if (isLedOnly && !openers.some((it) => it.isLead)) openers.unshift({ head: "Nothing names it", note: "and no pile deals it", isLead: true, rows: [] });
-  const before = { side: "before", heading: "What opens it", none: isCard ? "It is open from the start." : "Nothing.", reasons: openers };
+  const before = { side: "before", heading: "What opens it", none: isCard || atlas.kind(spot) === "chapter" ? "It is open from the start." : "Nothing.", reasons: openers };
   const after = { side: "after", heading: "What it opens", none: "Nothing waits for it.", reasons: atlas.opened(spot) };
   const centre = (/** @type {import("./map-boxes.js").Place} */ at) =>
     box(atlas, spot, at, { notes: [atlas.data.title[spot] ?? atlas.kind(spot)], style: "map-centre" });

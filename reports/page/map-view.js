@@ -92,7 +92,7 @@ export function drawView(atlas, { laid, items, within }, room, most) {
   const columns = Math.max(1, Math.floor((inView + 10) / 160));
   const [wide, high] = [(inView + 10) / columns - 10, laid.height];
   let [y, hidden] = [used + MARGIN, 0];
-  for (const kinds of [["group"], ["card"], ["ending", "objective"]]) {
+  for (const kinds of [["group"], ["chapter", "card"], ["ending", "objective"]]) {
     const all = loose.filter((item) => kinds.includes(atlas.kind(item)));
     if (!all.length) continue;
     const isCut = all.length > most && kinds[0] !== "group";

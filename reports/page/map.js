@@ -77,7 +77,7 @@ class MapSection {
   /** The opening sentence and the legend, both of which name the player. */
   describe() {
     const { atlas } = this;
-    const { cards, grouped_by: by, groups, no_return: noReturn } = atlas.data;
+    const { written: cards, grouped_by: by, groups, no_return: noReturn } = atlas.data;
     const who = playerName(atlas.about.players[player()].name);
     const tally = atlas.tally(atlas.spots.slice(0, cards));
     const [dead, unknown, unseen] = ["dead", "unknown", "unseen"].map((shade) => tally.get(shade) ?? 0);
@@ -92,11 +92,11 @@ class MapSection {
       return items.length ? [...named, items.length > 3 ? " and others. " : ". "] : [];
     };
     this.lead.replaceChildren(
-      by ? `The ${count(cards, "card")} stand in ${count(groups.length, "group")}, by ${by}. ` : `The deck has ${count(cards, "card")}. `,
+      by ? `The ${count(cards, "card")} stand in ${count(groups.length, "group")}, by ${by}. ` : cards ? `The deck has ${count(cards, "card")}. ` : "The deck has only chapters. ",
       dead ? `${whole(dead)} ${dead === 1 ? "is" : "are"} proven unreachable` : "",
       ...listed(regions.length ? regions : deadCards, regions.length ? ", with all of " : ": "),
       unknown + unseen ? `${whole(unknown + unseen)} ${dead ? "more " : ""}came up in no run by ${who}. ` : "",
-      dead + unknown + unseen ? "" : `Every one was played by ${who}. `,
+      dead + unknown + unseen || !cards ? "" : `Every one was played by ${who}. `,
       ...listed(lost, lost.length > 1 ? `${whole(lost.length)} are points of no return: ` : "One is a point of no return: "),
     );
     this.key.replaceChildren(legend(`Share of runs by ${who}:`));
@@ -204,7 +204,7 @@ class MapSection {
     this.facts.replaceChildren();
     this.foot.replaceChildren();
     if (isFocus) {
-      const detail = where < data.cards && el("button", { class: "link", onclick: () => showCard(where) }, "Its source, why and route");
+      const detail = where < data.written && el("button", { class: "link", onclick: () => showCard(where) }, "Its source, why and route");
       this.facts.append(el("p", {}, atlas.facts(where).flatMap((it) => [...prose(it), " "]), detail));
       return stage.show(drawFocus(atlas, where, this.room, this.more), `Around ${this.name()}`, isSame);
     }

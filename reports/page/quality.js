@@ -130,7 +130,7 @@ function listed({ whose, turns, all, player }, quality) {
 function flows({ whose, sims, player }, quality) {
   const signed = (/** @type {number} */ sign) => (/** @type {import("./sim.js").Flow} */ flow) => {
     const [low, high] = (flow.interval ?? [flow.per_run, flow.per_run]).map((it) => it * sign).sort((a, b) => a - b);
-    const [name, value] = [flow.card ?? `the deck’s ${flow.key ?? "own rules"}`, flow.per_run * sign];
+    const [name, value] = [flow.card ?? (flow.chapter ? `chapter ${flow.chapter}` : `the deck’s ${flow.key ?? "own rules"}`), flow.per_run * sign];
     return { card: flow.card, name, value, low, high, tip: `${plain(name)}: ${within(value, [low, high])} a run` };
   };
   const rows = [...quality.sources.map(signed(1)), ...quality.sinks.map(signed(-1)).reverse()];

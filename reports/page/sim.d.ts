@@ -33,7 +33,7 @@ export interface Order {
   pairs: { first: string; second: string; both_runs: number; before: Rate; together: Rate; after: Rate }[];
 }
 
-export type Flow = { card?: string | null; key?: string | null; per_run: number; interval: Interval | null };
+export type Flow = { card?: string | null; chapter?: string | null; key?: string | null; per_run: number; interval: Interval | null };
 export type Bound = { time: Mean; ever: Rate } | null;
 type Flows = { id: string; sources: Flow[]; sinks: Flow[]; sources_left_out: number; sinks_left_out: number };
 
@@ -124,6 +124,16 @@ export interface Details {
   effects: Effects;
 }
 
+export type Average = { mean: number; mean_interval: Interval | null };
+
+export interface Story {
+  runs: number;
+  chapters: ({ id: string; turns: Spread | null; minutes: Spread | null } & Record<"reached" | "finished" | "ended", Rate>)[];
+  loot: { roll: string; id: string; rolls: number; draws: number; drawn: Rate }[];
+  items: { id: string; received: Rate; per_run: Average | null }[];
+  checkpoints: { id: string; reached: Rate; retried: Rate; retries: Average | null; most_retries: number }[];
+}
+
 /** One player's results. */
 export interface Sim {
   title: string | null;
@@ -132,8 +142,9 @@ export interface Sim {
   runs: number;
   outcomes: Record<"ended" | "dead_end" | "turn_limit" | "error", number>;
   turns: Spread & { min: number; max: number; bars: Bars; minutes: Timing | null };
-  endings: (Goal & { runs: number; bad: boolean })[];
-  objectives: (Goal & { met_runs: number })[];
+  endings: (Goal & { runs: number; bad: boolean; implied: boolean })[];
+  objectives: (Goal & { met_runs: number; assumed: boolean })[];
+  story: Story | null;
   order: Order | null;
   details: Details | null;
   others: Sim[];

@@ -61,7 +61,7 @@ pub(crate) fn rough_mean(moments: &Moments) -> [String; 2] {
 }
 
 /// A narrow interval earns up to two more places. One that even those cannot show is left out.
-fn between(value: f64, ends: Option<(f64, f64)>) -> [String; 2] {
+pub(crate) fn between(value: f64, ends: Option<(f64, f64)>) -> [String; 2] {
     let fewest = if value == 0.0 || value >= 2.0 { 1 } else { places(value / 2.0).max(2) };
     let Some((low, high)) = ends else { return [format!("{value:.fewest$}"), String::new()] };
     let places = places((high - low) / 2.0).clamp(fewest, fewest + 2);

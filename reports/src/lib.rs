@@ -13,6 +13,7 @@ mod out;
 mod page;
 mod problems;
 mod replay;
+mod story;
 mod summary;
 mod tables;
 mod why;

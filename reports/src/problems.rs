@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use storydeck_engine::{CardRef, Diagnostic, Fault, Span};
-use storydeck_sim::{CardCounts, DeadEnd, Failure, Player, Stuck};
+use storydeck_sim::{CardCounts, DeadEnd, Failure, Player, Stuck, Target};
 
 use crate::Report;
 use crate::figures::{bound, count, rate, whole};
 use crate::layout::shortened;
+use crate::story::Story;
 
 /// The most causes of one kind that are spelt out.
 const MOST: usize = 3;
@@ -50,7 +51,7 @@ pub(crate) fn stuck_card<'a>(report: Report<'a>, dead_end: &DeadEnd) -> Option<C
 /// A dead end in one sentence.
 pub(crate) fn describe(report: Report<'_>, dead_end: &DeadEnd) -> String {
     let card = stuck_card(report, dead_end)
-        .map(|card| format!("{}{}", quoted(card.name()), at(report, card.span())));
+        .map(|card| format!("{}{}", called(card), at(report, card.span())));
     let evidence = dead_end
         .evidence
         .iter()
@@ -164,13 +165,20 @@ fn not_understood(report: Report<'_>) -> Option<Problem> {
 
 fn missed_goals(report: Report<'_>) -> Option<Problem> {
     let (results, deck) = (report.results, &report.results.deck);
-    let endings = deck.endings().map(|it| ("ending", it.name(), it.span())).zip(&results.endings);
+    let endings = deck.endings().zip(&results.endings);
+    let endings = endings
+        .filter(|(it, _)| !Target::Ending(it.id()).is_implied(deck))
+        .map(|(it, turns)| (("ending", it.name(), it.span()), turns));
+    let chapters = Story::of(results).into_iter().flat_map(Story::chapters);
+    let is_whole = results.story.as_ref().is_some_and(|story| story.runs == results.runs);
+    let chapters = chapters.filter(|it| is_whole && it.counts.reached == 0);
     let objectives =
         deck.objectives().map(|it| ("objective", it.name(), it.span())).zip(&results.objectives);
     let missed: Vec<_> = endings
         .chain(objectives)
         .filter(|(_, turns)| turns.runs() == 0)
         .map(|(goal, _)| goal)
+        .chain(chapters.map(|it| ("chapter", it.id, it.span)))
         .collect();
     let noun = if missed.first()?.0 == missed.last()?.0 { missed[0].0 } else { "goal" };
     let details = missed
@@ -211,7 +219,7 @@ fn unseen_cards(report: Report<'_>) -> Option<Problem> {
 fn unseen_choices(report: Report<'_>) -> Option<Problem> {
     let (results, deck) = (report.results, &report.results.deck);
     // An imported story has no piles. Its choices are cards, and are reported as such.
-    deck.piles().next()?;
+    storydeck_engine::internal::tables(deck).piles.first()?;
     let choices = || {
         let all = deck.choices().zip(&results.choices);
         all.filter_map(|(choice, counts)| Some((choice.card()?, choice, counts)))
@@ -226,12 +234,12 @@ fn unseen_choices(report: Report<'_>) -> Option<Problem> {
             let outer =
                 choice.path().strip_suffix(choice.name()).and_then(|it| it.strip_suffix('/'));
             counts.offered.runs == 0
-                && results.cards[card.id().index()].played.runs > 0
+                && results.card(card.id()).played.runs > 0
                 && !outer.is_some_and(|outer| untaken.contains(&(card.id(), outer)))
         })
         .map(|(card, choice, counts)| {
             let how = if counts.locked.runs > 0 { "shown, but locked" } else { "shown in no run" };
-            let (name, card) = (quoted(choice.path()), quoted(card.name()));
+            let (name, card) = (quoted(choice.path()), called(card));
             format!("{name} on {card} was {how}{}", at(report, choice.span()))
         })
         .collect();
@@ -270,6 +278,10 @@ fn were(number: usize, noun: &str) -> String {
     } else {
         format!("{} {noun}s were", whole(number as u64))
     }
+}
+
+fn called(card: CardRef<'_>) -> String {
+    card.chapter().map_or_else(|| quoted(card.name()), |it| format!("chapter {}", quoted(it)))
 }
 
 fn quoted(name: &str) -> String {

@@ -9,6 +9,7 @@ mod eligibility;
 mod expect;
 mod map;
 mod measure;
+mod nodes;
 mod player;
 mod results;
 mod route;

@@ -40,8 +40,10 @@ pub struct Results {
     pub orders: Vec<Order>,
     /// How many different cards each run played.
     pub cards_seen: Moments,
-    /// By card.
+    /// By card, without the stretches of chapters, which come last.
     pub cards: Vec<CardCounts>,
+    /// By stretch.
+    pub(crate) stretches: Vec<CardCounts>,
     /// By choice.
     pub choices: Vec<ChoiceCounts>,
     /// The commonest first.
@@ -51,6 +53,18 @@ pub struct Results {
     /// For storydeck's reports, if they were asked for.
     #[doc(hidden)]
     pub details: Option<crate::details::Details>,
+    /// For storydeck's reports, in a deck with chapters, loot or checkpoints.
+    #[doc(hidden)]
+    pub story: Option<crate::details::StoryCounts>,
+}
+
+impl Results {
+    /// The counts of a card, or of a stretch of a chapter.
+    #[doc(hidden)]
+    pub fn card(&self, card: CardId) -> &CardCounts {
+        let at = card.index();
+        self.cards.get(at).unwrap_or_else(|| &self.stretches[at - self.cards.len()])
+    }
 }
 
 /// How many runs stopped in each way.

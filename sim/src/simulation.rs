@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use storydeck_engine::internal::{Driver, shut_branches};
+use storydeck_engine::internal::{Driver, shut_branches, tables};
 use storydeck_engine::{FailedTest, Playthrough, Setup};
 
+use crate::details::StoryCounts;
 use crate::measure::{DETAILED_RUNS, PLAYTHROUGHS, Recorder};
 use crate::player::Mind;
 use crate::run::{Replay, play_out};
@@ -203,7 +204,8 @@ impl Simulation {
     fn run_by<const SCANS: bool>(&self, progress: &Progress) -> Result<Results, SimError> {
         let pool = self.pool()?;
         pool.install(|| self.practise(progress));
-        let detailed = if self.details { self.runs.min(DETAILED_RUNS) } else { 0 };
+        let has_story = !SCANS && StoryCounts::are_wanted(tables(self.setup.deck()));
+        let detailed = if self.details || has_story { self.runs.min(DETAILED_RUNS) } else { 0 };
         let mut shares = Vec::new();
         if detailed > 0 {
             let (first, next) = (self.clone().runs(detailed), AtomicU64::new(0));
@@ -218,8 +220,10 @@ impl Simulation {
         let (totals, recorders): (Vec<_>, Vec<_>) = shares.into_iter().unzip();
         let totals = totals.into_iter().reduce(Totals::merge).filter(|it| it.lengths.runs() > 0);
         let results = self.results(totals.ok_or(SimError::NoRuns)?);
-        let details = recorders.into_iter().flatten().reduce(Recorder::merge).map(Recorder::finish);
-        Ok(Results { details, ..results })
+        let mut recorder = recorders.into_iter().flatten().reduce(Recorder::merge);
+        let story = recorder.as_mut().and_then(Recorder::story);
+        let details = recorder.filter(|_| self.details).map(Recorder::finish);
+        Ok(Results { details, story, ..results })
     }
 
     /// One thread's share of the runs. It takes batches in order and finishes each, so the runs
@@ -283,7 +287,7 @@ impl Simulation {
             objectives,
             pacing,
             cards_seen,
-            cards,
+            mut cards,
             choices,
             dead_ends,
             failures,
@@ -315,11 +319,13 @@ impl Simulation {
             objective_gaps: pacing.objective_gaps,
             cut_off: pacing.cut_off,
             cards_seen,
+            stretches: cards.split_off(tables(self.setup.deck()).written_cards()),
             cards,
             choices,
             dead_ends,
             failures,
             details: None,
+            story: None,
         }
     }
 
@@ -341,7 +347,14 @@ impl Simulation {
                 tests.iter().map(FailedTest::to_string).collect::<Vec<_>>().join(" and ")
             )
         };
-        let evidence = shut.into_iter().take(EVIDENCE).map(in_words).collect();
-        DeadEnd { stuck, runs, run, turns, last_card: game.current(), evidence }
+        let mut evidence = Vec::from_iter(shut.into_iter().take(EVIDENCE).map(in_words));
+        let (last_card, driver) = (game.current(), Driver::resume(game));
+        let (deck, state) = (tables(self.setup.deck()), driver.state());
+        if let Some(goal) = deck.story.awaited(state.place(deck)).filter(|_| state.is_playing()) {
+            let (it, progress) =
+                (&deck.objectives[goal.objective.index()], state.values.get(deck, goal.slot));
+            evidence.push(format!("objective `{}` stood at {progress} of {}", it.name, it.target));
+        }
+        DeadEnd { stuck, runs, run, turns, last_card, evidence }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use storydeck_engine::internal::compiled::{Slot, State, TextId};
 use storydeck_engine::internal::{Driver, EntryId, Host, Moment, Pick, ShelfId, tables};
-use storydeck_engine::{CardId, ChoiceId, Deck, RunError};
+use storydeck_engine::{CardId, ChoiceId, Deck, OutcomeId, RunError};
 
 use crate::eligibility::Eligibility;
 use crate::measure::{Pacer, Pacing, Recorder};
@@ -22,6 +22,8 @@ pub(crate) struct Tally<const SCANS: bool, const DETAILS: bool> {
     run: u32,
     /// The different cards that it has played.
     cards_seen: u64,
+    /// How many of the cards are no stretches of chapters.
+    written: usize,
     shelved: Eligibility,
     /// By card, for those that no shelf speaks for.
     eligible: Vec<Seen>,
@@ -97,6 +99,7 @@ impl<const SCANS: bool, const DETAILS: bool> Tally<SCANS, DETAILS> {
             recorder,
             run: 0,
             cards_seen: 0,
+            written: compiled.written_cards(),
             shelved: Eligibility::new(compiled.index.shelf_count(), compiled.entries.len()),
             eligible: vec![Seen::default(); cards],
             dealt: vec![Seen::default(); cards],
@@ -245,7 +248,7 @@ impl<const SCANS: bool, const DETAILS: bool> Host for Tally<SCANS, DETAILS> {
         self.record(|it| it.played(card, turn));
         let played = &mut self.played[card.index()];
         if played.seen.note(self.run) {
-            self.cards_seen += 1;
+            self.cards_seen += u64::from(card.index() < self.written);
             played.in_run = 0;
             played.earliest = if played.seen.runs == 1 { turn } else { played.earliest.min(turn) };
             played.first_turns += u64::from(turn);
@@ -255,6 +258,27 @@ impl<const SCANS: bool, const DETAILS: bool> Host for Tally<SCANS, DETAILS> {
         // From n plays to n + 1, the square grows by 2n + 1.
         played.squares = played.squares.saturating_add(2 * u64::from(played.in_run) + 1);
         played.in_run = played.in_run.saturating_add(1);
+    }
+
+    #[inline]
+    fn drew(&mut self, outcome: OutcomeId) {
+        self.record(|it| it.drew(outcome));
+    }
+
+    fn presented(&mut self, step: u32) {
+        self.record(|it| it.presented(step));
+    }
+
+    fn left(&mut self, exit: u32) {
+        self.record(|it| it.left(exit));
+    }
+
+    fn reached_checkpoint(&mut self, checkpoint: u32) {
+        self.record(|it| it.reached_checkpoint(checkpoint));
+    }
+
+    fn retried(&mut self, checkpoint: u32) {
+        self.record(|it| it.retried(checkpoint));
     }
 
     #[inline]

@@ -31,6 +31,9 @@ pub(crate) struct Uses<'a> {
     leads: FxHashMap<Target, Vec<Address>>,
     /// By slot: the game can change it, or a quality that it is worked out from.
     pub(crate) external: Vec<bool>,
+    /// By slot: it can change at a moment that no instruction shows. It is external, or a retry
+    /// carries it back, or a lesson sets it once the next step is up.
+    pub(crate) drifts: Vec<bool>,
     /// Some script was not understood.
     pub(crate) has_unknown: bool,
     /// Some instruction plays a card that is worked out as it runs.
@@ -60,7 +63,7 @@ impl<'a> Uses<'a> {
         let mut uses = Self {
             deck,
             tables,
-            targets: Target::all(deck).collect(),
+            targets: Target::every(deck).collect(),
             scope_of: vec![0; tables.ops.len()],
             scopes: vec![Scope::default()],
             writers: vec![Vec::new(); slots],
@@ -70,7 +73,8 @@ impl<'a> Uses<'a> {
             external: (0..slots)
                 .map(|slot| tables.qualities.get(slot).is_some_and(|it| it.external))
                 .collect(),
-            has_unknown: tables.ops.iter().any(|op| matches!(op, Op::Unknown | Op::Checkpoint(_))),
+            has_unknown: tables.ops.iter().any(|op| matches!(op, Op::Unknown)),
+            drifts: Vec::new(),
             has_computed_jump: tables.ops.iter().any(|op| matches!(op, Op::NextBy(_))),
         };
         uses.scope_instructions();
@@ -103,6 +107,7 @@ impl<'a> Uses<'a> {
                     self.writers[slot as usize].push(at)
                 }
                 Op::Next(card) => self.leads.entry(Target::Card(card)).or_default().push(at),
+                Op::Present(step) => self.leads.entry(Target::Beat(step)).or_default().push(at),
                 Op::End(ending) => self.leads.entry(Target::Ending(ending)).or_default().push(at),
                 _ => {}
             }
@@ -183,10 +188,24 @@ impl<'a> Uses<'a> {
             thresholds.sort_by(f64::total_cmp);
             thresholds.dedup();
         }
+        self.drifts.clone_from(&self.external);
+        let points = tables.story.checkpoints.iter();
+        let carried = points.flat_map(|point| point.keep.iter().copied().chain(point.tries));
+        let remembered = tables.story.steps.iter().filter_map(crate::nodes::remembered);
+        carried.chain(remembered).for_each(|slot| self.drifts[slot as usize] = true);
         for &(slot, formula) in &tables.derived {
-            self.external[slot as usize] =
-                self.reads(formula).iter().any(|&input| self.external[input as usize]);
+            let inputs = self.reads(formula);
+            for flags in [&mut self.external, &mut self.drifts] {
+                flags[slot as usize] = inputs.iter().any(|&input| flags[input as usize]);
+            }
         }
+    }
+
+    /// Whether the retry at this instruction can go back to a checkpoint that another card set.
+    pub(crate) fn is_far_retry(&self, at: Address) -> bool {
+        let points = &self.tables.story.checkpoints;
+        let own = points[..points.partition_point(|point| point.at < at)].last();
+        !points.is_empty() && own.is_none_or(|point| point.card != self.card_at(at))
     }
 
     pub(crate) fn place(&self, target: Target) -> usize {
@@ -236,8 +255,14 @@ impl<'a> Uses<'a> {
             }
             Target::Ending(id) => tables.endings[id.index()].when.map(|when| own(&[when])),
             Target::Objective(_) => Some(own(&[])),
+            Target::Chapter(_) | Target::Beat(_) => None,
         };
         first.into_iter().chain(led).collect()
+    }
+
+    /// The instruction that offers a choice.
+    pub(crate) fn offer_of(&self, choice: Target) -> Option<Address> {
+        Some(self.leads.get(&choice)?[0])
     }
 
     /// The entry that deals a card from its pile or offers a choice, with its pool.
@@ -248,7 +273,7 @@ impl<'a> Uses<'a> {
                 .card(id)
                 .pile
                 .map(|(pile, entry)| (tables.piles[pile.index()].pool, entry))?,
-            Target::Choice(id) => match tables.ops[self.leads.get(&target)?[0] as usize] {
+            Target::Choice(id) => match tables.ops[self.offer_of(target)? as usize] {
                 Op::Offer(pool) => (pool, tables.choices[id.index()].entry),
                 _ => return None,
             },
@@ -265,7 +290,10 @@ impl<'a> Uses<'a> {
                 (self.entry(target)?.1.needs, self.tables.choices[id.index()].condition_spans)
             }
             Target::Ending(id) => return self.tables.endings[id.index()].when_span,
-            Target::Objective(_) => return None,
+            Target::Beat(step) => {
+                return self.guard_span(self.tables.story.steps[step as usize].at);
+            }
+            Target::Objective(_) | Target::Chapter(_) => return None,
         };
         let mut tests = Vec::new();
         self.tables.arena.conjuncts(needs, true, &mut tests);
@@ -273,6 +301,14 @@ impl<'a> Uses<'a> {
             .filter(|_| test.is_some_and(|test| tests.contains(&test)))
             .or(when_span)
             .or(needs_span)
+    }
+
+    /// Where the innermost `if` or `when` around an instruction of a card is written.
+    fn guard_span(&self, at: Address) -> Option<Span> {
+        let (ops, body) = (&self.tables.ops, self.tables.card(self.card_at(at)?).body);
+        let guard =
+            (body..at).rfind(|&it| matches!(ops[it as usize], Op::Unless(_, to) if to > at));
+        Some(self.tables.op_spans[guard? as usize])
     }
 
     /// The scene that a choice of an imported story stands for.

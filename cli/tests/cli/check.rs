@@ -5,6 +5,7 @@ mod cases;
 mod formats;
 mod gate;
 mod report;
+mod stories;
 
 use crate::*;
 

@@ -16,6 +16,7 @@ mod players;
 mod replay;
 mod settings;
 mod status;
+mod story;
 mod streams;
 mod summary;
 mod tables;

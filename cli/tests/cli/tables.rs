@@ -30,7 +30,7 @@ objectives: [{id: begun, progress: played(start)}]
 ";
 
 /// One column of a table whose cells hold no commas.
-fn column(desk: &Desk, table: &str, name: &str) -> Vec<String> {
+pub(crate) fn column(desk: &Desk, table: &str, name: &str) -> Vec<String> {
     let text = desk.read(&format!("report/{table}.csv"));
     let mut rows = text.lines().map(|line| line.split(','));
     let at = rows.next().unwrap().position(|heading| heading == name).expect(name);
@@ -50,7 +50,7 @@ fn every_table_is_written_in_both_forms_beside_the_json() {
     // With the page, the JSON and the list of what was written, and no draft left behind.
     assert_eq!(
         fs::read_dir(desk.path("report")).unwrap().count(),
-        2 * (TABLES.len() + MEASURES.len()) + 3
+        2 * (TABLES.len() + MEASURES.len() + story::TABLES.len()) + 3
     );
 }
 

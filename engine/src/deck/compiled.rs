@@ -112,6 +112,11 @@ impl Compiled {
         &self.cards[id.index()]
     }
 
+    /// How many cards the writer wrote. The stretches of the chapters come after them.
+    pub fn written_cards(&self) -> usize {
+        self.story.spine.as_ref().map_or(self.cards.len(), |spine| spine.first.index())
+    }
+
     /// The pool that a pile deals from.
     #[inline]
     pub fn pool_of(&self, pile: PileId) -> &Pool {

@@ -64,6 +64,8 @@ macro_rules! handle {
         impl Key<$id> for &str {
             fn find_in(self, deck: &Deck) -> Result<$id, Error> {
                 let known = deck.0.$table.iter().map(|part| &*part.name);
+                // What chapters are compiled to is never suggested.
+                let known = known.filter(|it| !it.starts_with("chapter:") && *it != "(story)");
                 look_up(&deck.0.names.$table, $noun, self, known)
             }
         }

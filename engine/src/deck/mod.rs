@@ -114,10 +114,12 @@ impl<'a> CardRef<'a> {
     /// chapter begins one, and so does the beat after each objective or `play`.
     pub fn chapter(self) -> Option<&'a str> {
         let story = &self.deck.0.story;
-        let spine = story.spine.as_ref()?;
-        let (chapter, _) =
-            spine.stretches.get(self.id.index().checked_sub(spine.first.index())?)?;
-        Some(story.chapters.get(*chapter as usize).map_or("", |chapter| &chapter.name))
+        Some(
+            story
+                .chapters
+                .get(story.chapter_of(self.id)? as usize)
+                .map_or("", |chapter| &chapter.name),
+        )
     }
 
     /// Its tags.

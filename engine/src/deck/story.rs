@@ -189,6 +189,18 @@ impl Story {
         self.spine.as_ref().is_some_and(|spine| card >= spine.first)
     }
 
+    /// The place of the chapter that a card is a stretch of.
+    pub fn chapter_of(&self, card: CardId) -> Option<u32> {
+        let spine = self.spine.as_ref()?;
+        Some(spine.stretches.get(card.index().checked_sub(spine.first.index())?)?.0)
+    }
+
+    /// The objective that the chapters wait at while they stand at this place.
+    pub fn awaited(&self, place: Option<usize>) -> Option<&Goal> {
+        let slot = self.beats.get(place?)?.progress?;
+        self.goals.values().find(|goal| goal.slot == slot)
+    }
+
     /// Whether this pile holds the stretches.
     #[inline]
     pub fn is_spine(&self, pile: PileId) -> bool {

@@ -253,6 +253,10 @@ impl<H: Host> Machine<'_, H> {
     fn blame(&self, at: Address, run: &Run, fault: Fault) -> Box<RunError> {
         let span = self.deck.op_spans[at as usize];
         match (run.key, self.state.current) {
+            (None, Some(card)) if let Some(chapter) = self.deck.story.chapter_of(card) => {
+                let chapter = self.deck.story.chapters.get(chapter as usize);
+                RunError::new(fault, "chapter", chapter.map_or("", |it| &it.name), span)
+            }
             (None, Some(card)) => RunError::new(fault, "card", &self.deck.card(card).name, span),
             (key, _) => RunError::new(fault, "the deck's", key.unwrap_or("opening"), span),
         }

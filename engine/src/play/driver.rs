@@ -3,7 +3,10 @@
 use super::playthrough::Setup;
 use super::{Host, Pick, Playthrough, Status, Turn};
 use crate::error::Ran;
-use crate::{Deck, PileId};
+use crate::{Deck, Fault, PileId};
+
+/// Choices that lead back to themselves would otherwise keep one turn going for ever.
+const MAX_ROUNDS: usize = 10_000;
 
 /// A playthrough that a [`Host`] drives, and that can be started over without a new index.
 #[derive(Clone, Debug)]
@@ -89,12 +92,22 @@ impl Driver {
         if !self.settle(turn, host)? {
             return Ok(Turn::Played);
         }
-        let (mut moved, mut any_auto) = (self.0.state.picked, false);
+        let (mut moved, mut autos) = (self.0.state.picked, 0);
         while let Some(card) = self.0.machine(host).auto_play()? {
             if !self.settle(turn, host)? {
                 return Ok(Turn::Played);
             }
-            any_auto = true;
+            autos += 1;
+            // Only a retry gives a pile a second chance, and it may do so for ever.
+            if autos > self.0.deck.0.piles.len() {
+                if host.gives_up(self) {
+                    return Ok(Turn::Played);
+                }
+                let deck = &self.0.deck.0;
+                if let Some((_, entry)) = deck.card(card).pile.filter(|_| autos > MAX_ROUNDS) {
+                    return Err(deck.blame(&deck.entries[entry as usize], Fault::EndlessChain));
+                }
+            }
             moved |= self.0.deck.0.card(card).plays.is_some()
                 || self.0.state.changes != changes
                 || !self.has_cards_to_pick();
@@ -111,7 +124,7 @@ impl Driver {
             }
             return Ok(Turn::Played);
         }
-        let hopeless = !moved && !any_auto && self.is_beyond_luck();
+        let hopeless = !moved && autos == 0 && self.is_beyond_luck();
         let hands =
             self.0.deck.0.piles.iter().zip(&self.0.state.hands).filter(|(pile, _)| !pile.auto);
         let locked = hands.flat_map(|(_, hand)| hand.shown()).map(|dealt| dealt.card).min();
@@ -125,8 +138,6 @@ impl Driver {
     /// Makes the choices that are waiting. Says whether turn `turn` still goes on.
     #[inline]
     fn settle<H: Host>(&mut self, turn: u32, host: &mut H) -> Ran<bool> {
-        // Choices that lead back to themselves would otherwise keep one turn going for ever.
-        const MAX_CHOICES: u32 = 10_000;
         let mut choices = 0;
         while self.0.state.is_waiting() && self.0.state.turn == turn {
             if host.gives_up(self) {
@@ -134,11 +145,9 @@ impl Driver {
             }
             let Playthrough { state, scratch, deck, .. } = &mut self.0;
             choices += 1;
-            if choices > MAX_CHOICES {
+            if choices > MAX_ROUNDS {
                 let entry = deck.0.choices[state.offer[0].choice.index()].entry;
-                return Err(deck
-                    .0
-                    .blame(&deck.0.entries[entry as usize], crate::Fault::EndlessChain));
+                return Err(deck.0.blame(&deck.0.entries[entry as usize], Fault::EndlessChain));
             }
             scratch.picks.clear();
             scratch

@@ -117,6 +117,9 @@ pub trait Host {
     /// The step at this place among the deck's is presented.
     fn presented(&mut self, step: u32) {}
 
+    /// A node is left by the exit at this place among the deck's.
+    fn left(&mut self, exit: u32) {}
+
     /// The run arrives at the checkpoint at this place among the deck's.
     fn reached_checkpoint(&mut self, checkpoint: u32) {}
 

@@ -60,6 +60,7 @@ impl<H: Host> Machine<'_, H> {
     }
 
     pub(super) fn take_exit(&mut self, exit: u32) {
+        self.host.left(exit);
         if H::LISTENS {
             self.memory.trace.push(exit);
             self.memory.marks.exits.insert(exit);

@@ -139,3 +139,23 @@ test("one run of a deck with no goals and no qualities still makes a page", asyn
     assert.match(await page.locator("#endings .lead").innerText(), /names no endings/);
   });
 });
+
+test("a story has sections on its chapters, loot and retries", async () => {
+  const beats = [{ kind: "play", card: "ledge" }, { kind: "objective", id: "rope", text: "Find rope", target: 3 }];
+  const deck = {
+    entities: { gem: { type: "item" } },
+    chapters: [{ id: HOSTILE, beats }, { id: "two", beats: [{ kind: "say", text: "Off we go." }] }],
+    nodes: [
+      { id: "ledge", type: "checkpoint", fails: 0.5, next: "chest" },
+      { id: "chest", type: "loot_roll", outcomes: [{ id: HOSTILE, items: [{ item: "gem" }] }, { id: "dust" }] },
+    ],
+  };
+  await visit(report(deck, "--runs", "200"), async (page) => {
+    assert.deepEqual([await drawAll(page, "#chapters"), await drawAll(page, "#loot")], [2, 1]);
+    assert.match(await page.locator("#chapters .lead").innerText(), /advances rope, so a gain of 1 a turn is assumed/);
+    assert.match(await page.locator("#retries .lead").innerText(), /go back most to ledge/);
+    assert.doesNotMatch(await page.locator("main").innerText(), /\(story\)|chapter:two|NaN|undefined/);
+    assert.equal(await page.locator("img").count(), 0);
+    assert.equal(await overflow(page), 0);
+  }, { viewport: { width: 400, height: 800 } });
+});

@@ -122,7 +122,12 @@ impl CheckReport<'_> {
             Target::Choice(choice) => deck.choice(choice).ok().and_then(|it| Some(it.card()?.id())),
             _ => None,
         };
+        let card = card.filter(|&card| Target::Card(card).kind_in(deck) == "card");
         let card = card.map(|card| format!(" data-card=\"{}\"", card.index())).unwrap_or_default();
+        if let Target::Beat(_) = target {
+            return sentence(&target.called(deck)).trim_end_matches('.').to_owned()
+                + &self.place_html(Some(target.span(deck)));
+        }
         let (kind, name) = (sentence(target.kind()), escaped(&target.name(deck)));
         format!("{kind} <code{card}>{name}</code>{}", self.place_html(Some(target.span(deck))))
     }

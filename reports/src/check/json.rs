@@ -32,6 +32,8 @@ pub(super) struct Document<'a> {
     objectives: Vec<Settled<'a>>,
     cards: Vec<Settled<'a>>,
     choices: Vec<Settled<'a>>,
+    chapters: Vec<Settled<'a>>,
+    beats: Vec<Settled<'a>>,
 }
 
 #[derive(Serialize)]
@@ -133,6 +135,8 @@ pub(super) fn document<'a>(report: &'a CheckReport<'a>) -> Document<'a> {
         objectives: of_kind("objective"),
         cards: of_kind("card"),
         choices: of_kind("choice"),
+        chapters: of_kind("chapter"),
+        beats: of_kind("beat"),
     }
 }
 

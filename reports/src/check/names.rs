@@ -5,7 +5,7 @@ pub(super) const MANUAL: &str = "docs/findings.md";
 
 /// Each `code` or `code/cause`, with what it means.
 pub(super) const NAMES: &[(&str, &str)] = &[
-    ("unreachable", "No run can reach a card, choice, ending or objective."),
+    ("unreachable", "No run can reach a card, choice, ending, objective, chapter or beat."),
     ("unreachable/unknown-name", "A name that is not declared puts content out of reach."),
     ("unreachable/contradiction", "Content waits for a condition that can never hold."),
     ("unreachable/never-written", "Content waits for a quality that nothing writes."),
@@ -20,6 +20,13 @@ pub(super) const NAMES: &[(&str, &str)] = &[
     ("dead-end/nothing-open", "A card is played, and none of its choices is open."),
     ("dead-end/locked-hand", "The hand holds only locked cards."),
     ("dead-end/no-cards", "There is no card to deal."),
+    (
+        "dead-end/unmet-objective",
+        "The chapters wait at an objective, and no card is left to advance it.",
+    ),
+    ("dead-end/no-way-out", "A location has no way out."),
+    ("dead-end/empty-roll", "A loot roll has nothing to draw."),
+    ("dead-end/endless-lesson", "A run comes to a lesson that cannot be completed."),
     ("soft-lock", "Play goes on, but no ending can be reached any more."),
     ("run-error", "A run stops on an error, such as a division by zero."),
     ("unknown-name", "A name is used that is not declared."),
@@ -27,6 +34,7 @@ pub(super) const NAMES: &[(&str, &str)] = &[
     ("unknown", "Content was neither reached nor proved to be out of reach."),
     ("drought", "A run stops after an unlucky wait, although a card could still have come."),
     ("unfinished", "Runs are cut off where an ending was neither found nor ruled out."),
+    ("assumed-objective", "Nothing in the deck advances an objective."),
     ("never-written", "A quality is read, but nothing writes it."),
     ("never-read", "A quality is written, but nothing reads it."),
     ("always-true", "A condition always holds."),
@@ -37,16 +45,27 @@ pub(super) const NAMES: &[(&str, &str)] = &[
     ("runs-out", "A deck with no endings runs out of cards."),
     ("endless", "A deck with no endings plays on for ever."),
     ("unused-allowance", "The deck allows a finding that does not occur."),
+    ("bad-value", "A value is read, but cannot do what it seems to."),
     ("comment", "A `#` began a comment where it may have been meant as text."),
+    ("emoji", "A line of dialogue holds an emoji."),
+    ("empty-roll", "A loot roll has no outcome with a weight above 0."),
     ("encoding", "A file is not in UTF-8."),
+    ("endless-lesson", "A lesson waits for input, and lists no action."),
     ("flag-as-number", "A flag is written as if it were a number."),
     ("fraction-lost", "A fraction is written to a whole number."),
     ("hyphen", "A hyphen in an imported story may not be read as it was meant."),
+    ("left-out", "A card leaves out an entity whose field seems misspelt."),
     ("lone-number", "A number stands alone after `or`."),
     ("no-effect", "Something in an imported story does nothing."),
+    ("no-picture", "A node has no picture to lay its spots and zones on."),
     ("not-understood", "A script in an imported story was not understood."),
     ("odds-out-of-range", "A `chance` is not between 0 and 1."),
+    ("off-picture", "A point or a rectangle lies outside its picture."),
+    ("option-count", "A choice beat has one option, or more than three."),
     ("quoted-quality", "A quality's name in quotes is compared as text."),
+    ("remembered-late", "A lesson's flag is tested before a game has set it."),
+    ("repeated-choice", "Two choice beats share an id, and so one pick."),
+    ("unknown-speaker", "A line's speaker is not declared, and is spelt like one that is."),
 ];
 
 /// `code`, or `code/cause`.

@@ -58,7 +58,7 @@ impl CheckReport<'_> {
     }
 
     pub(super) fn wants_route(&self, target: Target) -> bool {
-        matches!(target, Target::Ending(_) | Target::Objective(_))
+        matches!(target, Target::Chapter(_) | Target::Ending(_) | Target::Objective(_))
             || self.call.asked.contains(&target)
     }
 }

@@ -49,11 +49,13 @@ impl CheckReport<'_> {
         if !faults.is_empty() {
             return ("bad", format!("This deck needs mending: {}.", and(&faults)));
         }
-        let cards = self.tallies().into_iter().find(|it| it.kind == "card");
-        let reach = match cards.map_or([0; 3], |it| it.counts) {
-            [_, 0, 0] => "every card can be reached".into(),
+        let of_kind = |kind| self.tallies().into_iter().find(|it| it.kind == kind);
+        let cards = of_kind("card").or_else(|| of_kind("beat"));
+        let (kind, counts) = cards.map_or(("card", [0; 3]), |it| (it.kind, it.counts));
+        let reach = match counts {
+            [_, 0, 0] => format!("every {kind} can be reached"),
             [reached, unreachable, unknown] => {
-                let all = count(reached + unreachable + unknown, "card");
+                let all = count(reached + unreachable + unknown, kind);
                 format!("it reached {} of {all}", whole(reached))
             }
         };

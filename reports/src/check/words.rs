@@ -27,7 +27,10 @@ impl CheckReport<'_> {
     }
 
     pub(super) fn named(&self, target: Target) -> String {
-        format!("{} `{}`", target.kind(), target.name(self.deck()))
+        match target {
+            Target::Beat(_) => target.called(self.deck()),
+            _ => format!("{} `{}`", target.kind(), target.name(self.deck())),
+        }
     }
 
     /// What the consequences of a finding have in common.

@@ -50,6 +50,7 @@ fn look(node: &Node<'_>) -> String {
         _ if !node.no_return.is_empty() => ", shape=octagon, color=\"#d55e00\"",
         "ending" => ", peripheries=2",
         "objective" => ", shape=hexagon",
+        "chapter" => ", shape=tab",
         "group" => ", shape=folder",
         "quality" => ", shape=ellipse",
         _ => "",

@@ -91,9 +91,13 @@ impl Groups {
             (GroupBy::Prefix, _) => {
                 Self::keyed("prefix", "no prefix", cards.map(|it| Some(prefix(it))))
             }
-            (GroupBy::Pile, _) => {
-                Self::keyed("pile", "no pile", cards.map(|it| Some(it.pile()?.name())))
-            }
+            (GroupBy::Pile, _) => Self::keyed(
+                "pile",
+                "no pile",
+                cards.map(|it| {
+                    it.chapter().and(Some(CHAPTERS)).or(it.pile().map(|pile| pile.name()))
+                }),
+            ),
             (GroupBy::Tag, _) => Self::keyed("tag", "no tag", cards.map(|it| it.tags().next())),
             (GroupBy::Place, Some(place)) => {
                 let values =
@@ -102,7 +106,8 @@ impl Groups {
             }
             (GroupBy::Order, _) => {
                 let size = cards.len().div_ceil(MOST_GROUPS).max(30);
-                Self::keyed("order", "", cards.map(|it| Some(it.name()))).joined(size)
+                Self::keyed("order", "", cards.map(|it| it.chapter().or(Some(it.name()))))
+                    .joined(size)
             }
             _ => Self::default(),
         }
@@ -168,8 +173,11 @@ impl Groups {
     }
 }
 
+/// The group of the chapters, which have no pile or prefix of their own.
+const CHAPTERS: &str = "chapters";
+
 fn prefix(card: CardRef<'_>) -> &str {
-    let id = card.name();
+    let id = card.chapter().map_or(card.name(), |_| CHAPTERS);
     let end = id.find('.').or_else(|| id.find(['_', '-', '/', ':'])).filter(|&end| end > 0);
     &id[..end.unwrap_or(id.len())]
 }

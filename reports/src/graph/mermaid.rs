@@ -26,6 +26,7 @@ pub(super) fn write(drawing: &Drawing<'_>, to: &mut dyn Write) -> io::Result<()>
             let (open, close) = match node.kind {
                 "ending" => ("([", "])"),
                 "objective" => ("{{", "}}"),
+                "chapter" => ("[", "]"),
                 "group" => ("[[", "]]"),
                 "quality" => ("[/", "/]"),
                 _ => ("(", ")"),

@@ -91,14 +91,16 @@ impl<'a> Node<'a> {
         let (file, line) = place.map(|it| (it.file, it.line)).unzip();
         let findings = marks.and_then(|marks| marks.no_return.get(&spot)).into_iter().flatten();
         Self {
-            kind: target.kind(),
+            kind: target.kind_in(deck),
             id: target.name(deck),
             title: if let Target::Card(id) = target { title(deck, id) } else { None },
             group: atlas.group(spot).map(|group| &*atlas.groups.names[group as usize]),
             file,
             line,
             waits_for: atlas.undrawn(spot),
-            verdict: marks.map(|marks| marks.verdicts[spot as usize].name()),
+            verdict: marks
+                .map(|marks| marks.verdicts[spot as usize].name())
+                .filter(|&it| it == "reached" || !target.is_implied(deck)),
             no_return: findings.map(|finding| &*finding.message).collect(),
             ..Self::default()
         }
@@ -130,7 +132,7 @@ impl<'a> Node<'a> {
     /// The lines of its label. Marks are in words too, so that none rests on colour.
     pub(super) fn lines(&self) -> Vec<String> {
         let name = match self.kind {
-            "ending" | "objective" => format!("{}: {}", self.kind, self.id),
+            "ending" | "objective" | "chapter" => format!("{}: {}", self.kind, self.id),
             _ => self.id.clone(),
         };
         let waits =

@@ -46,6 +46,7 @@ pub(crate) struct Outcome<'a> {
 pub(crate) struct Named<'a> {
     pub(crate) kind: &'static str,
     pub(crate) card: Option<&'a str>,
+    pub(crate) chapter: Option<&'a str>,
     pub(crate) id: &'a str,
     pub(crate) verdict: Option<&'static str>,
 }
@@ -83,16 +84,18 @@ impl<'a> Outcome<'a> {
 
 impl<'a> Named<'a> {
     pub(crate) fn of(deck: &'a Deck, effect: &details::Effect) -> Self {
-        let name = |card| &*tables(deck).card(card).name;
         let (kind, card, id) = match effect.pick {
-            Pick::Card(card) | Pick::Discard(card) => ("card", Some(name(card)), name(card)),
+            Pick::Card(card) | Pick::Discard(card) => {
+                ("card", Some(card), &*tables(deck).card(card).name)
+            }
             Pick::Choice(choice) => {
                 let choice = &tables(deck).choices[choice.index()];
-                ("choice", choice.owner.map(name), &*choice.path)
+                ("choice", choice.owner, &*choice.path)
             }
         };
         let verdict = VERDICTS.iter().find(|it| Some(it.0) == effect.verdict).map(|it| it.1);
-        Self { kind, card, id, verdict }
+        let (card, chapter) = crate::story::owner(deck, card);
+        Self { kind, card, chapter, id, verdict }
     }
 }
 

@@ -3,7 +3,7 @@
 use storydeck_engine::Span;
 use storydeck_engine::internal::tables;
 use storydeck_sim::details::PlayTime;
-use storydeck_sim::{Histogram, Results, WindowCounts};
+use storydeck_sim::{Histogram, Results, Target, WindowCounts};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Goal<'a> {
@@ -12,6 +12,10 @@ pub(crate) struct Goal<'a> {
     pub(crate) id: &'a str,
     pub(crate) span: Span,
     pub(crate) is_bad: bool,
+    /// It is the ending of the chapters, and the deck does not declare it.
+    pub(crate) is_implied: bool,
+    /// Only the simulator advances it.
+    pub(crate) is_assumed: bool,
     pub(crate) turns: &'a Histogram,
     pub(crate) gaps: &'a Histogram,
     pub(crate) window: Option<WindowCounts>,
@@ -47,6 +51,8 @@ pub(crate) fn endings(results: &Results) -> impl Iterator<Item = Goal<'_>> {
         id: ending.name(),
         span: ending.span(),
         is_bad: tables(&results.deck).endings[index].is_bad,
+        is_implied: Target::Ending(ending.id()).is_implied(&results.deck),
+        is_assumed: false,
         turns: &results.endings[index],
         gaps: &results.ending_gaps[index],
         window: results.ending_window(index),
@@ -60,6 +66,12 @@ pub(crate) fn objectives(results: &Results) -> impl Iterator<Item = Goal<'_>> {
         id: objective.name(),
         span: objective.span(),
         is_bad: false,
+        is_implied: false,
+        is_assumed: tables(&results.deck)
+            .story
+            .goals
+            .get(objective.name())
+            .is_some_and(|it| it.assumed),
         turns: &results.objectives[index],
         gaps: &results.objective_gaps[index],
         window: results.objective_window(index),

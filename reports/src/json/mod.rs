@@ -6,6 +6,7 @@ pub(crate) mod goals;
 mod pacing;
 pub(crate) mod parts;
 pub(crate) mod qualities;
+mod story;
 mod variety;
 
 use std::io::{self, BufWriter, Write};
@@ -19,6 +20,7 @@ use self::pacing::{Minutes, Orders, Pacing};
 use self::parts::{Bars, Percentiles, values};
 use crate::Report;
 use crate::problems::{cause, describe, stuck_card};
+use crate::story::owner;
 
 /// The version of the documents that this crate writes.
 pub(crate) const VERSION: u32 = 1;
@@ -51,6 +53,7 @@ pub(crate) struct Sim<'a> {
     endings: Vec<Ending<'a>>,
     objectives: Vec<Objective<'a>>,
     order: Option<Orders<'a>>,
+    story: Option<story::Story<'a>>,
     dead_ends: Vec<DeadEnd<'a>>,
     errors: Vec<Failure>,
     warnings: Vec<Warning<'a>>,
@@ -102,6 +105,7 @@ struct Ending<'a> {
     id: &'a str,
     runs: u64,
     bad: bool,
+    implied: bool,
     #[serde(flatten)]
     timing: Timing,
 }
@@ -110,6 +114,7 @@ struct Ending<'a> {
 struct Objective<'a> {
     id: &'a str,
     met_runs: u64,
+    assumed: bool,
     #[serde(flatten)]
     timing: Timing,
 }
@@ -161,6 +166,7 @@ struct Card<'a> {
 #[derive(Serialize)]
 struct Choice<'a> {
     card: Option<&'a str>,
+    chapter: Option<&'a str>,
     id: &'a str,
     taken_runs: u64,
     times_taken: u64,
@@ -191,7 +197,7 @@ pub(crate) fn sim(report: Report<'_>) -> Sim<'_> {
         let card = stuck_card(report, it);
         let cases =
             cases(describe(report, it), it.runs, (it.run, it.turns), card.map(|card| card.span()));
-        DeadEnd { cause: cause(it.stuck), card: card.map(|card| card.name()), cases }
+        DeadEnd { cause: cause(it.stuck), card: owner(deck, card.map(|card| card.id())).0, cases }
     });
     let errors = results
         .failures
@@ -214,7 +220,8 @@ pub(crate) fn sim(report: Report<'_>) -> Sim<'_> {
         mean_first_turn: counts.first_turn.mean(),
     });
     let choices = deck.choices().zip(&results.choices).map(|(choice, counts)| Choice {
-        card: choice.card().map(|card| card.name()),
+        card: owner(deck, choice.card().map(|card| card.id())).0,
+        chapter: choice.card().and_then(|card| card.chapter()),
         id: choice.path(),
         taken_runs: counts.taken.runs,
         times_taken: counts.taken.times,
@@ -228,10 +235,15 @@ pub(crate) fn sim(report: Report<'_>) -> Sim<'_> {
         id,
         runs: turns.runs(),
         bad: is_bad,
+        implied: it.is_implied,
         timing: timing(it),
     };
-    let objective =
-        |it @ Goal { id, turns, .. }| Objective { id, met_runs: turns.runs(), timing: timing(it) };
+    let objective = |it @ Goal { id, turns, is_assumed, .. }| Objective {
+        id,
+        met_runs: turns.runs(),
+        assumed: is_assumed,
+        timing: timing(it),
+    };
     let (stops, lengths) = (results.outcomes, results.lengths.moments());
     let (min, max) = results.lengths.range().unwrap_or_default();
     Sim {
@@ -262,6 +274,7 @@ pub(crate) fn sim(report: Report<'_>) -> Sim<'_> {
         endings: goals::endings(results).map(ending).collect(),
         objectives: goals::objectives(results).map(objective).collect(),
         order: Orders::of(results),
+        story: story::Story::of(results),
         dead_ends: dead_ends.collect(),
         errors: errors.collect(),
         warnings: warnings.collect(),

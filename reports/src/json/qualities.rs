@@ -66,17 +66,21 @@ struct Pinned {
 #[derive(Serialize)]
 struct Flow<'a> {
     card: Option<&'a str>,
-    key: Option<&'static str>,
+    chapter: Option<&'a str>,
+    key: Option<&'a str>,
     per_run: Short,
     interval: Option<[Short; 2]>,
     share: Short,
 }
 
-/// The card or the key that a source names.
-pub(crate) fn source(deck: &Deck, source: Source) -> (Option<&str>, Option<&'static str>) {
+/// The card, the chapter or the key that a source names.
+pub(crate) fn source(deck: &Deck, source: Source) -> [Option<&str>; 3] {
     match source {
-        Source::Card(card) => (Some(&tables(deck).card(card).name), None),
-        Source::Key(key) => (None, Some(key)),
+        Source::Card(card) => {
+            let (card, chapter) = crate::story::owner(deck, Some(card));
+            [card, chapter, None]
+        }
+        Source::Key(key) => [None, None, Some(key)],
     }
 }
 
@@ -163,9 +167,9 @@ fn number(quality: &details::Quality, bands: Bands, runs: u64) -> Number {
 fn flows<'a>(deck: &'a Deck, flows: &[details::Flow]) -> Vec<Flow<'a>> {
     let all: f64 = flows.iter().map(|it| it.per_run.value).sum();
     let flow = |it: &details::Flow| {
-        let ((card, key), amount) = (source(deck, it.source), it.per_run.value);
+        let ([card, chapter, key], amount) = (source(deck, it.source), it.per_run.value);
         let interval = it.per_run.interval.map(ends);
-        Flow { card, key, per_run: Short(amount), interval, share: Short(amount / all) }
+        Flow { card, chapter, key, per_run: Short(amount), interval, share: Short(amount / all) }
     };
     flows.iter().take(MOST_FLOWS).map(flow).collect()
 }

@@ -14,6 +14,7 @@ use storydeck_sim::{Checked, Results, SimError, Target, Verdict};
 
 use super::Inputs;
 use crate::check::for_shell;
+use crate::story::written;
 use counts::Counts;
 use evidence::Evidence;
 use words::{Words, wording};
@@ -75,21 +76,23 @@ pub(super) fn data(inputs: Inputs<'_>) -> Result<impl Serialize, SimError> {
     let Inputs { report, checked, .. } = inputs;
     let (deck, all) = (report.loaded.deck(), tables(report.loaded.deck()));
     // Where not every card can have everything, the rarest have most to tell.
-    let mut rarest: Vec<CardId> = deck.cards().map(|card| card.id()).collect();
+    let mut rarest: Vec<CardId> = written(deck).map(|card| card.id()).collect();
     rarest.sort_by_key(|card| report.results.cards[card.index()].played.runs);
 
     let (mut words, mut tags) = (Words::default(), Words::default());
+    // The chapters' own pile comes first, and is not shown.
+    let (cards, hidden) = (&all.cards[..all.written_cards()], all.piles.len() - deck.piles().len());
     let mut is_dealt = vec![false; all.cards.len()];
     all.entries.iter().filter_map(|entry| entry.card).for_each(|it| is_dealt[it.index()] = true);
     Ok(Cards {
-        id: deck.cards().map(|card| card.name()).collect(),
-        title: all.cards.iter().map(|card| wording(all, card.title)).collect(),
-        pile: all.cards.iter().map(|card| card.pile.map(|it| it.0.index())).collect(),
+        id: written(deck).map(|card| card.name()).collect(),
+        title: cards.iter().map(|card| wording(all, card.title)).collect(),
+        pile: cards.iter().map(|card| card.pile.map(|it| it.0.index() - hidden)).collect(),
         piles: deck.piles().map(|pile| pile.name()).collect(),
-        tagged: deck.cards().map(|card| card.tags().map(|it| tags.place(it)).collect()).collect(),
+        tagged: written(deck).map(|card| card.tags().map(|it| tags.place(it)).collect()).collect(),
         tags,
-        undealt: (0..is_dealt.len()).filter(|&at| !is_dealt[at]).collect(),
-        verdicts: verdicts(checked, deck.cards().map(|card| Target::Card(card.id()))),
+        undealt: (0..cards.len()).filter(|&at| !is_dealt[at]).collect(),
+        verdicts: verdicts(checked, written(deck).map(|card| Target::Card(card.id()))),
         tried: &checked.tried,
         choices: choices(deck, checked),
         players: report.each_player().map(|it| Counts::new(it.results, &mut words)).collect(),
@@ -113,9 +116,11 @@ fn verdicts(checked: &Checked, targets: impl Iterator<Item = Target>) -> Verdict
 }
 
 fn choices<'a>(deck: &'a Deck, checked: &'a Checked) -> Choices<'a> {
-    let choices = || tables(deck).choices.iter();
+    let (choices, story) = (|| tables(deck).choices.iter(), &tables(deck).story);
     Choices {
-        card: choices().map(|it| it.owner.map(CardId::index)).collect(),
+        card: choices()
+            .map(|it| it.owner.filter(|&card| !story.is_stretch(card)).map(CardId::index))
+            .collect(),
         path: choices().map(|it| &*it.path).collect(),
         label: choices().map(|it| wording(tables(deck), it.label)).collect(),
         leads_to: choices().map(|it| it.leads_to.map(CardId::index)).collect(),
@@ -131,7 +136,7 @@ fn commands(inputs: Inputs<'_>) -> Commands {
     };
     let why =
         |results| format!("{} --runs {}", line("why", call(inputs, Some(results))), first.runs);
-    let quoted = first.deck.cards().map(|card| (card, for_shell(card.name())));
+    let quoted = written(&first.deck).map(|card| (card, for_shell(card.name())));
     let quoted = quoted.filter(|(card, word)| word != card.name());
     Commands {
         why: inputs.report.each_player().map(|it| why(it.results)).collect(),

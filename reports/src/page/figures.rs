@@ -19,7 +19,8 @@ pub(super) fn data(report: Report<'_>) -> Figures<'_> {
     let sim = serde_json::to_value(sim).expect("the document has only text for keys");
     let mut named = BTreeSet::new();
     gather_names(&sim, &mut named);
-    let cards = report.results.deck.cards().filter(|card| named.contains(card.name()));
+    let cards =
+        crate::story::written(&report.results.deck).filter(|card| named.contains(card.name()));
     let cards = cards.map(|card| (card.name(), card.id().index())).collect();
     Figures { sim, cards }
 }
@@ -28,7 +29,9 @@ fn gather_names<'a>(value: &'a Value, named: &mut BTreeSet<&'a str>) {
     match value {
         Value::Array(items) => items.iter().for_each(|item| gather_names(item, named)),
         Value::Object(fields) => {
-            named.extend(["id", "card"].into_iter().filter_map(|key| fields.get(key)?.as_str()));
+            named.extend(
+                ["id", "card", "roll"].into_iter().filter_map(|key| fields.get(key)?.as_str()),
+            );
             fields.values().for_each(|field| gather_names(field, named));
         }
         _ => {}

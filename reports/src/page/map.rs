@@ -26,6 +26,8 @@ const STEPS: [usize; 2] = [4_000_000, 20_000_000];
 #[derive(Serialize)]
 struct Map<'a> {
     cards: usize,
+    /// The cards from this one on are stretches of chapters.
+    written: usize,
     endings: usize,
     id: Vec<String>,
     /// By card.
@@ -75,6 +77,7 @@ pub(super) fn data(inputs: Inputs<'_>) -> Result<impl Serialize, SimError> {
     for (spot, verdict) in (0..).zip(verdicts) {
         match verdict {
             Verdict::Reached { .. } => {}
+            _ if openings.spots[spot as usize].is_implied(deck) => {}
             Verdict::Unreachable { proof, .. } => _ = proofs.insert(spot, &**proof),
             _ => unknown.push(spot),
         }
@@ -124,6 +127,7 @@ pub(super) fn data(inputs: Inputs<'_>) -> Result<impl Serialize, SimError> {
     let ends = |range: std::ops::Range<u32>| [range.start, range.end];
     Ok(Map {
         cards,
+        written: tables(deck).written_cards(),
         endings: deck.endings().len(),
         id,
         title: titles,
@@ -156,7 +160,7 @@ pub(super) fn data(inputs: Inputs<'_>) -> Result<impl Serialize, SimError> {
 
 fn hits(results: &Results) -> Vec<u64> {
     let goals = results.endings.iter().chain(&results.objectives).map(|turns| turns.runs());
-    results.cards.iter().map(|card| card.played.runs).chain(goals).collect()
+    results.deck.cards().map(|card| results.card(card.id()).played.runs).chain(goals).collect()
 }
 
 /// Sizes each box for the words that the page will put in it.
@@ -201,7 +205,9 @@ impl Boxes<'_> {
             Target::Card(_) if group.is_some() && atlas.group(spot) != group => {
                 own.map_or(0, width) + 3
             }
-            Target::Card(_) => atlas.undrawn(spot).iter().map(|test| width(test) + 5).sum(),
+            target if target.kind_in(atlas.deck) == "card" => {
+                atlas.undrawn(spot).iter().map(|test| width(test) + 5).sum()
+            }
             _ => atlas.undrawn(spot).iter().map(|test| width(test) + 5).sum::<usize>() + 10,
         };
         (width(name), note.max(title))

@@ -86,7 +86,7 @@ fn played(report: Report<'_>) -> String {
     let results = report.results;
     format!(
         "{} · {} {}by {} · seed {}",
-        count(results.deck.cards().len() as u64, "card"),
+        crate::story::size(&results.deck).replace(", ", " · "),
         count(results.runs, "run"),
         if report.others.is_empty() { "" } else { "each " },
         and(&report.each_player().map(player).collect::<Vec<_>>()),
@@ -108,6 +108,12 @@ fn in_runs(report: Report<'_>) -> String {
                 problem.details.iter().map(detail).collect::<String>(),
             );
         }
+    }
+    for objective in crate::story::assumed(&report.results.deck) {
+        items += &format!(
+            "<li><span class=\"badge\">assumed</span> <span>Objective {} gains 1 a turn in these runs, since nothing in the deck advances it.</span></li>\n",
+            code(objective.name()),
+        );
     }
     if items.is_empty() {
         return items;

@@ -2,11 +2,13 @@
 
 mod pacing;
 mod players;
+mod story;
 
 use polars::prelude::{col, lit};
 use storydeck_sim::Moments;
 
 use crate::figures::{count, mean, rate, whole};
+use crate::json::goals;
 use crate::layout::{
     BAD, BAR, BOLD, DIM, DOUBTFUL, GOOD, PLAIN, Screen, WIDTH, bar, shortened, width,
 };
@@ -61,14 +63,17 @@ pub(crate) fn summary(report: Report<'_>) -> Result<String, ReportError> {
     let all = problems.len();
     let tries = sizes.map(|size| (all, size));
     let tries = tries.chain((0..all).rev().map(|detailed| (detailed, (1, 2, 1, false))));
+    // Chapters, loot and checkpoints come on top of the screen, and crowd nothing out.
     let mut screen = Screen::default();
+    story::list(&mut screen, report.results, ROWS);
+    let story_lines = screen.lines();
     for (detailed, (details, goals, cards, windows)) in tries {
         screen = Screen::default();
         heading(&mut screen, report);
         list_problems(&mut screen, &problems, detailed, details);
         all_clear(&mut screen, report, &problems);
         list_sections(&mut screen, report, (&sections, &paces), [goals, cards], windows);
-        if screen.lines() <= HEIGHT {
+        if screen.lines() <= HEIGHT + story_lines {
             break;
         }
     }
@@ -104,12 +109,15 @@ fn sections(report: Report<'_>) -> Result<Vec<Section<'_>>, ReportError> {
         runs: results.endings[at].runs(),
         mean: results.endings[at].moments(),
     };
-    let order = ranked(&tables::endings(report)?, lit(true), &["runs"], true, ROWS)?;
+    let mut order = ranked(&tables::endings(report)?, lit(true), &["runs"], true, ROWS)?;
+    // An ending that nobody wrote is of no interest unless runs come to it.
+    let unused = goals::endings(results).find(|it| it.is_implied && it.turns.runs() == 0);
+    order.retain(|&at| unused.is_none_or(|it| it.index != at));
     let endings = Section {
         title: "Endings",
         headings: ["reached in", "on turn"],
         rows: order.into_iter().map(row).collect(),
-        total: Some(names.len()),
+        total: Some(names.len() - usize::from(unused.is_some())),
     };
 
     // Cards that were never played stand among the problems.
@@ -151,7 +159,7 @@ fn heading(screen: &mut Screen, report: Report<'_>) {
     };
     let facts = format!(
         "{}, {} by {who}, seed {}",
-        count(results.cards.len() as u64, "card"),
+        crate::story::size(&results.deck),
         count(results.runs, "run"),
         results.seed
     );
@@ -180,7 +188,11 @@ fn all_clear(screen: &mut Screen, report: Report<'_>, problems: &[Problem]) {
     let results = report.results;
     let unplayed = results.cards.iter().filter(|counts| counts.played.runs == 0).count() as u64;
     if problems.is_empty() {
-        let all = if unplayed == 0 { ", and every card was played" } else { "" };
+        let all = if unplayed == 0 && !results.cards.is_empty() {
+            ", and every card was played"
+        } else {
+            ""
+        };
         screen
             .put(GOOD, "✓")
             .put(PLAIN, &format!(" No run met a dead end or an error{all}."))
@@ -247,6 +259,9 @@ fn list_sections(
                 screen.gap(2).put(DIM, &format!("and {} more", whole(more as u64))).end();
             }
         }
+        if nth == 1 {
+            story::list(screen, results, ROWS);
+        }
         if section.rows.is_empty() {
             continue;
         }
@@ -281,5 +296,6 @@ fn list_sections(
     };
     let endless = if results.endings.is_empty() { "; the deck has no endings" } else { "" };
     screen.end().wrapped(PLAIN, &format!("{lengths}{endless}."), 0, 2);
+    story::assumption(screen, results);
     screen.put(DIM, FOOTNOTE).end();
 }

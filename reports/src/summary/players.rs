@@ -5,11 +5,13 @@ use std::cmp::Reverse;
 use storydeck_sim::{Histogram, Results};
 
 use super::pacing::by_turn;
+use super::story::{assumption, brief};
 use super::{FOOTNOTE, NAME_COLUMNS, ROWS, heading, list_problems};
 use crate::Report;
-use crate::figures::{rate, rough_mean, whole};
+use crate::figures::{rough_mean, whole};
 use crate::layout::{BOLD, DIM, GOOD, PLAIN, Screen, WIDTH, shortened, width};
 use crate::problems::{Problem, stops};
+use crate::story::{Chapter, Story};
 
 /// Figures are set flush right in this many columns, which `41.2%` fills.
 const FIGURE_COLUMNS: usize = 5;
@@ -67,11 +69,12 @@ pub(super) fn summary(report: Report<'_>) -> String {
             }
         }
     }
-    screen.end().put(DIM, FOOTNOTE).end();
+    assumption(screen.end(), report.results);
+    screen.put(DIM, FOOTNOTE).end();
     screen.finish()
 }
 
-fn tables<'a>(players: &[&'a Results]) -> [Table<'a>; 4] {
+fn tables<'a>(players: &[&'a Results]) -> [Table<'a>; 6] {
     type Goals = fn(&Results) -> &[Histogram];
     type Cell = fn(&Results, &Histogram) -> [String; 2];
     let goals = |title, names: &[&'a str], of: Goals, cell: Cell| {
@@ -88,9 +91,14 @@ fn tables<'a>(players: &[&'a Results]) -> [Table<'a>; 4] {
     let deck = &players[0].deck;
     let endings: Vec<_> = deck.endings().map(|it| it.name()).collect();
     let objectives: Vec<_> = deck.objectives().map(|it| it.name()).collect();
-    let share: Cell = |results, turns| {
-        let [share, interval] = rate(turns.runs(), results.runs);
-        [share, interval.replace("below ", "<").replace("above ", ">")]
+    let share: Cell = |results, turns| brief(turns.runs(), results.runs);
+    let stories = Vec::from_iter(players.iter().filter_map(|it| Story::of(it)));
+    let chapters = |title, cell: fn(Story<'_>, Chapter<'_>) -> [String; 2]| {
+        let all = Vec::from_iter(stories.first().into_iter().flat_map(|it| it.chapters()));
+        let cells =
+            |at| stories.iter().filter_map(|&it| Some(cell(it, it.chapters().nth(at)?))).collect();
+        let rows = all.iter().enumerate().take(ROWS).map(|(at, chapter)| (chapter.id, cells(at)));
+        Table(title, rows.collect(), all.len().saturating_sub(ROWS))
     };
     let each = |cell: fn(&Results) -> [String; 2]| players.iter().map(|it| cell(it)).collect();
     let ever = |results: &Results| {
@@ -106,6 +114,8 @@ fn tables<'a>(players: &[&'a Results]) -> [Table<'a>; 4] {
         goals("Endings", &endings, |it| &it.endings, share),
         goals("Objectives", &objectives, |it| &it.objectives, share),
         goals("Half by turn", &objectives, |it| &it.objectives, |it, turns| by_turn(it, turns, 50)),
+        chapters("Chapters finished", |story, it| brief(it.finished(), story.counts.runs)),
+        chapters("Turns in chapter", |_, it| rough_mean(&it.counts.turns.moments())),
         Table("Runs", runs, 0),
     ]
 }

@@ -2,9 +2,10 @@
 
 mod details;
 mod pacing;
+mod story;
 
 use polars::prelude::*;
-use storydeck_engine::Span;
+use storydeck_engine::{CardRef, Span};
 use storydeck_sim::{Count, Estimate, Moments};
 
 use crate::Report;
@@ -16,7 +17,7 @@ use crate::problems::{cause, stuck_card};
 pub(crate) type Table = fn(Report<'_>) -> PolarsResult<DataFrame>;
 
 /// Each table, by the name of its files.
-pub(crate) const TABLES: [(&str, Table); 20] = [
+pub(crate) const TABLES: [(&str, Table); 24] = [
     ("stops", |report| stacked(report, stops)),
     ("endings", |report| stacked(report, endings)),
     ("objectives", |report| stacked(report, objectives)),
@@ -28,6 +29,10 @@ pub(crate) const TABLES: [(&str, Table); 20] = [
     ("pacing", |report| stacked(report, pacing::curves)),
     ("windows", |report| stacked(report, pacing::windows)),
     ("orders", |report| stacked(report, pacing::orders)),
+    ("chapters", |report| stacked(report, story::chapters)),
+    ("loot", |report| stacked(report, story::loot)),
+    ("items", |report| stacked(report, story::items)),
+    ("retries", |report| stacked(report, story::retries)),
     ("qualities", |report| stacked(report, details::qualities)),
     ("quality_bands", |report| stacked(report, details::quality_bands)),
     ("quality_values", |report| stacked(report, details::quality_values)),
@@ -88,6 +93,10 @@ impl<'a, T> Columns<'a, T> {
     /// The runs in which something happened, and their share of all.
     fn rate(self, prefix: &str, hits: impl Fn(&T) -> u64) -> Self {
         let runs = self.report.results.runs;
+        self.rate_among(runs, prefix, hits)
+    }
+
+    fn rate_among(self, runs: u64, prefix: &str, hits: impl Fn(&T) -> u64) -> Self {
         let rate = |row: &T| Some(Estimate::rate(hits(row), runs));
         self.column(&format!("{prefix}runs"), &hits).interval(&format!("{prefix}rate"), rate)
     }
@@ -147,7 +156,8 @@ pub(crate) fn endings(report: Report<'_>) -> PolarsResult<DataFrame> {
 }
 
 pub(crate) fn objectives(report: Report<'_>) -> PolarsResult<DataFrame> {
-    Columns::new(report, goals::objectives(report.results)).goals("met_").finish()
+    let table = Columns::new(report, goals::objectives(report.results)).goals("met_");
+    table.column("assumed", |goal| goal.is_assumed).finish()
 }
 
 pub(crate) fn cards(report: Report<'_>) -> PolarsResult<DataFrame> {
@@ -164,9 +174,14 @@ pub(crate) fn cards(report: Report<'_>) -> PolarsResult<DataFrame> {
         .finish()
 }
 
+fn written_name(card: CardRef<'_>) -> Option<&str> {
+    card.chapter().is_none().then(|| card.name())
+}
+
 fn choices(report: Report<'_>) -> PolarsResult<DataFrame> {
     Columns::new(report, report.results.deck.choices().zip(&report.results.choices))
-        .column("card", |(choice, _)| choice.card().map(|card| card.name()))
+        .column("card", |(choice, _)| choice.card().and_then(written_name))
+        .column("chapter", |(choice, _)| choice.card().and_then(|card| card.chapter()))
         .column("id", |(choice, _)| choice.path())
         .count("taken", "times_taken", |(_, counts)| counts.taken)
         .count("offered", "times_offered", |(_, counts)| counts.offered)
@@ -185,7 +200,7 @@ fn run_lengths(report: Report<'_>) -> PolarsResult<DataFrame> {
 fn dead_ends(report: Report<'_>) -> PolarsResult<DataFrame> {
     Columns::new(report, &report.results.dead_ends)
         .column("cause", |it| cause(it.stuck))
-        .column("card", |it| stuck_card(report, it).map(|card| card.name()))
+        .column("card", |it| stuck_card(report, it).and_then(written_name))
         .rate("", |it| it.runs)
         .column("shortest_run", |it| it.run)
         .column("shortest_turns", |it| it.turns)

@@ -15,6 +15,7 @@ use storydeck_sim::{Count, Part, Results, Source, Target, Test, Way, Why};
 
 use crate::check::for_shell;
 use crate::figures::{count, estimated, rate};
+use crate::story::owner;
 pub(crate) use evidence::Line;
 
 /// What watching a card found, with the files that it points into.
@@ -93,7 +94,7 @@ impl<'a> WhyReport<'a> {
         let watched =
             [why.eligible, why.dealt, why.unlocked, why.played].map(|it| self.of_runs(it));
         let Some(all) = self.all else { return watched };
-        let card = &all.cards[why.card.index()];
+        let card = all.card(why.card);
         let [eligible, dealt, played] =
             [card.eligible, card.dealt, card.played].map(|it| Share(it.runs, all.runs));
         [eligible, dealt, if self.can_lock() { watched[2] } else { dealt }, played]
@@ -184,13 +185,14 @@ impl<'a> WhyReport<'a> {
             }
             None => "it is in no pile, and no other card leads to it".into(),
             Some(way) => {
-                let from = way.from.card(deck).map_or("the opening", |card| self.name(card));
+                let from = way.from.card(deck).map_or(Source::Opening, Source::Card);
+                let from = self.source(from);
                 match (self.card_played(way), others.count()) {
                     (Share(0, _), 1) => {
-                        format!("only `{from}` leads to it, and that was not played either")
+                        format!("only {from} leads to it, and that was not played either")
                     }
                     (Share(0, _), _) => {
-                        format!("nothing that leads to it, such as `{from}`, was played")
+                        format!("nothing that leads to it, such as {from}, was played")
                     }
                     (played, ways) => format!(
                         "it is reached {} through {}, {} was played in {played}",
@@ -210,7 +212,7 @@ impl<'a> WhyReport<'a> {
     /// How often a card was played or a choice taken, which was `watched` in the runs watched.
     fn used(&self, source: Source, watched: Count) -> Share {
         match (self.all, source) {
-            (Some(all), Source::Card(id)) => Share(all.cards[id.index()].played.runs, all.runs),
+            (Some(all), Source::Card(id)) => Share(all.card(id).played.runs, all.runs),
             (Some(all), Source::Choice(id)) => Share(all.choices[id.index()].taken.runs, all.runs),
             _ => self.of_runs(watched),
         }
@@ -228,7 +230,10 @@ impl<'a> WhyReport<'a> {
     /// Its kind, and its id if it has one.
     fn source_id(&self, source: Source) -> (&'static str, Option<String>) {
         match source {
-            Source::Card(card) => ("card", Some(self.name(card).into())),
+            Source::Card(card) => match owner(self.loaded.deck(), Some(card)) {
+                (_, Some(chapter)) => ("chapter", Some(chapter.into())),
+                _ => ("card", Some(self.name(card).into())),
+            },
             Source::Choice(id) => ("choice", Some(Target::Choice(id).name(self.loaded.deck()))),
             Source::EachTurn => ("each_turn", None),
             Source::World => ("world", None),
@@ -240,6 +245,7 @@ impl<'a> WhyReport<'a> {
     fn source(&self, source: Source) -> String {
         match self.source_id(source) {
             ("choice", Some(id)) => format!("the choice `{id}`"),
+            ("chapter", Some(id)) => format!("chapter `{id}`"),
             (_, Some(id)) => format!("`{id}`"),
             ("opening", _) => "the opening".into(),
             (key, None) => format!("the deck's `{key}`"),

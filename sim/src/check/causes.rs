@@ -139,9 +139,13 @@ impl Diagnosis<'_, '_> {
     }
 
     /// Whether nothing that a writer meant is lost with this: it is a scene that serves only to be
-    /// called, an importer's way onward, or one of the options that a tag deals to a live scene.
+    /// called, an importer's way onward, a node's own step, an implied ending, or one of the options that a tag deals to a live scene.
     pub(super) fn is_no_loss(&self, target: Target) -> bool {
         let (uses, span) = (self.uses, target.span(self.uses.deck));
+        let is_node = matches!(target, Target::Beat(_)) && target.as_written(uses.deck).is_none();
+        if is_node || target.is_implied(uses.deck) {
+            return true;
+        }
         if matches!(target, Target::Card(id) if uses.tables.card(id).is_called) {
             return uses.ways(target).is_empty();
         }
@@ -192,13 +196,23 @@ impl Diagnosis<'_, '_> {
     /// Picks where a circle of causes begins: at the one that falls short by itself, if any does.
     fn break_circle(&self, circle: &[Target], causes: &mut FxHashMap<Target, Cause>) -> Target {
         let first = |name: &str| circle.iter().copied().filter(|it| causes[it].name == name).min();
-        let head = first("out-of-reach")
+        // The chapters wait at their objective, and so it is the line to look at.
+        let is_goal =
+            |it: &&Target| matches!(it, Target::Objective(id) if self.uses.goal(*id).is_some());
+        let head = circle
+            .iter()
+            .filter(is_goal)
+            .min()
+            .copied()
+            .or(first("out-of-reach"))
             .or(first("circular"))
             .or(circle.iter().copied().min())
             .unwrap_or(circle[0]);
         let others: Vec<_> = circle
             .iter()
-            .filter(|&&it| it != head && self.shown(it) == it)
+            .filter(|&&it| {
+                it != head && self.shown(it) == it && it.as_written(self.uses.deck).is_some()
+            })
             .map(|&it| self.uses.called(it))
             .collect();
         if let Some(cause) = causes.get_mut(&head) {

@@ -15,6 +15,13 @@ use crate::uses::{Test, Way};
 
 impl Diagnosis<'_, '_> {
     pub(super) fn cause(&mut self, target: Target) -> Cause {
+        self.story_cause(target).unwrap_or_else(|| {
+            let cause = self.own_cause(target);
+            self.as_goal(target, cause)
+        })
+    }
+
+    fn own_cause(&mut self, target: Target) -> Cause {
         let uses = self.uses;
         let mut ways = uses.ways(target);
         let plain = |name, why, next_step| Cause::new(Root::Own(target), name, why, next_step);
@@ -26,6 +33,7 @@ impl Diagnosis<'_, '_> {
                 .min_by_key(|&via| (self.is_no_loss(via), via));
             let unled = self
                 .meant(&target.name(uses.deck))
+                .or_else(|| self.led_away(target))
                 .or_else(|| self.wrong_pile(target))
                 .unwrap_or_else(|| self.unled(target));
             return Cause {

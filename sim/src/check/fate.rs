@@ -86,7 +86,8 @@ impl<'a> Oracle<'a> {
             let goals = bounds.map(|bounds| {
                 let (cards, goals) = (
                     &bounds.live[..tables.cards.len()],
-                    &bounds.live[tables.cards.len() + tables.choices.len()..],
+                    &bounds.live[tables.cards.len() + tables.choices.len()..]
+                        [..tables.endings.len() + tables.objectives.len()],
                 );
                 goals
                     .iter()

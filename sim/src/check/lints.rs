@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use storydeck_engine::internal::compiled::story::{Content, Story};
 use storydeck_engine::internal::compiled::{NodeId, Op, Piece, Quality, Slot, Values};
 use storydeck_engine::{Diagnostic, Severity, Span};
 
@@ -90,6 +91,7 @@ pub(super) fn qualities(
     );
     tables.texts.iter().for_each(|text| in_text(text, &mut nodes));
     let mut is_read = vec![false; tables.meanings.len()];
+    let named = handed_over(&tables.story, &mut nodes);
     for op in &tables.ops {
         match *op {
             Op::Unless(node, _) | Op::NextBy(node) | Op::Check { odds: node, .. } => {
@@ -106,6 +108,8 @@ pub(super) fn qualities(
         .into_iter()
         .flat_map(|node| uses.reads(node))
         .for_each(|slot| is_read[slot as usize] = true);
+    let is_tested = is_read.clone();
+    named.into_iter().for_each(|slot| is_read[slot as usize] = true);
 
     let has_wrong_names = faults.iter().any(|fault| fault.code == "unknown-name");
     let guesses: BTreeSet<_> = faults
@@ -129,7 +133,10 @@ pub(super) fn qualities(
             {
                 return None;
             }
-            (true, false) if !roots.contains_key(&Root::NeverWritten(slot)) => {
+            // A spawn point is known by its name alone.
+            (true, false)
+                if is_tested[slot as usize] && !roots.contains_key(&Root::NeverWritten(slot)) =>
+            {
                 let message = format!(
                     "`{name}` is read but never written, so it is always {}",
                     start.get(tables, slot)
@@ -151,6 +158,26 @@ pub(super) fn qualities(
         Some(warning(code, name.into(), quality.span, message, next_step))
     };
     (0..).zip(&tables.qualities).filter_map(lint).collect()
+}
+
+/// Adds the expressions in all that is handed to the game, and gives the qualities that it names.
+fn handed_over(story: &Story, nodes: &mut Vec<NodeId>) -> Vec<Slot> {
+    let rows = story.steps.iter().flat_map(|step| &step.rows).map(|row| &row.fields);
+    let lists = rows
+        .chain(story.steps.iter().map(|step| &step.fields))
+        .chain(story.commands.iter().map(|command| &command.args))
+        .chain(story.entities.iter().map(|entity| &entity.fields));
+    let mut named = Vec::from_iter(story.checkpoints.iter().filter_map(|point| point.tries));
+    for (_, content) in lists.flatten() {
+        match content {
+            Content::Value(node) | Content::EntityBy(node) => nodes.push(*node),
+            Content::Variable(slot) => named.push(*slot),
+            Content::Variables(slots) => named.extend(slots),
+            _ => {}
+        }
+    }
+    nodes.extend(story.steps.iter().map(|step| step.asks));
+    named
 }
 
 fn in_text(pieces: &[Piece], nodes: &mut Vec<NodeId>) {
@@ -185,7 +212,9 @@ pub(super) fn conditions(
     };
     for &target in uses.targets.iter().filter(|&&target| bounds.live[uses.place(target)]) {
         let conditions = match (target, uses.entry(target)) {
-            (Target::Card(id), _) => [tables.card(id).when, tables.card(id).needs],
+            (Target::Card(id), _) if !tables.story.is_stretch(id) => {
+                [tables.card(id).when, tables.card(id).needs]
+            }
             // What an option takes from its scene is reported there.
             (Target::Choice(id), Some((_, entry)))
                 if tables.choices[id.index()].leads_to.is_none() =>
@@ -219,6 +248,18 @@ pub(super) fn conditions(
     }
     for (at, op) in (0..).zip(&tables.ops).filter(|&(at, _)| bounds.ran[at as usize]) {
         let guards: Vec<_> = match *op {
+            // A beat or an ending that is lost by it is reported as unreachable.
+            Op::Unless(_, to)
+                if tables.ops[at as usize..to as usize].iter().any(|op| match op {
+                    Op::Present(_) => true,
+                    Op::End(_) => {
+                        uses.card_at(at).is_some_and(|card| tables.story.is_stretch(card))
+                    }
+                    _ => false,
+                }) =>
+            {
+                continue;
+            }
             Op::Unless(when, _) => vec![(when, tables.op_spans[at as usize])],
             Op::Roll(pool, _) => menu(tables, pool)
                 .iter()

@@ -14,7 +14,7 @@ use super::words::list;
 use super::{Finding, Level, Target, Work};
 use crate::route::{Logged, follow};
 use crate::run::{Replay, Stop};
-use crate::uses::Uses;
+use crate::uses::{Test, Uses};
 use crate::{Move, Route, Stuck};
 
 /// What a goal was lost on. `None` if it was lost from the start; else the pick, if there was one.
@@ -50,7 +50,7 @@ pub(super) fn unended(
                     lose(work, oracle, Witness::Random { run, turn: *turns }, Goal::Ending);
                 locks.entry(loss.map(|loss| loss.pick)).or_default().add(run, turn);
             } else if is_idle || is_dead {
-                waits.add(run, *length, driver.game(), can_go_on);
+                waits.add(work.uses, run, *length, &driver, can_go_on);
             } else if can_end == Some(None) {
                 unsure.add(run, *length);
             }
@@ -318,6 +318,7 @@ fn lock(
         false => "the point of no return is here or earlier: it was proven from here on, and left open before".into(),
     }));
     evidence.extend(out_of_reach(work, lost, goal));
+    evidence.extend(super::stuck::only_by_retry(uses, lost));
     let (code, level, subject, next_step) = match goal {
         Goal::Objective(id) => {
             let subject =
@@ -342,6 +343,7 @@ fn lock(
         }
     };
     let span = pick
+        .or(uses.awaited(lost).map(|goal| Target::Objective(goal.objective)))
         .or(uses.deck.endings().next().map(|it| Target::Ending(it.id())))
         .map(|it| it.span(uses.deck));
     Some(Finding {
@@ -356,6 +358,7 @@ fn lock(
 /// For each way to the goal that play has not used up, a test that can never pass again.
 fn out_of_reach(work: &Work<'_>, lost: &State, goal: Goal) -> Vec<String> {
     let uses = work.uses;
+    let place = uses.tables.story.spine.as_ref().map(|spine| spine.place);
     let none = vec![false; uses.targets.len()];
     let Some(mut bounds) = work.prover.bounds(Some(lost), &none, 1_000_000, &mut 0) else {
         return Vec::new();
@@ -372,13 +375,18 @@ fn out_of_reach(work: &Work<'_>, lost: &State, goal: Goal) -> Vec<String> {
         }
         _ => uses.deck.endings().map(|it| Target::Ending(it.id())).take(8).collect(),
     };
+    if let Some(words) = uses.falls_short(lost, &bounds).filter(|_| goal == Goal::Ending) {
+        return vec![words];
+    }
     let (mut said, mut next) = (Vec::new(), 0);
     while let Some(&target) = queue.get(next).filter(|_| said.len() < 3 && next < 64) {
         next += 1;
         for way in
             uses.ways(target).into_iter().filter(|_| !bounds.live[uses.place(target)]).take(4)
         {
-            match way.tests.iter().find(|&&test| !bounds.ranges.allows(&[test])) {
+            let is_told =
+                |test: &&Test| uses.threshold(**test).is_none_or(|it| Some(it.0) != place);
+            match way.tests.iter().filter(is_told).find(|&&test| !bounds.ranges.allows(&[test])) {
                 Some(&test) => said.push(format!(
                     "{} needs {}, which can never hold again",
                     uses.called(target),

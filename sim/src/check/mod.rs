@@ -5,11 +5,14 @@ mod diagnose;
 mod fate;
 mod lints;
 mod locks;
+mod nodes;
 mod outcome;
 mod proof;
 mod search;
 mod settle;
+mod story;
 mod stuck;
+mod target;
 #[cfg(test)]
 mod tests;
 mod witness;
@@ -17,8 +20,9 @@ mod words;
 
 use std::collections::BTreeMap;
 
-pub use outcome::{Checked, Finding, Level, Target, Verdict};
+pub use outcome::{Checked, Finding, Level, Verdict};
 use storydeck_engine::{Diagnostic, Setup};
+pub use target::Target;
 
 use storydeck_engine::internal::compiled::State;
 use storydeck_engine::internal::{Driver, Quiet};
@@ -140,8 +144,14 @@ impl Check {
             (None, Some(proof)) => (target, Verdict::Unreachable { proof }),
             (None, None) => (target, Verdict::Unknown),
         };
-        let verdicts: Vec<_> =
-            uses.targets.iter().zip(&work.witnesses.found).map(verdict).collect();
+        let by_place: Vec<_> =
+            uses.targets.iter().zip(&work.witnesses.found).map(verdict).map(|it| it.1).collect();
+        let verdicts = Target::all(deck).map(|it| (it, by_place[it.place(deck)].clone()));
+        let mut verdicts = Vec::from_iter(verdicts);
+        verdicts.retain(|(it, verdict)| !it.is_implied(deck) || verdict.name() == "reached");
+        nodes::drop_repeats(&mut findings);
+        story::retell(uses, &settled.dead, &mut findings);
+        findings.extend(story::assumed(uses));
         let runs = sample.runs.len() as u64;
         let tried = settled.tried(uses, runs, states);
         findings.extend(unknown(uses, &verdicts, runs, &tried));
@@ -149,6 +159,7 @@ impl Check {
         let expectations = crate::expect::judge(simulation, self.effort, progress, &mut findings)?;
         crate::expect::allow(deck, &mut findings);
         locks::drop_foregone(uses, &mut findings);
+        story::drop_foregone(uses, &mut findings);
         findings.sort_by_key(|finding| (finding.level, finding.span));
         Ok(Checked {
             deck: deck.clone(),
@@ -157,6 +168,7 @@ impl Check {
             turn_limit: simulation.turns,
             player: simulation.player.clone(),
             verdicts,
+            by_place,
             findings,
             expectations,
             tried,
@@ -177,7 +189,9 @@ fn unknown(
     let unknown = verdicts
         .iter()
         .filter(|(target, verdict)| *verdict == Verdict::Unknown && uses.scene(*target).is_none());
-    let unknown: Vec<_> = unknown.map(|&(target, _)| target).collect();
+    let mut unknown: Vec<_> = unknown.map(|&(target, _)| target).collect();
+    let all = rustc_hash::FxHashSet::from_iter(unknown.iter().map(|it| it.as_played(uses.deck)));
+    unknown.retain(|&target| !story::goes_with(uses, target, |it| all.contains(&it)));
     let (first, more) = unknown.split_first()?;
     let more =
         if more.is_empty() { " was".into() } else { format!(" and {} more were", more.len()) };

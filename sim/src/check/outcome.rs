@@ -1,77 +1,8 @@
 //! What a check found.
 
-use storydeck_engine::{CardId, ChoiceId, Deck, EndingId, ObjectiveId, Span};
+use storydeck_engine::{Deck, Span};
 
-use crate::{Expectation, Player, Route, SimError};
-
-/// Something that a run can reach.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Target {
-    /// Reached when it is played.
-    Card(CardId),
-    /// Reached when it is taken.
-    Choice(ChoiceId),
-    /// Reached when a run ends in it.
-    Ending(EndingId),
-    /// Reached when it is met.
-    Objective(ObjectiveId),
-}
-
-impl Target {
-    /// Every card, then every choice, ending and objective.
-    pub fn all(deck: &Deck) -> impl Iterator<Item = Self> {
-        let cards = deck.cards().map(|card| Self::Card(card.id()));
-        let choices = deck.choices().map(|choice| Self::Choice(choice.id()));
-        let endings = deck.endings().map(|ending| Self::Ending(ending.id()));
-        cards
-            .chain(choices)
-            .chain(endings)
-            .chain(deck.objectives().map(|it| Self::Objective(it.id())))
-    }
-
-    /// `card`, `choice`, `ending` or `objective`.
-    pub fn kind(self) -> &'static str {
-        match self {
-            Self::Card(_) => "card",
-            Self::Choice(_) => "choice",
-            Self::Ending(_) => "ending",
-            Self::Objective(_) => "objective",
-        }
-    }
-
-    /// Its id. That of a choice is its card's, a `/`, and its own path.
-    pub fn name(self, deck: &Deck) -> String {
-        self.written(deck).unwrap_or_default().0
-    }
-
-    /// Where it is written.
-    pub fn span(self, deck: &Deck) -> Span {
-        self.written(deck).unwrap_or_default().1
-    }
-
-    fn written(self, deck: &Deck) -> Result<(String, Span), storydeck_engine::Error> {
-        match self {
-            Self::Card(id) => deck.card(id).map(|it| (it.name().into(), it.span())),
-            Self::Ending(id) => deck.ending(id).map(|it| (it.name().into(), it.span())),
-            Self::Objective(id) => deck.objective(id).map(|it| (it.name().into(), it.span())),
-            Self::Choice(id) => deck.choice(id).map(|it| {
-                (format!("{}/{}", it.card().map_or("", |card| card.name()), it.path()), it.span())
-            }),
-        }
-    }
-
-    /// Its place in [`Self::all`].
-    pub(crate) fn place(self, deck: &Deck) -> usize {
-        let (cards, choices) = (deck.cards().len(), deck.choices().len());
-        match self {
-            Self::Card(id) => id.index(),
-            Self::Choice(id) => cards + id.index(),
-            Self::Ending(id) => cards + choices + id.index(),
-            Self::Objective(id) => cards + choices + deck.endings().len() + id.index(),
-        }
-    }
-}
+use crate::{Expectation, Player, Route, SimError, Target};
 
 /// Whether something can be reached.
 #[derive(Clone, Debug, PartialEq)]
@@ -201,7 +132,8 @@ pub struct Checked {
     pub turn_limit: u32,
     /// Who played them.
     pub player: Player,
-    /// One for each of [`Target::all`], in that order.
+    /// One for each of [`Target::all`], in that order. An ending that the chapters only imply is
+    /// left out unless it was reached.
     pub verdicts: Vec<(Target, Verdict)>,
     /// The gravest first, and then in file order.
     pub findings: Vec<Finding>,
@@ -211,19 +143,21 @@ pub struct Checked {
     pub tried: String,
     /// Every state of the deck was visited, so that nothing is unknown and no way of getting stuck was missed.
     pub is_exhaustive: bool,
+    /// By [`Target::place`].
+    pub(super) by_place: Vec<Verdict>,
     pub(super) witnesses: super::witness::Witnesses,
 }
 
 impl Checked {
     /// The verdict on one thing.
     pub fn verdict(&self, target: Target) -> &Verdict {
-        &self.verdicts[target.place(&self.deck)].1
+        &self.by_place[target.place(&self.deck)]
     }
 
     /// A route to something that was reached: shortened, and then replayed on the real engine.
     /// It is worked out afresh, in up to some tens of milliseconds.
     pub fn route(&self, target: Target) -> Option<Route> {
-        self.witnesses.route(target)
+        self.witnesses.route(target.as_played(&self.deck))
     }
 
     /// A route to each of these that was reached, on all threads and within a budget of steps.
@@ -232,6 +166,6 @@ impl Checked {
     /// Those early in the list are shortened first, and come with `true`. Where the rest come to
     /// more turns than can be kept, the longest are left out.
     pub fn routes(&self, targets: &[Target]) -> Result<Vec<Option<(Route, bool)>>, SimError> {
-        self.witnesses.routes(targets)
+        self.witnesses.routes(&Vec::from_iter(targets.iter().map(|it| it.as_played(&self.deck))))
     }
 }

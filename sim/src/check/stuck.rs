@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
-use storydeck_engine::internal::compiled::{Node, Op};
+use storydeck_engine::internal::compiled::{Node, Op, State};
 use storydeck_engine::internal::{Driver, shut_branches};
-use storydeck_engine::{CardId, FailedTest, Playthrough, Reason, RunError, Status};
+use storydeck_engine::{
+    CardId, FailedTest, Fault, ObjectiveId, Playthrough, Reason, RunError, Status,
+};
 
 use super::fate::Oracle;
 use super::search::{Goal, Sample};
@@ -14,6 +16,7 @@ use super::words::{count, list};
 use super::{Finding, Level, Target, Work};
 use crate::route::follow;
 use crate::run::Stop;
+use crate::uses::Uses;
 use crate::{Route, Stuck};
 
 /// The most findings of one kind that get a route of their own.
@@ -144,6 +147,13 @@ pub(super) fn halts(work: &mut Work<'_>, sample: &Sample) -> Vec<Finding> {
         } else {
             whole
         };
+        let is_loop = matches!(&halt, Halt::Failed(error) if error.fault == Fault::EndlessChain);
+        let walled_in = route.as_ref().filter(|_| is_loop && !uses.tables.story.steps.is_empty());
+        let walled_in = walled_in.and_then(|route| uses.walled_in(work.end_of(route)?.current()?));
+        if let Some(finding) = walled_in {
+            // Its last turn goes round for thousands of choices, and would tell a reader nothing.
+            return cases.finding(sample.runs.len() as u64, finding);
+        }
         let finding = match &halt {
             Halt::Failed(error) => Finding {
                 span: Some(error.span),
@@ -161,17 +171,19 @@ pub(super) fn halts(work: &mut Work<'_>, sample: &Sample) -> Vec<Finding> {
                 let name =
                     card.map_or("the opening".into(), |card| uses.called(Target::Card(card)));
                 let is_import = uses.tables.piles.is_empty();
-                Finding {
+                let retry = game.and_then(|game| only_by_retry(uses, Driver::resume(game).state()));
+                let finding = Finding {
                     cause: Some("nothing-open"),
                     span: card.map(|card| Target::Card(card).span(uses.deck)),
-                    evidence: shut.into_iter().take(5).map(|(what, tests)| format!("{what} needs {}", failed(&tests))).collect(),
+                    evidence: shut.into_iter().take(5).map(|(what, tests)| format!("{what} needs {}", failed(&tests))).chain(retry).collect(),
                     next_step: match is_import {
                         true => "give it an option that is always open or, if the story is meant to end here, name it under `endings` in storydeck.yaml",
                         false => "add a choice or outcome that is always open, or put what they need into the card's `when`",
                     }
                     .into(),
                     ..Finding::new("dead-end", Level::Error, card.map(|card| Target::Card(card).name(uses.deck)).unwrap_or_default(), format!("{name} can be played with nothing open to choose"))
-                }
+                };
+                uses.as_node(*card, finding)
             }
         };
         work.doubted(cases.finding(sample.runs.len() as u64, Finding { route, ..finding }))
@@ -186,11 +198,36 @@ fn failed(tests: &[FailedTest]) -> String {
 /// Runs that have nothing to play: for ever, or for longer than the deck's patience.
 #[derive(Default)]
 pub(super) struct Waits {
-    /// By a card that lies locked in the hand.
-    dead: BTreeMap<Option<CardId>, Cases>,
+    dead: BTreeMap<Stall, Cases>,
     droughts: Cases,
     /// Some drought was neither shown to end nor proven not to.
     is_unsure: bool,
+}
+
+/// What a run that can never go on is left with.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stall {
+    NoCards,
+    /// This card, among others, lies locked in the hand.
+    Locked(CardId),
+    /// The chapters wait at this objective.
+    Awaiting(ObjectiveId),
+}
+
+impl Stall {
+    fn of(uses: &Uses<'_>, driver: &Driver) -> Self {
+        match uses.awaited(driver.state()) {
+            Some(goal) => Self::Awaiting(goal.objective),
+            None => locked_card(driver.game().clone()).map_or(Self::NoCards, Self::Locked),
+        }
+    }
+}
+
+/// Says so if a game could take a stuck player back to a checkpoint.
+pub(super) fn only_by_retry(uses: &Uses<'_>, state: &State) -> Option<String> {
+    let card = uses.tables.story.checkpoints[state.checkpoint.as_ref()?.point as usize].card?;
+    let name = uses.quoted(Target::Card(card));
+    Some(format!("the only way out is for the game to retry from the checkpoint {name}"))
 }
 
 /// The first locked card that can be dealt, in a state where nothing else can.
@@ -204,15 +241,16 @@ impl Waits {
     /// Notes a random run that stopped with nothing to play.
     pub(super) fn add(
         &mut self,
+        uses: &Uses<'_>,
         run: u64,
         length: u32,
-        game: &Playthrough,
+        driver: &Driver,
         can_go_on: Option<bool>,
     ) {
         match can_go_on {
             // Only its last state is proven dead: the first idle turns may have been bad luck.
             Some(false) => {
-                self.dead.entry(locked_card(game.clone())).or_default().add(run, game.turn())
+                self.dead.entry(Stall::of(uses, driver)).or_default().add(run, driver.game().turn())
             }
             _ => self.droughts.add(run, length),
         }
@@ -228,13 +266,17 @@ impl Waits {
     ) -> Vec<Finding> {
         for &step in traps.iter().take(20 * ROUTED) {
             if let Some(game) = work.end_of(&work.witnesses.whole(Witness::Searched(step))) {
-                self.dead.entry(locked_card(game)).or_default().searched.get_or_insert(step);
+                self.dead
+                    .entry(Stall::of(work.uses, &Driver::resume(game)))
+                    .or_default()
+                    .searched
+                    .get_or_insert(step);
             }
         }
         let mut findings: Vec<_> = self
             .dead
             .iter()
-            .map(|(&locked, cases)| cases.finding(examined, dead_end(work, oracle, locked, cases)))
+            .map(|(&stall, cases)| cases.finding(examined, dead_end(work, oracle, stall, cases)))
             .collect();
         if let Some((turn, run)) = self.droughts.shortest {
             let patience = count(work.uses.tables.patience.into(), "turn");
@@ -267,12 +309,7 @@ impl Waits {
     }
 }
 
-fn dead_end(
-    work: &mut Work<'_>,
-    oracle: &mut Oracle<'_>,
-    locked: Option<CardId>,
-    cases: &Cases,
-) -> Finding {
+fn dead_end(work: &mut Work<'_>, oracle: &mut Oracle<'_>, stall: Stall, cases: &Cases) -> Finding {
     let uses = work.uses;
     let whole = cases.witness(work).map(|witness| work.witnesses.whole(witness));
     oracle.steps += 20_000;
@@ -283,10 +320,15 @@ fn dead_end(
         is_last
             && state.is_playing()
             && oracle.can_reach(work, state, Goal::Anything) == Some(false)
-            && locked_card(step.driver.game().clone()) == locked
+            && Stall::of(uses, step.driver) == stall
     };
     let route = whole.as_ref().and_then(|whole| witnesses.shortened(whole, is_it)).or(whole);
     let game = route.as_ref().and_then(|route| work.end_of(route));
+    let locked = game.clone().and_then(locked_card).or(if let Stall::Locked(card) = stall {
+        Some(card)
+    } else {
+        None
+    });
     let mut evidence = Vec::from_iter(game.as_ref().zip(locked).and_then(|(game, card)| {
         Some(format!(
             "{} needs {}",
@@ -297,8 +339,20 @@ fn dead_end(
     evidence.extend(game.as_ref().map(|game| waiting_cards(work, game)).unwrap_or_default());
     evidence.push("no wait, and no roll of `world`, can bring a card or an ending".into());
 
-    let last = game.and_then(|game| game.current()).map(Target::Card);
+    let last = game.as_ref().and_then(|game| game.current()).map(Target::Card);
+    let driver = game.map(Driver::resume);
+    evidence.extend(driver.as_ref().and_then(|it| only_by_retry(uses, it.state())));
+    if let Stall::Awaiting(id) = stall {
+        let finding = uses.unmet(id, driver.as_ref().map(Driver::state), evidence);
+        return Finding { route, ..finding };
+    }
     let finding = match locked.map(Target::Card) {
+        None if let Some(Target::Card(card)) = last
+            && let Some(finding) =
+                uses.doorless(card).filter(|_| !uses.tables.endings.is_empty()) =>
+        {
+            finding
+        }
         _ if uses.tables.endings.is_empty() && locked.is_none() => Finding {
             next_step: "add an ending, if the story is meant to have one".into(),
             ..Finding::new(

@@ -25,18 +25,8 @@ pub(super) fn count(number: u64, noun: &str) -> String {
 }
 
 impl Uses<'_> {
-    /// ``card `ferry` ``, or ``choice `pay` of `ferry` ``.
     pub(super) fn called(&self, target: Target) -> String {
-        match target {
-            Target::Choice(id) if let Some(owner) = self.tables.choices[id.index()].owner => {
-                format!(
-                    "choice `{}` of `{}`",
-                    self.tables.choices[id.index()].path,
-                    self.tables.card(owner).name
-                )
-            }
-            _ => format!("{} `{}`", target.kind(), target.name(self.deck)),
-        }
+        target.called(self.deck)
     }
 
     pub(super) fn quoted(&self, target: Target) -> String {

@@ -20,7 +20,9 @@ use crate::uses::Uses;
 pub(super) fn build(deck: &Deck) -> Openings {
     let uses = &Uses::new(deck);
     let tables = uses.tables;
-    let spots: Vec<_> = Target::all(deck).filter(|it| !matches!(it, Target::Choice(_))).collect();
+    let spots: Vec<_> = Target::every(deck)
+        .filter(|it| !matches!(it, Target::Choice(_) | Target::Beat(_)))
+        .collect();
     let spot = |target: Target| match target {
         Target::Card(id) => id.index() as Spot,
         _ => (uses.place(target) - tables.choices.len()) as Spot,
@@ -246,7 +248,7 @@ impl<'a> Waits<'a> {
                 )
             }
         };
-        needs.retain(|need| !tables.qualities.get(need.slot as usize).is_some_and(|it| it.hidden));
+        needs.retain(|need| !tables.is_hidden(need.slot));
         let test = Test { words, holds_at_start: holds, needs: Vec::new(), is_thread: false };
         (!needs.is_empty()).then_some((test, needs))
     }
@@ -272,10 +274,12 @@ fn place(uses: &Uses<'_>) -> Option<(Slot, Place)> {
         let mut tests = Vec::new();
         deck.arena.conjuncts(when, true, &mut tests);
         tests.into_iter().filter_map(|(node, wanted)| match comparison(deck, node)? {
-            (slot, Compare::Equal, value) if wanted => match deck.holds(slot) {
-                Holds::Listed(list) => Some((slot, list, value as u32)),
-                _ => None,
-            },
+            (slot, Compare::Equal, value) if wanted && !deck.is_hidden(slot) => {
+                match deck.holds(slot) {
+                    Holds::Listed(list) => Some((slot, list, value as u32)),
+                    _ => None,
+                }
+            }
             _ => None,
         })
     };

@@ -8,6 +8,7 @@ use storydeck_engine::internal::compiled::{Piece, TextId};
 use storydeck_engine::{CardId, ChoiceId, ObjectiveId};
 
 use crate::Histogram;
+use crate::nodes::{is_like, step_of};
 use crate::run::Stop;
 use crate::stats::pairwise;
 
@@ -34,6 +35,13 @@ impl PlayTime {
     /// The parts of a minute in which times are counted.
     pub const PARTS: f64 = 100.0;
 
+    /// Four figures keep the histograms small.
+    pub(super) fn parts(minutes: f64) -> u32 {
+        let parts = minutes * Self::PARTS;
+        let step = f64::from(10_u32.pow((parts as u32).max(1000).ilog10() - 3));
+        ((parts / step).round() * step) as u32
+    }
+
     /// The share of all the time that comes from words. `None` if no time passed at all.
     pub fn estimated_share(&self) -> Option<f64> {
         let [all, estimated] = self.ticks;
@@ -48,6 +56,12 @@ pub(super) struct Durations {
     titles: Vec<u64>,
     labels: Vec<u64>,
     stated: Vec<Option<u64>>,
+    /// What each beat or node states.
+    steps: Vec<u64>,
+    /// By exit: the time of a lesson that it passes by, as already known.
+    spared: Vec<u64>,
+    /// By checkpoint: a failed try, and whether its card states its minutes.
+    tries: Vec<(u64, bool)>,
 }
 
 impl Durations {
@@ -57,6 +71,8 @@ impl Durations {
         let mut texts =
             Vec::from_iter(deck.texts.iter().map(|it| (ticks(words(it) / speed), false)));
         deck.endings.iter().filter_map(|it| it.text).for_each(|text| texts[text as usize].1 = true);
+        let timed = deck.story.steps.iter().filter(|step| step.minutes.is_some());
+        timed.flat_map(|step| &step.texts).for_each(|&text| texts[text as usize].0 = 0);
         let mut stated = vec![None; deck.cards.len()];
         deck.minutes.iter().for_each(|&(card, it)| stated[card.index()] = Some(ticks(it)));
 
@@ -68,7 +84,19 @@ impl Durations {
         let labels =
             deck.choices.iter().map(|it| it.label.or_else(|| deck.card(it.leads_to?).title));
         let (titles, labels) = (titles.collect(), labels.map(reading).collect());
-        Self { texts, titles, labels, stated }
+        let steps = deck.story.steps.iter().map(|step| step.minutes.map_or(0, ticks)).collect();
+        let tries = deck.story.checkpoints.iter().map(|point| {
+            let is_covered = point.card.is_some_and(|card| stated[card.index()].is_some());
+            (point.minutes.map_or(0, ticks), is_covered)
+        });
+        let spared = deck.story.exits.iter().map(|exit| {
+            let card = *deck.names.cards.get(exit.key.strip_suffix("/knows_it")?)?;
+            let step = step_of(deck, card).filter(|step| is_like(step, "teach"))?;
+            let words = || step.texts.iter().map(|&text| texts[text as usize].0).sum();
+            Some(stated[card.index()].unwrap_or_else(words))
+        });
+        let spared = spared.map(Option::unwrap_or_default).collect();
+        Self { tries: tries.collect(), spared, texts, titles, labels, stated, steps }
     }
 }
 
@@ -150,11 +178,29 @@ impl Clock {
         self.time.objectives[objective.index()].add(now, 1);
     }
 
-    /// Four figures keep the histograms small.
+    pub(super) fn presented(&mut self, step: u32) {
+        if !self.is_covered {
+            self.stated = self.stated.saturating_add(self.durations.steps[step as usize]);
+        }
+    }
+
+    pub(super) fn left(&mut self, exit: u32) {
+        let ticks = if self.is_covered { &mut self.stated } else { &mut self.estimated };
+        *ticks = ticks.saturating_sub(self.durations.spared[exit as usize]);
+    }
+
+    pub(super) fn retried(&mut self, checkpoint: u32) {
+        let (ticks, is_covered) = self.durations.tries[checkpoint as usize];
+        (self.stated, self.is_covered) = (self.stated.saturating_add(ticks), is_covered);
+    }
+
+    /// How long this run has taken so far.
+    pub(super) fn minutes(&self) -> f64 {
+        (self.stated as f64 + self.estimated as f64) / TICKS
+    }
+
     fn now(&self) -> u32 {
-        let parts = (self.stated as f64 + self.estimated as f64) / (TICKS / PlayTime::PARTS);
-        let step = f64::from(10_u32.pow((parts as u32).max(1000).ilog10() - 3));
-        ((parts / step).round() * step) as u32
+        PlayTime::parts(self.minutes())
     }
 
     pub(super) fn end(&mut self, stop: &Stop) {

@@ -15,6 +15,7 @@ mod percentile;
 mod qualities;
 mod recorder;
 mod series;
+mod story;
 mod sums;
 mod trials;
 mod variety;
@@ -35,6 +36,8 @@ pub mod details {
     pub use super::qualities::{AtBound, Qualities, Quality, Values};
     pub use super::recorder::Details;
     pub use super::series::{Band, Spread};
+    pub use super::story::{ChapterCounts, StoryCounts};
     pub use super::sums::Mean;
     pub use super::variety::{CardPlays, Variety};
+    pub use crate::nodes::loot_rolls;
 }

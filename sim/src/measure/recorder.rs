@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use storydeck_engine::internal::compiled::{Slot, State, TextId};
 use storydeck_engine::internal::{Moment, Pick, ShelfId, tables};
-use storydeck_engine::{CardId, ChoiceId, Deck, Event};
+use storydeck_engine::{CardId, ChoiceId, Deck, Event, OutcomeId};
 
 use super::clock::{Clock, Durations, PlayTime};
 use super::effects::Effects;
 use super::flows::{Flows, Source};
 use super::gauges::Gauges;
 use super::qualities::Qualities;
+use super::story::{Chronicle, StoryCounts};
 use super::trials::Trials;
 use super::variety::{Novelty, Variety};
 use crate::Simulation;
@@ -40,6 +41,8 @@ pub(crate) struct Recorder {
     flows: Flows,
     novelty: Novelty,
     trials: Trials,
+    /// In a deck with chapters, loot or checkpoints.
+    chronicle: Option<Chronicle>,
 }
 
 impl Recorder {
@@ -56,6 +59,7 @@ impl Recorder {
             flows: Flows::default(),
             novelty: Novelty::new(deck),
             trials: Trials::new(deck, simulation.player.is_random()),
+            chronicle: StoryCounts::are_wanted(deck).then(|| Chronicle::new(deck)),
         }
     }
 
@@ -68,6 +72,9 @@ impl Recorder {
     }
 
     pub(crate) fn end(&mut self, state: &State, stop: &Stop, length: u32) {
+        self.chronicle
+            .iter_mut()
+            .for_each(|it| it.end(tables(&self.deck), state, stop, &self.clock));
         self.clock.end(stop);
         self.gauges.end(tables(&self.deck), state);
         self.novelty.end(self.mark, state.turn, length);
@@ -100,21 +107,50 @@ impl Recorder {
 
     #[inline]
     pub(crate) fn eligible(&mut self, card: CardId) {
-        self.novelty.eligible(card);
+        if !tables(&self.deck).story.is_stretch(card) {
+            self.novelty.eligible(card);
+        }
     }
 
     #[inline]
     pub(crate) fn dealt(&mut self, card: CardId) {
         self.clock.dealt(card);
-        if self.novelty.counts_offers {
+        if self.novelty.counts_offers && !tables(&self.deck).story.is_stretch(card) {
             self.novelty.held(card);
         }
     }
 
     #[inline]
     pub(crate) fn played(&mut self, card: CardId, turn: u32) {
+        let deck = tables(&self.deck);
+        self.chronicle.iter_mut().for_each(|it| it.played(deck, card, turn, &self.clock));
         self.clock.played(card);
-        self.novelty.played(self.mark, card, turn);
+        if !deck.story.is_stretch(card) {
+            self.novelty.played(self.mark, card, turn);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn drew(&mut self, outcome: OutcomeId) {
+        self.chronicle.iter_mut().for_each(|it| it.drew(outcome));
+    }
+
+    pub(crate) fn presented(&mut self, step: u32) {
+        self.clock.presented(step);
+    }
+
+    pub(crate) fn left(&mut self, exit: u32) {
+        self.clock.left(exit);
+        self.chronicle.iter_mut().for_each(|it| it.left(tables(&self.deck), exit));
+    }
+
+    pub(crate) fn reached_checkpoint(&mut self, checkpoint: u32) {
+        self.chronicle.iter_mut().for_each(|it| it.reached_checkpoint(checkpoint));
+    }
+
+    pub(crate) fn retried(&mut self, checkpoint: u32) {
+        self.clock.retried(checkpoint);
+        self.chronicle.iter_mut().for_each(|it| it.retried(checkpoint));
     }
 
     #[inline]
@@ -137,9 +173,17 @@ impl Recorder {
         key: Option<&'static str>,
     ) {
         if change != 0.0 && self.gauges.touch(slot) {
-            let source = by.map_or(Source::Key(key.unwrap_or("opening")), Source::Card);
+            // A chapter is one source, however many stretches it has.
+            let story = &tables(&self.deck).story;
+            let first =
+                by.and_then(|card| story.chapters.get(story.chapter_of(card)? as usize)?.card);
+            let source = first.or(by).map_or(Source::Key(key.unwrap_or("opening")), Source::Card);
             self.flows.add(self.mark, slot, source, change);
         }
+    }
+
+    pub(crate) fn story(&mut self) -> Option<StoryCounts> {
+        self.chronicle.take().map(|it| it.counts)
     }
 
     /// It must have heard at least one run.
@@ -161,6 +205,9 @@ impl Recorder {
         self.flows += other.flows;
         self.novelty += other.novelty;
         self.trials += other.trials;
+        if let Some((ours, theirs)) = self.chronicle.as_mut().zip(other.chronicle) {
+            ours.counts += theirs.counts;
+        }
         self
     }
 }

@@ -54,7 +54,7 @@ pub struct CardPlays {
 
 /// Whether cards are dealt into hands, and not only offered by each other.
 pub(super) fn has_piles(deck: &Compiled) -> bool {
-    deck.cards.iter().any(|card| card.pile.is_some())
+    deck.cards.iter().any(|card| card.pile.is_some_and(|it| !deck.story.is_spine(it.0)))
 }
 
 #[derive(Clone, Default)]

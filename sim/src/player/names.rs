@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
-use storydeck_engine::Deck;
 use storydeck_engine::internal::{nearest, tables};
+use storydeck_engine::{Deck, EndingRef};
 
 use super::Style;
 use super::purpose::Goal;
@@ -73,11 +73,12 @@ pub(super) fn read(deck: &Deck, written: &str) -> Result<(String, Option<Style>)
     }
 }
 
-/// An ending comes before an objective of the same id, and that before a card, unless the kind is named.
+/// An ending comes before an objective of the same id, and that before a card or a chapter, unless the kind is named.
 fn sought<'a>(deck: &'a Deck, goal: Option<&'a str>) -> Result<(&'a str, Target), UnknownPlayer> {
     let Some(goal) = goal else {
         let mut good = deck.endings().filter(|it| !tables(deck).endings[it.id().index()].is_bad);
-        return match (good.next(), good.next()) {
+        let is_implied = |it: &EndingRef<'_>| Target::Ending(it.id()).is_implied(deck);
+        return match (good.next(), good.find(|it| !is_implied(it))) {
             (Some(only), None) => Ok((only.name(), Target::Ending(only.id()))),
             _ => Err(unknown("the seeker needs a goal".into(), "seeker:", "", goals(deck))),
         };
@@ -85,15 +86,19 @@ fn sought<'a>(deck: &'a Deck, goal: Option<&'a str>) -> Result<(&'a str, Target)
     let called = |name| {
         let ending = deck.ending(name).ok().map(|it| Target::Ending(it.id()));
         let objective = deck.objective(name).ok().map(|it| Target::Objective(it.id()));
-        let card = deck.card(name).ok().map(|it| Target::Card(it.id()));
-        [ending, objective, card].into_iter().flatten()
+        let card = deck.card(name).ok().filter(|it| it.chapter().is_none());
+        let chapter = deck.cards().find(|it| it.chapter() == Some(name));
+        let cards = card.into_iter().chain(chapter).map(|it| Target::Card(it.id()));
+        ending.into_iter().chain(objective).chain(cards)
     };
     let of_kind = || {
         let (kind, name) = goal.split_once(':')?;
-        called(name).find(|target| target.kind() == kind)
+        called(name).find(|target| target.kind_in(deck) == kind)
     };
     called(goal).next().or_else(of_kind).map(|target| (goal, target)).ok_or_else(|| {
-        let known = goals(deck).into_iter().chain(deck.cards().map(|it| it.name())).collect();
+        let mut known = goals(deck);
+        known.extend(deck.cards().map(|it| it.chapter().unwrap_or(it.name())));
+        known.dedup();
         let message = format!("no ending, objective or card has the id `{goal}`");
         unknown(message, "seeker:", goal, known)
     })

@@ -116,6 +116,19 @@ impl<H: Host> Host for Logged<H> {
         self.host.played(card, turn);
     }
 
+    fn presented(&mut self, step: u32) {
+        self.reached.push(Target::Beat(step));
+        self.host.presented(step);
+    }
+
+    fn reached_checkpoint(&mut self, checkpoint: u32) {
+        self.host.reached_checkpoint(checkpoint);
+    }
+
+    fn retried(&mut self, checkpoint: u32) {
+        self.host.retried(checkpoint);
+    }
+
     fn offered(&mut self, choice: ChoiceId, open: bool) {
         self.host.offered(choice, open);
     }

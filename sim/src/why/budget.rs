@@ -43,14 +43,13 @@ pub(super) fn fit(all: impl Iterator<Item = Gates>, results: &Results) -> (Vec<G
 }
 
 fn steps_per_run(gates: &Gates, turns: f64, results: &Results) -> f64 {
-    let (deck, counts) = (tables(&results.deck), &results.cards[gates.card.index()]);
+    let (deck, counts) = (tables(&results.deck), results.card(gates.card));
     let per_run = |times: u64| times as f64 / results.runs as f64;
     let (deals, hand) = match &gates.pile {
         Some((_, gate)) => (turns, deck.pools[gate.pool as usize].hand.min(100)),
         None => {
             let from = gates.ways.iter().map(|(source, _)| source.card(&results.deck));
-            let plays =
-                from.map(|it| it.map_or(results.runs, |it| results.cards[it.index()].played.times));
+            let plays = from.map(|it| it.map_or(results.runs, |it| results.card(it).played.times));
             (plays.map(per_run).sum(), 5)
         }
     };

@@ -44,9 +44,8 @@ pub(super) fn read_by<'a>(deck: &Compiled, tests: impl Iterator<Item = &'a Test>
     let mut pending: Vec<Slot> = tests.flat_map(|test| test.slots.iter().copied()).collect();
     pending.reverse();
     while let Some(slot) = pending.pop() {
-        let is_hidden = deck.qualities.get(slot as usize).is_some_and(|quality| quality.hidden);
         match deck.formula(slot) {
-            _ if !seen.insert(slot) || is_hidden || slot == deck.turn_slot() => {}
+            _ if !seen.insert(slot) || deck.is_hidden(slot) || slot == deck.turn_slot() => {}
             Some(formula) => deck.arena.slots_read(formula, &mut pending),
             None => slots.push(slot),
         }

@@ -40,7 +40,8 @@ struct Concern<'a> {
 impl<'a> Written<'a> {
     pub(super) fn new(loaded: &'a Loaded, checked: &'a Checked, rarest: &[CardId]) -> Self {
         let (deck, sources) = (loaded.deck(), loaded.sources());
-        let extents = sources.cards(deck);
+        let mut extents = sources.cards(deck);
+        extents.truncate(tables(deck).written_cards());
         let mut written = Self { source: vec![""; extents.len()], ..Self::default() };
         for (card, extent) in deck.cards().zip(&extents) {
             let place = sources.locate(extent.map_or(card.span(), |it| it.0));
@@ -68,7 +69,8 @@ impl<'a> Written<'a> {
             // An option of an imported story is told of through the scene that it leads to.
             Target::Choice(id) => {
                 let choice = &tables(deck).choices[id.index()];
-                choice.owner.filter(|_| choice.leads_to.is_none()).map(CardId::index)
+                let owner = choice.owner.filter(|&card| !tables(deck).story.is_stretch(card));
+                owner.filter(|_| choice.leads_to.is_none()).map(CardId::index)
             }
             _ => None,
         };

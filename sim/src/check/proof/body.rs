@@ -47,10 +47,30 @@ impl Flow<'_> {
         match tables.ops[at as usize] {
             _ if self.gives_way(at) => next.push(on(local)),
             Op::Return => {}
-            Op::Unknown | Op::Checkpoint(_) | Op::Retry => self.is_void = true,
-            Op::Show(_) | Op::Present(_) | Op::Await(_) | Op::Exit(_) | Op::StandIn(_) => {
-                next.push(on(local))
+            Op::Unknown => self.is_void = true,
+            // A retry comes back here with all as it was, apart from slots that drift. Nothing is
+            // ever known of those but all that they can hold, so one pass covers every try.
+            Op::Checkpoint(point) => {
+                let mut local = local;
+                if let Some(tries) = tables.story.checkpoints[point as usize].tries {
+                    self.forget(tries, &mut local);
+                }
+                // A retry may come from a pile that plays itself, and then the turn goes on.
+                local.0.retain(|&(slot, _)| slot != PHASE);
+                next.push(on(local));
             }
+            Op::Retry => {
+                // What came before the origin was not played here.
+                let may_go_back = self.uses.is_far_retry(at) || !self.origin.offer.is_empty();
+                self.is_void |= self.origin.checkpoint.is_some() && may_go_back;
+                next.push(on(local));
+            }
+            Op::Present(step) => {
+                let place = self.uses.place(Target::Beat(step));
+                self.live[place] = !self.banned[place];
+                next.extend(self.live[place].then(|| on(local)));
+            }
+            Op::Show(_) | Op::Await(_) | Op::Exit(_) | Op::StandIn(_) => next.push(on(local)),
             Op::Jump(to) => next.push((to, local)),
             Op::Add(slot, by) => next.extend(self.add(slot, by, local).map(on)),
             Op::Set(slot, value) => {
@@ -73,7 +93,7 @@ impl Flow<'_> {
                 let (mut local, old) = (local.clone(), self.ranges.slot(slot, &local));
                 self.grow(slot, places, false);
                 local.0.retain(|&(known, _)| known != slot && tables.formula(known).is_none());
-                if !self.uses.external[slot as usize] {
+                if !self.uses.drifts[slot as usize] {
                     local.set(
                         slot,
                         old.filter(|_| rule.valid != NodeId::ONE)

@@ -359,7 +359,7 @@ impl<'a> Flow<'a> {
         let value = value.meet(self.limits[slot as usize])?;
         self.grow(slot, value, may_widen);
         local.0.retain(|&(known, _)| tables.formula(known).is_none());
-        if !self.uses.external[slot as usize] {
+        if !self.uses.drifts[slot as usize] {
             local.set(slot, value);
         }
         Some(local)
@@ -374,7 +374,7 @@ impl<'a> Flow<'a> {
         for &slot in &tables.temporaries {
             let start = super::opening_range(&self.ranges, &tables.start, slot);
             self.grow(slot, start, false);
-            for local in locals.iter_mut().filter(|_| !self.uses.external[slot as usize]) {
+            for local in locals.iter_mut().filter(|_| !self.uses.drifts[slot as usize]) {
                 local.0.retain(|&(known, _)| tables.formula(known).is_none());
                 local.set(slot, start);
             }
@@ -420,10 +420,10 @@ impl<'a> Flow<'a> {
         Some(local)
     }
 
-    /// Narrows by a condition, and forgets what the game may change at any moment.
+    /// Narrows by a condition, and forgets what may change at any moment.
     pub(super) fn settle(&mut self, local: Local, node: NodeId, wanted: bool) -> Option<Local> {
         let mut local = self.ranges.narrow(local, node, wanted)?;
-        local.0.retain(|&(slot, _)| self.uses.external.get(slot as usize) != Some(&true));
+        local.0.retain(|&(slot, _)| self.uses.drifts.get(slot as usize) != Some(&true));
         Some(local)
     }
 }

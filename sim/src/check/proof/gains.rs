@@ -31,7 +31,9 @@ pub(super) fn limits(flow: &mut Flow<'_>, limits: &[Range]) -> Vec<Range> {
                 (start.low, start.high + cards.sum::<f64>())
             }
             Meaning::Quality
-                if uses.is_plain(slot) && flow.origin.values.numbers[slot as usize].is_finite() =>
+                if uses.is_plain(slot)
+                    && !uses.drifts[slot as usize]
+                    && flow.origin.values.numbers[slot as usize].is_finite() =>
             {
                 (-furthest(flow, &plays, slot, -1.0), furthest(flow, &plays, slot, 1.0))
             }

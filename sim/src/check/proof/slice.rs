@@ -133,7 +133,7 @@ fn candidates(uses: &Uses<'_>, target: Target) -> Vec<Slot> {
     let add = |slots: &mut Vec<Slot>, slot: Slot| {
         let is_followed = match tables.meanings.get(slot as usize) {
             Some(Meaning::Since(_) | Meaning::Chose(_)) => false,
-            _ => uses.external.get(slot as usize) != Some(&true),
+            _ => uses.drifts.get(slot as usize) != Some(&true),
         };
         let is_new = is_followed && !slots.contains(&slot);
         slots.extend(is_new.then_some(slot));

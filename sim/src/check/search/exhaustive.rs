@@ -44,6 +44,8 @@ pub(crate) struct Graph {
     pub(crate) seen: Vec<bool>,
     /// What it lacks cannot happen, as far as it went.
     is_sound: bool,
+    /// Nor can a retry by the game, or a lesson's late write, lead to anything more.
+    is_closed: bool,
     is_finished: bool,
 }
 
@@ -51,11 +53,8 @@ impl Graph {
     /// Searches from the start. With `from` it searches only the idle turns after that state.
     pub(crate) fn explore(work: &mut Work<'_>, from: Option<&State>, mut steps: u64) -> Self {
         let (uses, keys) = (work.uses, work.keys);
-        let reads_the_game = keys
-            .matters
-            .iter()
-            .zip(&uses.external)
-            .any(|(matters, external)| *matters && *external);
+        let any_matters = |slots: &[bool]| keys.matters.iter().zip(slots).any(|it| *it.0 && *it.1);
+        let reads_the_game = any_matters(&uses.external);
         let mut graph = Self {
             graph: DiGraph::new(),
             numbers: FxHashMap::default(),
@@ -63,6 +62,7 @@ impl Graph {
             fates: FxHashMap::default(),
             seen: vec![false; if from.is_none() { uses.targets.len() } else { 0 }],
             is_sound: !uses.has_unknown && !reads_the_game,
+            is_closed: !any_matters(&uses.drifts),
             is_finished: true,
         };
         (0..MET as usize + uses.tables.objectives.len()).for_each(|_| _ = graph.graph.add_node(()));
@@ -155,7 +155,7 @@ impl Graph {
 
     /// Whether it holds every state that a run can be in.
     pub(crate) fn is_complete(&self) -> bool {
-        self.is_sound && self.is_finished
+        self.is_sound && self.is_closed && self.is_finished
     }
 
     /// By node: whether one of these can be reached from it.

@@ -20,6 +20,8 @@ pub(crate) struct Keys<'a> {
     parts: Vec<Part>,
     has_freshness: bool,
     has_leave: bool,
+    /// A retry of the deck's own can go back to a checkpoint of an earlier turn.
+    has_far_retry: bool,
 }
 
 /// How one slot goes into a key.
@@ -138,6 +140,7 @@ impl<'a> Keys<'a> {
             let falls = period == Some(1)
                 && is_within
                 && tables.meanings[slot as usize] == Meaning::Quality
+                && !uses.drifts[slot as usize]
                 && goes(|by| by <= 0.0);
             Part {
                 slot,
@@ -166,6 +169,27 @@ impl<'a> Keys<'a> {
             matters: reader.matters,
             has_freshness: tables.pools.iter().any(|pool| pool.freshness_shift.is_some()),
             has_leave: tables.cards.iter().any(|card| card.leave.is_some()),
+            has_far_retry: (0..)
+                .zip(&tables.ops)
+                .any(|(at, op)| matches!(op, Op::Retry) && uses.is_far_retry(at)),
+        }
+    }
+
+    /// The retries at a checkpoint after which another leads to nothing new, if there is such a number.
+    pub(crate) fn telling_retries(&self, checkpoint: u32) -> Option<u32> {
+        let point = &self.uses.tables.story.checkpoints[checkpoint as usize];
+        if point.keep.iter().any(|&slot| self.matters[slot as usize] && Some(slot) != point.tries) {
+            return None;
+        }
+        match self.parts.iter().find(|part| Some(part.slot) == point.tries) {
+            Some(tries) => {
+                let is_only_counted = self.uses.writers[tries.slot as usize].iter().all(|&at| {
+                    matches!(self.uses.tables.ops.get(at as usize + 1), Some(Op::Checkpoint(_)))
+                });
+                (is_only_counted && tries.period == 1 && tries.high < 100.0)
+                    .then_some(tries.high as u32)
+            }
+            None => Some(0),
         }
     }
 
@@ -247,6 +271,11 @@ impl<'a> Keys<'a> {
                 .enumerate()
                 .filter_map(|(at, hand)| hand.triggered.then_some(at)),
         );
+        if let Some(snapshot) = state.checkpoint.as_ref().filter(|_| self.has_far_retry) {
+            key.push(251);
+            push_number(&mut key, snapshot.point.into());
+            key.extend(self.key(&snapshot.state));
+        }
         key
     }
 }

@@ -48,7 +48,12 @@ impl Host for Spotter<'_> {
 
     #[inline]
     fn played(&mut self, card: CardId, turn: u32) {
+        self.turn = turn;
         self.note(card.index(), turn);
+    }
+
+    fn presented(&mut self, step: u32) {
+        self.note(self.uses.place(Target::Beat(step)), self.turn);
     }
 
     #[inline]

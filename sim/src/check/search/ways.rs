@@ -16,6 +16,9 @@ const WIDEST: f64 = 128.0;
 /// The most decisions of one turn that are followed.
 const DEEPEST: usize = 400;
 
+/// The most retries in a row that are followed where each may lead to something new.
+const RETRIES: u32 = 8;
+
 /// One way that a turn went.
 pub(crate) struct Went<'a> {
     pub(crate) driver: &'a Driver,
@@ -86,6 +89,8 @@ struct Script<'a> {
     choices: usize,
     /// Each state met at a later choice of the turn, with the way that first met it and its choices.
     met: FxHashMap<Vec<u8>, (Decisions, usize)>,
+    /// The retries since this turn was first at its latest checkpoint.
+    retries: Option<u32>,
     gave_up: bool,
     is_whole: bool,
     work: usize,
@@ -104,6 +109,7 @@ impl<'a> Script<'a> {
             planned: None,
             choices: 0,
             met,
+            retries: None,
             gave_up: false,
             is_whole: true,
             work: 0,
@@ -112,12 +118,15 @@ impl<'a> Script<'a> {
 
     fn rewind(&mut self) {
         (self.at, self.planned, self.choices, self.gave_up, self.work) = (0, None, 0, false, 0);
-        self.samples = 0;
+        (self.samples, self.retries) = (0, None);
         self.cases.retain(|&(at, ..)| at < self.ways.len());
     }
 
     fn decide(&mut self, ways: usize) -> usize {
         self.work += 2 * ways.min(64) + ways / 2;
+        if self.gave_up {
+            return ways - 1;
+        }
         if ways == 1 || self.at >= DEEPEST {
             self.is_whole &= ways == 1;
             return 0;
@@ -144,8 +153,25 @@ impl Host for Script<'_> {
         self.decide(2) == 0
     }
 
-    fn chance(&mut self, _odds: f64, _rolled: bool) -> bool {
-        self.decide(2) == 0
+    fn chance(&mut self, _odds: f64, rolled: bool) -> bool {
+        // Past the last decision that is followed, a try that always failed would never end.
+        let is_deep = self.at >= DEEPEST && self.retries.is_some();
+        let passes = self.decide(2) == 0;
+        if is_deep { rolled } else { passes }
+    }
+
+    fn reached_checkpoint(&mut self, _checkpoint: u32) {
+        self.retries = Some(0);
+    }
+
+    fn retried(&mut self, checkpoint: u32) {
+        let retries = self.retries.map_or(0, |retries| retries + 1);
+        let telling = self.keys.telling_retries(checkpoint);
+        if retries > telling.unwrap_or(RETRIES) && !self.gave_up {
+            self.gave_up = true;
+            self.is_whole &= telling.is_some();
+        }
+        self.retries = Some(retries);
     }
 
     fn random(&mut self, low: f64, high: f64, _rolled: f64) -> f64 {
@@ -185,9 +211,10 @@ impl Host for Script<'_> {
 
     fn gives_up(&mut self, game: &Driver) -> bool {
         self.choices += 1;
-        if self.choices > 2 {
+        if self.choices > 2 && !self.gave_up {
             let mut key = self.keys.key(game.state());
             key.push(self.planned.is_some().into());
+            key.extend(game.state().checkpoint.iter().flat_map(|it| self.keys.key(&it.state)));
             self.work += 64;
             let way = &self.ways[..self.at];
             let (first, choices) =

@@ -15,15 +15,22 @@ use crate::Target;
 /// Decks with more states are passed over, to keep the test quick.
 const MOST: usize = 1500;
 
+/// After this many retries in one turn every roll is kind, and the last choice is taken.
+const RETRIES: u32 = 3;
+
 #[derive(Default)]
 pub(super) struct Enumerator {
     script: Vec<(usize, usize)>,
     at: usize,
+    retries: u32,
     reached: BTreeSet<Target>,
 }
 
 impl Enumerator {
     fn decide(&mut self, ways: usize) -> usize {
+        if self.retries > RETRIES {
+            return ways - 1;
+        }
         if self.at == self.script.len() {
             self.script.push((0, ways));
         }
@@ -41,7 +48,7 @@ impl Enumerator {
 
     /// Moves on to the next way, if there is one.
     fn advance(&mut self) -> bool {
-        self.at = 0;
+        (self.at, self.retries) = (0, 0);
         while self.script.pop_if(|(way, ways)| *way + 1 == *ways).is_some() {}
         self.script.last_mut().map(|(way, _)| *way += 1).is_some()
     }
@@ -82,12 +89,20 @@ impl Host for Enumerator {
     fn chose(&mut self, choice: ChoiceId) {
         self.reached.insert(Target::Choice(choice));
     }
+
+    fn presented(&mut self, step: u32) {
+        self.reached.insert(Target::Beat(step));
+    }
+
+    fn retried(&mut self, _checkpoint: u32) {
+        self.retries += 1;
+    }
 }
 
 fn key(deck: &Deck, state: &State) -> String {
     let tables = tables(deck);
     let values = (0..).zip(&tables.meanings).map(|(slot, meaning)| match meaning {
-        // `rain` is tested against 1 and 2 alone.
+        // `rain` is tested against 1 and 2 alone, and an objective's count against 3 too.
         Meaning::Quality if tables.holds(slot) == Holds::Decimal => {
             let rain = state.values.numbers[slot as usize].clamp(0.5, 2.5);
             (rain.floor() + rain.ceil()).into()
@@ -105,10 +120,10 @@ fn key(deck: &Deck, state: &State) -> String {
         .hands
         .iter()
         .map(|hand| hand.cards.iter().map(|held| held.card).collect::<BTreeSet<_>>());
-    format!(
-        "{:?}",
-        (values.collect::<Vec<_>>(), cards.collect::<Vec<_>>(), hands.collect::<Vec<_>>())
-    )
+    let (values, cards) = (values.collect::<Vec<_>>(), cards.collect::<Vec<_>>());
+    let hands = hands.zip(state.hands.iter().map(|hand| hand.triggered)).collect::<Vec<_>>();
+    let checkpoint = state.checkpoint.as_ref().map(|it| (it.point, key(deck, &it.state)));
+    format!("{:?}", (values, cards, hands, &state.offer, checkpoint))
 }
 
 #[derive(Clone, Default)]
@@ -130,6 +145,15 @@ pub(super) struct Truth {
 
 impl Truth {
     pub(super) fn of(setup: &Setup) -> Option<Self> {
+        Self::search(setup, false)
+    }
+
+    /// What is reached if the game may also go back to its checkpoint before any turn.
+    pub(super) fn with_retries(setup: &Setup) -> Option<BTreeSet<Target>> {
+        Some(Self::search(setup, true)?.reached)
+    }
+
+    fn search(setup: &Setup, may_retry: bool) -> Option<Self> {
         let (deck, mut host) = (setup.deck(), Enumerator::default());
         let mut driver = Driver::new(deck, &mut host);
         let (mut states, mut numbers, mut facts) = (Vec::new(), HashMap::new(), Vec::new());
@@ -149,6 +173,11 @@ impl Truth {
             let mut here = Facts::default();
             loop {
                 driver.load(&state);
+                if may_retry && state.checkpoint.is_some() && host.decide(2) == 0 {
+                    let mut game = driver.into_game();
+                    assert!(game.retry().unwrap());
+                    driver = Driver::resume(game);
+                }
                 let is_idle = driver.turn(&mut host) != Turn::Played;
                 let after = driver.state();
                 host.note_goals(deck, after);

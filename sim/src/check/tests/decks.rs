@@ -197,3 +197,67 @@ pub(super) fn deck_with_draws(seed: u64) -> String {
     let lines = plain.lines().filter(|line| !line.starts_with("world:"));
     format!("world_start: [{start}]\nworld: [{world}]\n{}", lines.collect::<Vec<_>>().join("\n"))
 }
+
+/// A deck of three cards under two chapters, with a checkpoint, a lesson, loot and entities.
+pub(super) fn story(seed: u64) -> String {
+    const TESTS: [&str; 9] = [
+        "chapter == two",
+        "chapter == one",
+        "picked(way) == high",
+        "tries >= 2",
+        "tries == 3",
+        "progress(task) >= 2",
+        "ann.trust >= 2",
+        "knows",
+        "b >= 3",
+    ];
+    let mut maker = Maker { dice: PlayerDice::for_run(seed, 2).0, cards: 3 };
+    let [first, second, third] = [(); 3].map(|()| maker.one_of(&TESTS));
+    let [line, door, dies, aids] = [(); 4].map(|()| maker.test());
+    let [picks, skips, passes, finds] = [(); 4].map(|()| maker.effect());
+    let keep = maker.one_of(&["", "", "keep: [b],", "keep: [a, key],", "keep_records: [ann],"]);
+    let fails = maker.one_of(&["", "fails: 0.5,"]);
+    let opens = maker.one_of(&["gate", "gate", "gate", "lesson", "chest"]);
+    let later = maker.one_of(&["gate", "lesson", "chest", "yard"]);
+    let target = 1 + maker.dice.pick(3);
+    let aid = maker.one_of(&["", "plays: 2,", "sticky: true,", "sticky: true,"]);
+    let retry = maker.one_of(&[
+        "",
+        "",
+        "- {id: die, when: \"DIES\", do: [b += 1, ann.trust = 2, {await: retry}]}",
+        "- {id: die, pile: side, when: \"chance(0.5) and DIES\", do: [{await: retry}]}",
+        "- {id: rest, next: gate}",
+    ]);
+    let each_turn = maker.one_of(&["", "", "key = false", "b -= 1"]);
+    let cards = deck(seed * 5)
+        .replace("not key", first)
+        .replace("not rich", second)
+        .replace("name: Wim,", "name: Wim, tries: {min: 0, max: 3}, knows: false,");
+    let retry = retry.replace("DIES", &dies);
+    format!(
+        "{cards}- {{id: aid, {aid} when: \"{aids} or {third}\", do: progress(task) += 1}}
+- {{id: chat, for: {{who: character}}, when: who.trust < 1 and chapter == two, do: who.trust += 1}}
+{retry}
+each_turn: [{each_turn}]
+entities: {{ann: {{type: character, trust: 0}}, jump: {{type: action}}}}
+nodes:
+- {{id: gate, type: checkpoint, tries: tries, {keep} {fails}
+   skip: {{when: tries >= 3, do: [{skips}]}}, on: {{do: [{passes}]}}}}
+- {{id: lesson, type: teach, actions: [jump], remember: knows, knows_it: {{do: key = true}}}}
+- {{id: chest, type: loot_roll, outcomes: [{{weight: b, do: [{finds}]}}, {{weight: a, next: lesson}}]}}
+- {{id: yard, type: location, picture: yard.png, doors: [{{id: out, label: Out, when: \"{door}\", next: lesson}}]}}
+chapters:
+- id: one
+  beats:
+  - {{kind: choice, id: way, options: [{{id: high, do: [{picks}]}}, {{id: low}}]}}
+  - {{kind: play, card: {opens}}}
+  - {{kind: objective, id: task, text: Work, target: {target}}}
+  - {{kind: say, when: \"{line}\", text: Done.}}
+- id: two
+  beats:
+  - {{kind: play, card: {later}}}
+  - {{kind: objective, id: gain, text: Gain, progress: b, target: 2}}
+  - {{kind: say, when: {second}, text: Over.}}
+"
+    )
+}
