@@ -44,6 +44,9 @@ pub enum Command {
     /// Print which cards open which, as DOT or Mermaid
     Graph(crate::graph::GraphArgs),
 
+    /// Export a deck's lines for translators, and list what is missing or stale
+    Strings(crate::strings::StringsArgs),
+
     /// Deal one hand from the deck's opening state
     #[command(after_help = "\
 Examples:

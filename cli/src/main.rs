@@ -9,6 +9,7 @@ mod progress;
 mod replay;
 mod settings;
 mod sim;
+mod strings;
 mod why;
 
 use std::process::ExitCode;
@@ -29,6 +30,7 @@ fn main() -> ExitCode {
         Command::Why(args) => why::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Graph(args) => graph::run(&args),
+        Command::Strings(args) => strings::run(&args),
         Command::Draw(args) => draw(&args),
     };
     ExitCode::from(done.unwrap_or_else(Refusal::report) as u8)

@@ -14,6 +14,7 @@ mod page;
 mod problems;
 mod replay;
 mod story;
+mod strings;
 mod summary;
 mod tables;
 mod why;
@@ -30,6 +31,7 @@ pub use graph::{DeckGraph, GroupBy, NotOnGraph};
 pub use out::{OutFolder, RouteFolder};
 pub use page::Page;
 pub use replay::{Replayed, Transcript, TranscriptStyle};
+pub use strings::{Lack, Strings};
 pub use why::WhyReport;
 
 /// A simulation's results, with the files that they point into.

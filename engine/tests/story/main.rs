@@ -3,6 +3,7 @@
 mod each;
 mod edits;
 mod entities;
+mod languages;
 mod nodes;
 mod ready_made;
 mod runner;

@@ -1,0 +1,142 @@
+//! The `strings` command.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use storydeck_formats::Load;
+use storydeck_formats::internal::{Catalog, Format, Script, Translated, code_fault, script};
+use storydeck_reports::{Lack, Strings};
+
+use crate::exit::{Exit, Refusal, print, print_data, tell};
+
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  storydeck strings story/                    list what is missing, stale or left over
+  storydeck strings story/ --update           bring each translator's file up to the deck
+  storydeck strings story/ --export all.csv   write every line for a spreadsheet
+  storydeck strings story/ --deny stale       fail only on stale lines
+
+Exit status: 0 it passes; 1 a line is missing or stale; 2 the deck, a translation or the call could
+not be used.")]
+pub struct StringsArgs {
+    /// A YAML or JSON file, or a folder of them
+    deck: PathBuf,
+
+    /// Read this YAML or JSON file too
+    #[arg(long, value_name = "FILE")]
+    with: Option<PathBuf>,
+
+    /// Look only at this language
+    #[arg(long, value_name = "CODE")]
+    language: Option<String>,
+
+    /// Begin or update each file that the deck names, keeping all that translators wrote
+    #[arg(long)]
+    update: bool,
+
+    /// Begin or update this .po or .csv file instead. A new one starts from --language's translations
+    #[arg(long, value_name = "FILE", conflicts_with = "update")]
+    export: Option<PathBuf>,
+
+    /// What makes the exit status 1 [default: missing,stale; nothing when files are written]
+    #[arg(long, value_enum, value_name = "WHAT", value_delimiter = ',')]
+    deny: Vec<Denied>,
+
+    /// List every line that is missing, stale or left over
+    #[arg(long)]
+    verbose: bool,
+
+    /// Print one JSON document and nothing else
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Denied {
+    Missing,
+    Stale,
+    LeftOver,
+    Nothing,
+}
+
+pub fn run(args: &StringsArgs) -> Result<Exit, Refusal> {
+    let mut load = args.with.iter().fold(Load::new(&args.deck), Load::with);
+    let (loaded, deck) = script(&load, &[])?;
+    let writes = args.update || args.export.is_some();
+    // Every file is read before any is written.
+    let files = match &args.export {
+        Some(file) => vec![exported(file, args.language.as_deref(), &deck)?],
+        None => Result::<_, Refusal>::from_iter(chosen(args, &deck)?.into_iter().map(|it| {
+            let is_new = args.update && !it.path.exists();
+            let catalog = if is_new { Catalog::default() } else { Catalog::open(&it.path, writes)? };
+            Ok((Some(&*it.code), &*it.path, catalog))
+        }))?,
+    };
+    let mut strings = Strings::new(&loaded, &deck);
+    for (code, file, catalog) in &files {
+        let added = strings.add(*code, file, catalog, Format::of(file).filter(|_| writes));
+        added.map_err(|error| Refusal::new(error, "check that you may write there"))?;
+    }
+
+    // Only a load can tell whether what stands in their braces is sound.
+    let codes: Vec<_> = files.iter().map(|(code, ..)| code.unwrap_or("exported")).collect();
+    if let Some(file) = &args.export {
+        load = load.language(codes[0], file);
+    }
+    let (checked, _) = script(&load, &codes)?;
+    if !checked.warnings().is_empty() {
+        tell(&(checked.render_warnings(true) + "\n\n"));
+    }
+    if args.json {
+        print_data(|to| strings.write_json(to))?;
+    } else {
+        print(&strings.summary(!writes || args.verbose || !args.deny.is_empty(), args.verbose))?;
+    }
+    let usual = [Denied::Missing, Denied::Stale];
+    let denied = if args.deny.is_empty() && !writes { &usual[..] } else { &args.deny };
+    let fails = denied.iter().any(|denied| match denied {
+        Denied::Missing => strings.has(Lack::Missing),
+        Denied::Stale => strings.has(Lack::Stale),
+        Denied::LeftOver => strings.has(Lack::LeftOver),
+        Denied::Nothing => false,
+    });
+    Ok(if fails { Exit::Failed } else { Exit::Fine })
+}
+
+/// The deck's translations that the call is about.
+fn chosen<'a>(args: &StringsArgs, deck: &'a Script) -> Result<Vec<&'a Translated>, Refusal> {
+    let codes: Vec<_> = deck.translations.iter().map(|it| &*it.code).collect();
+    let hint = match codes.is_empty() {
+        true => "add one, as in `languages: {source: en, translations: {fr: fr.po}}`".into(),
+        false => format!("it has {}", codes.join(", ")),
+    };
+    match &args.language {
+        Some(code) => deck.translation(code).map(|it| vec![it]).ok_or_else(|| {
+            Refusal::new(format!("the deck has no translation called `{code}`"), &hint)
+        }),
+        // A gate with nothing to look at must not pass.
+        None if codes.is_empty() && (args.update || !args.deny.is_empty()) => {
+            Err(Refusal::new("the deck names no translation", &hint))
+        }
+        None => Ok(deck.translations.iter().collect()),
+    }
+}
+
+/// What a file already holds comes first, so that exporting can never overwrite anybody's work.
+fn exported<'a>(
+    file: &'a Path,
+    code: Option<&'a str>,
+    deck: &Script,
+) -> Result<(Option<&'a str>, &'a Path, Catalog), Refusal> {
+    if Format::of(file).is_none() {
+        let message = format!("`{}` does not say which format to write", file.display());
+        return Err(Refusal::new(message, "end its name in .po, .pot or .csv"));
+    }
+    if let Some((message, hint)) = code.and_then(code_fault) {
+        return Err(Refusal::new(message, hint));
+    }
+    let declared = code.and_then(|code| deck.translation(code)).map(|it| &*it.path);
+    let from = [file].into_iter().chain(declared).find(|path| path.exists());
+    Ok((code, file, from.map(|from| Catalog::open(from, true)).transpose()?.unwrap_or_default()))
+}
