@@ -28,7 +28,8 @@ fn in_french(deck: &Deck) -> Playthrough {
 
 fn play(game: &mut Playthrough, card: &str) -> Vec<String> {
     game.deal("main").unwrap();
-    let text = |event: &Event| if let Event::Text(text) = event { Some(text.clone()) } else { None };
+    let text =
+        |event: &Event| if let Event::Text(text) = event { Some(text.clone()) } else { None };
     game.play(card).unwrap().iter().filter_map(text).collect()
 }
 
@@ -159,7 +160,9 @@ fn every_kind_of_beat_is_translated_and_a_resource_keeps_its_code() {
     let mut game = in_french(&quoted(LANDFALL));
     assert_eq!(game.chapter().unwrap().title, "«Landfall»");
     game.skip().unwrap();
-    let Some(Beat::Choice { title, confirm, options, .. }) = game.step().unwrap().beat() else { panic!() };
+    let Some(Beat::Choice { title, confirm, options, .. }) = game.step().unwrap().beat() else {
+        panic!()
+    };
     assert_eq!([title.unwrap(), confirm.unwrap()], ["«Which way?»", "«Go»"]);
     assert_eq!((&*options[0].label, options[0].detail.as_deref()), ("«Cliff»", Some("«Short»")));
     assert_eq!(game.label(game.choices()[1].choice).unwrap(), "«Marsh»");
@@ -228,7 +231,10 @@ cards:
     text: "{bank} {side} {drink} {level(trust)} {trust} {if bank == near: yes | no}""#,
     ));
     assert_eq!(play(&mut game, "a"), ["««near» «near» «ale» «wary» 0 yes»"]);
-    assert_eq!([game.quality_name("mood").unwrap(), game.quality_text("mood").unwrap()], ["«mood»", "«low»"]);
+    assert_eq!(
+        [game.quality_name("mood").unwrap(), game.quality_text("mood").unwrap()],
+        ["«mood»", "«low»"]
+    );
     assert_eq!(game.quality_name("bank").unwrap(), "bank");
     assert_eq!(game.get("bank").unwrap(), "near".into());
 }
@@ -263,4 +269,33 @@ fn a_missing_line_is_read_as_the_deck_has_it() {
     let only_title = |source: &str| if source == "Hello" { "Salut".into() } else { String::new() };
     let mut game = in_french(&translated("cards: [{id: a, title: Hello, text: Bye}]", only_title));
     assert_eq!([game.title("a").unwrap(), play(&mut game, "a").concat()], ["Salut", "Bye"]);
+}
+
+const GOSSIP: &str = "
+entities:
+  mara: {type: character, name: Mara, trust: 1}
+  joss: {type: character, name: Joss, trust: 2}
+piles: {main: {hand: all}}
+cards:
+  - {id: greet, for: {who: character}, title: 'Greet {who}', text: '{who} is pleased.'}
+";
+
+#[test]
+fn the_copies_of_a_for_card_share_one_translation_that_can_tell_them_apart() {
+    let lines = script(&Load::text("deck.yaml", GOSSIP), &[]).unwrap().1.lines;
+    let ids = lines.iter().map(|line| &*line.id).filter(|id| id.starts_with("card/"));
+    assert_eq!(Vec::from_iter(ids), ["card/greet/title", "card/greet/text"]);
+
+    let deck = translated(GOSSIP, |source| match source {
+        "Greet {who}" => "Saluer {who} ({who.trust})".into(),
+        "{who} is pleased." => "{who} est {if who == mara: ravie | ravi}.".into(),
+        _ => String::new(),
+    });
+    for (card, title, text) in [
+        ("greet.mara", "Saluer Mara (1)", "Mara est ravie."),
+        ("greet.joss", "Saluer Joss (2)", "Joss est ravi."),
+    ] {
+        let mut game = in_french(&deck);
+        assert_eq!([game.title(card).unwrap(), play(&mut game, card).concat()], [title, text]);
+    }
 }

@@ -19,8 +19,9 @@ pub struct Line {
     pub context: String,
     /// Where it is first written.
     pub span: Span,
-    /// The numbers of the texts that show it. With none it is a bare name, known by `stem`.
-    pub(super) texts: Vec<u32>,
+    /// Each text that shows it: its number, and its place among those written. With none it is a
+    /// bare name, known by `stem`.
+    pub(super) texts: Vec<(u32, u32)>,
     /// The part of its id that is names.
     pub(super) stem: String,
     /// Its stem is enough to tell it by.

@@ -16,6 +16,7 @@ use std::path::PathBuf;
 use storydeck_engine::Span;
 use storydeck_engine::internal::model::{Name, is_same_language};
 
+use crate::native::{Binder, Bindings};
 pub use catalog::{Catalog, Entry, Format};
 pub use lines::Line;
 pub use merge::{Merged, Standing};
@@ -37,6 +38,7 @@ pub struct Script {
     pub(crate) keeps_texts: bool,
     /// By the number that the reader gave each text.
     pub(crate) written: Vec<Written>,
+    pub(crate) binder: Binder,
 }
 
 /// A text as it stands in the deck.
@@ -44,6 +46,8 @@ pub struct Script {
 pub(crate) struct Written {
     pub(crate) words: Box<str>,
     pub(crate) span: Span,
+    /// Empty outside a `for` card.
+    pub(crate) bindings: Bindings,
 }
 
 /// A language, and the file that holds it.

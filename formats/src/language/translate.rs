@@ -7,6 +7,7 @@ use storydeck_engine::internal::parse_text;
 
 use super::walk::each_shown;
 use super::{Catalog, Entry, Line, Script, Standing};
+use crate::native::Binder;
 
 impl Script {
     /// A stale entry is not even parsed, so that what it names may go from the deck. With `doubts`,
@@ -15,6 +16,7 @@ impl Script {
         &self,
         code: &str,
         catalog: &Catalog,
+        binder: &mut Binder,
         doubts: bool,
         faults: &mut Vec<Diagnostic>,
     ) -> Translation {
@@ -34,7 +36,10 @@ impl Script {
             match parse_text(words, &|bytes| entry.place(start + bytes.start..start + bytes.end)) {
                 Ok(text) => {
                     faults.extend(doubts.then(|| left_out(line, entry, &text)).flatten());
-                    translation.texts.extend(line.texts.iter().map(|&at| (at, text.clone())));
+                    for &(number, at) in &line.texts {
+                        let bound = binder.bound(text.clone(), &self.written[at as usize].bindings);
+                        translation.texts.insert(number, bound);
+                    }
                 }
                 Err(fault) => faults.push(*fault),
             }

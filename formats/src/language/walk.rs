@@ -68,7 +68,9 @@ impl Script {
         let cast = speakers.chain(model.entities.iter().map(|it| &it.id));
         let cast = cast.map(|id| id.text.clone()).collect();
         let (lines, shown, given) = Default::default();
-        let mut walk = Walk { written: &self.written, lines, texts: 0, cast, shown, given };
+        // These follow the reader's numbers, so a text that is passed over takes no other's translation.
+        let texts = self.written.len() as u32;
+        let mut walk = Walk { written: &self.written, lines, texts, cast, shown, given };
         if let Some(title) = &model.title {
             walk.name(Named::Title, title, self.title, "The name of the story");
         }
@@ -134,7 +136,11 @@ impl Walk<'_> {
     }
 
     fn card(&mut self, card: &mut Card, is_dealt: bool) {
-        let scope = Scope::of("card", &card.id.text);
+        // The copies of a `for` card share its lines. Their last tag is its id and `.*`.
+        let family = card.tags.last().and_then(|tag| tag.text.strip_suffix('*'));
+        let family = family.filter(|it| card.id.text.starts_with(it));
+        let id = family.and_then(|it| it.strip_suffix('.')).unwrap_or(&card.id.text);
+        let scope = Scope::of("card", id);
         if is_dealt && card.title.is_none() {
             self.bare(Named::Card, &card.id, "A card's title");
         }
@@ -343,10 +349,14 @@ impl Walk<'_> {
     ) {
         let Some(text) = text.into_iter().next() else { return };
         each_shown(text, &mut |shown| _ = self.shown.insert(shown));
-        let Some(Written { words, span }) = self.written(text) else { return };
+        let Some((at, written)) = number(text).zip(self.written(text)) else { return };
+        let Written { words, span, bindings } = written;
         let mut context = format!("{what} {}.", scope.told);
         if words.contains('{') {
             context += " In braces, translate only what follows a colon.";
+        }
+        for (variable, _) in bindings {
+            context += &format!(" `{variable}` stands for each entity that fits.");
         }
         let line = Line {
             id: String::new(),
@@ -354,7 +364,7 @@ impl Walk<'_> {
             speaker: scope.speaker.clone(),
             context,
             span: *span,
-            texts: vec![self.texts],
+            texts: vec![(self.texts, at)],
             stem: format!("{}/{code}", scope.path),
             is_named: scope.is_named,
         };

@@ -66,6 +66,7 @@ impl Loader {
         if only.is_some() || script.is_declared || !script.translations.is_empty() {
             script.find_lines(model, &mut self.diagnostics);
         }
+        let mut binder = std::mem::take(&mut script.binder);
         for translated in &script.translations {
             let Translated { code, path, text, .. } = translated;
             let is_wanted = |codes: &Vec<String>| codes.iter().any(|it| is_same_language(it, code));
@@ -80,8 +81,13 @@ impl Loader {
             };
             match (read, translated.span) {
                 (Ok(catalog), _) => {
-                    let made =
-                        script.translate(code, &catalog, only.is_some(), &mut self.diagnostics);
+                    let made = script.translate(
+                        code,
+                        &catalog,
+                        &mut binder,
+                        only.is_some(),
+                        &mut self.diagnostics,
+                    );
                     model.languages.translations.push(made);
                 }
                 (Err(error), span) => {

@@ -57,7 +57,8 @@ impl Reader<'_> {
     pub(super) fn line(&mut self, node: &Node, words: &str, mut text: Text) -> Text {
         if self.script.keeps_texts {
             text.0.push(Part::Line(self.script.written.len() as u32));
-            self.script.written.push(Written { words: words.into(), span: self.span(node) });
+            let (span, bindings) = (self.span(node), self.typed.bindings());
+            self.script.written.push(Written { words: words.into(), span, bindings });
         }
         text
     }

@@ -31,6 +31,7 @@ use storydeck_engine::{Diagnostic, Span};
 use crate::Source;
 use crate::language::Script;
 use crate::tree::{self, Allowance, Entry, Node, Shape, Syntax};
+pub(crate) use typed::{Binder, Bindings};
 
 const MAX_CARDS: usize = 4_000_000;
 const MAIN_PILE: &str = "main";
@@ -264,6 +265,7 @@ impl<'a> Reader<'a> {
             );
         }
         let mut model = self.model;
+        self.script.binder = self.typed.into_binder();
         self.script.title = self.title.as_ref().map(|(_, span)| *span).unwrap_or_default();
         model.title = self.title.map(|(title, _)| title);
         model.patience = self.patience.map(|(patience, _)| patience);

@@ -13,6 +13,27 @@ pub(super) struct Binding {
     pub(super) fields: Vec<Name>,
 }
 
+/// Each variable of one copy, with the entity that it stands for.
+pub(crate) type Bindings = Box<[(Box<str>, Box<str>)]>;
+
+/// Binds translations, which are parsed when the deck has been read.
+#[derive(Default)]
+pub(crate) struct Binder(Typed<'static>);
+
+impl Binder {
+    pub(crate) fn bound(&mut self, text: Text, to: &Bindings) -> Text {
+        let binding = |(variable, entity)| Binding { variable, entity, fields: Vec::new() };
+        self.0.each.bindings = to.iter().cloned().map(binding).collect();
+        self.0.bound(text)
+    }
+}
+
+impl std::fmt::Debug for Binder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Binder").finish_non_exhaustive()
+    }
+}
+
 /// What may hold variables.
 pub(in crate::native) trait Bind {
     fn bind(&mut self, to: &mut Typed);
@@ -25,6 +46,15 @@ impl Typed<'_> {
             parsed.bind(self);
         }
         parsed
+    }
+
+    /// Those of the copy at hand.
+    pub(in crate::native) fn bindings(&self) -> Bindings {
+        self.each.bindings.iter().map(|it| (it.variable.clone(), it.entity.clone())).collect()
+    }
+
+    pub(in crate::native) fn into_binder(self) -> Binder {
+        Binder(Typed { cast: self.cast, each: self.each, ..Typed::default() })
     }
 
     /// Binds the names that every card can hold. Those in fields are bound as they are read.

@@ -26,6 +26,7 @@ use crate::Source;
 use crate::printable::shortened;
 use crate::tree::{Node, Shape};
 pub(super) use bind::Bind;
+pub(crate) use bind::{Binder, Bindings};
 use each::Each;
 use entities::Cast;
 use spec::Type;
