@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
+use storydeck_engine::internal::model::is_same_language;
 use storydeck_formats::Load;
 use storydeck_formats::internal::{Catalog, Format, Script, Translated, code_fault, script};
 use storydeck_reports::{Lack, Strings};
@@ -69,7 +70,8 @@ pub fn run(args: &StringsArgs) -> Result<Exit, Refusal> {
         Some(file) => vec![exported(file, args.language.as_deref(), &deck)?],
         None => Result::<_, Refusal>::from_iter(chosen(args, &deck)?.into_iter().map(|it| {
             let is_new = args.update && !it.path.exists();
-            let catalog = if is_new { Catalog::default() } else { Catalog::open(&it.path, writes)? };
+            let catalog =
+                if is_new { Catalog::default() } else { Catalog::open(&it.path, writes)? };
             Ok((Some(&*it.code), &*it.path, catalog))
         }))?,
     };
@@ -135,6 +137,12 @@ fn exported<'a>(
     }
     if let Some((message, hint)) = code.and_then(code_fault) {
         return Err(Refusal::new(message, hint));
+    }
+    if let Some(code) =
+        code.filter(|code| is_same_language(code, deck.source().unwrap_or("source")))
+    {
+        let message = format!("`{code}` is the language that the deck is written in");
+        return Err(Refusal::new(message, "name the language to translate into, or none"));
     }
     let declared = code.and_then(|code| deck.translation(code)).map(|it| &*it.path);
     let from = [file].into_iter().chain(declared).find(|path| path.exists());

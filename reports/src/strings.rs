@@ -111,9 +111,12 @@ impl<'a> Strings<'a> {
             let title = self.loaded.deck().title().unwrap_or("deck");
             let source = self.source.map(|code| ("X-Source-Language", code));
             let about = [("Project-Id-Version", title), ("Language", &locale)];
-            merged.text(format, &Vec::from_iter(about.into_iter().chain(source)), &|it| self.place(it))
+            merged.text(format, &Vec::from_iter(about.into_iter().chain(source)), &|it| {
+                self.place(it)
+            })
         });
-        let text = text.filter(|text| std::fs::read(file).map_or(true, |old| old != text.as_bytes()));
+        let text =
+            text.filter(|text| std::fs::read(file).map_or(true, |old| old != text.as_bytes()));
         if let Some(text) = &text {
             let folder = std::fs::create_dir_all(file.parent().unwrap_or(file));
             folder.map_err(|error| ReportError::Write(file.into(), error))?;
@@ -125,7 +128,9 @@ impl<'a> Strings<'a> {
             ..listed
         };
         let standing = |wanted| merged.lines.iter().filter(move |it| it.1.standing() == wanted);
-        let list = |wanted| standing(wanted).map(|(line, it)| with(it, listed(self.loaded, line))).collect();
+        let list = |wanted| {
+            standing(wanted).map(|(line, it)| with(it, listed(self.loaded, line))).collect()
+        };
         let left_over = merged.left_over.iter().map(|entry| {
             let (id, source) = (entry.id.clone(), entry.source.clone());
             with(entry, Listed { id, source, ..Listed::default() })
@@ -158,12 +163,16 @@ impl<'a> Strings<'a> {
         let source = self.source.map_or(String::new(), |code| format!(" in {code}"));
         let size = format!("{} and {}{source}", count(lines, "line"), count(self.words, "word"));
         screen.put(BOLD, &size).end();
-        let lacks = [(Lack::Stale, "stale"), (Lack::Missing, "missing"), (Lack::LeftOver, "left over")];
+        let lacks =
+            [(Lack::Stale, "stale"), (Lack::Missing, "missing"), (Lack::LeftOver, "left over")];
         for language in &self.languages {
             let found = lacks.map(|(lack, word)| (language.list(lack), word));
             let found = found.iter().filter(|(list, _)| !list.is_empty());
-            let mut counts = format!("{} of {} translated", whole(language.translated), whole(lines));
-            counts.extend(found.clone().map(|(list, word)| format!(", {} {word}", whole(list.len() as u64))));
+            let mut counts =
+                format!("{} of {} translated", whole(language.translated), whole(lines));
+            counts.extend(
+                found.clone().map(|(list, word)| format!(", {} {word}", whole(list.len() as u64))),
+            );
             let (style, mark) = match language.translated == lines {
                 true => (GOOD, "✓"),
                 false if lists => (BAD, "✗"),
@@ -172,14 +181,20 @@ impl<'a> Strings<'a> {
             screen.end().put(style, mark).gap(1);
             language.code.iter().for_each(|code| _ = screen.put(BOLD, code).gap(2));
             screen.put(PLAIN, &counts).end().gap(2);
-            screen.put(DIM, if language.written { "wrote " } else { "" }).put(DIM, &language.file).end();
+            screen
+                .put(DIM, if language.written { "wrote " } else { "" })
+                .put(DIM, &language.file)
+                .end();
             for (list, word) in found.filter(|_| lists) {
                 let shown = if all { list.len() } else { list.len().min(MOST_LISTED) };
                 screen.end();
                 list[..shown].iter().for_each(|it| show(&mut screen, word, it));
                 if shown < list.len() {
                     let more = whole((list.len() - shown) as u64);
-                    screen.gap(2).put(DIM, &format!("and {more} more, which `--verbose` lists")).end();
+                    screen
+                        .gap(2)
+                        .put(DIM, &format!("and {more} more, which `--verbose` lists"))
+                        .end();
                 }
             }
         }

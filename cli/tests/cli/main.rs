@@ -18,6 +18,7 @@ mod settings;
 mod status;
 mod story;
 mod streams;
+mod strings;
 mod summary;
 mod tables;
 mod turns;
