@@ -113,12 +113,13 @@ fn chosen<'a>(args: &StringsArgs, deck: &'a Script) -> Result<Vec<&'a Translated
         true => "add one, as in `languages: {source: en, translations: {fr: fr.po}}`".into(),
         false => format!("it has {}", codes.join(", ")),
     };
+    let is_gate = args.deny.iter().any(|it| !matches!(it, Denied::Nothing));
     match &args.language {
         Some(code) => deck.translation(code).map(|it| vec![it]).ok_or_else(|| {
             Refusal::new(format!("the deck has no translation called `{code}`"), &hint)
         }),
         // A gate with nothing to look at must not pass.
-        None if codes.is_empty() && (args.update || !args.deny.is_empty()) => {
+        None if codes.is_empty() && (args.update || is_gate) => {
             Err(Refusal::new("the deck names no translation", &hint))
         }
         None => Ok(deck.translations.iter().collect()),

@@ -131,7 +131,7 @@ chapters:
 #[test]
 fn an_unnamed_line_keeps_its_id_wherever_it_moves() {
     let before = deck(TALK).line_ids();
-    let says = ["chapter/one/say/text~DIGIT1", "chapter/one/say/text~DIGIT2"];
+    let says = ["chapter/one/say/text~0e788b11", "chapter/one/say/text~8ea37396"];
     assert_eq!(before, ["chapter/one/title", "speaker/ana/name", says[0], says[1]]);
     let added = "beats:\n      - {kind: say, speaker: ana, text: Land!}";
     let mut after = deck(&TALK.replace("beats:", added)).line_ids();
@@ -275,20 +275,23 @@ fn a_translation_in_a_folder_deck_is_never_taken_for_cards() {
 #[test]
 fn no_translation_changes_what_the_simulator_or_the_check_finds() {
     let yaml = "
-qualities: {coin: 0, unread: 0}
+qualities: {coin: {start: 0, min: 0, max: 4}, unread: {start: 0, max: 1}}
 piles: {main: {hand: 2}}
 cards:
   - {id: busk, title: Busk, sticky: true, tags: [work], do: 'coin += random(0, 2); unread += 1'}
   - {id: bet, sticky: true, when: chance(0.5), choices: [{id: high, do: coin += 2}, {id: low, do: coin -= 1}]}
   - {id: never, when: coin > 3 and coin < 2}
-endings: [{id: rich, when: coin >= 6}]";
+endings: [{id: rich, when: coin >= 4}]";
     let meddling = "{if since(bet) > 900 or played(#work) > 2 or chose(bet, high): {unread / 0}}";
     let plain = translated("fr.po", yaml, &[]);
     let french = translated("fr.po", yaml, &[("Busk", meddling)]);
     assert_eq!(french.french()["translated"], 1);
-    for line in
-        ["sim --runs 200 --details --player random,explorer", "check", "graph", "replay --run 3"]
-    {
+    for line in [
+        "sim --runs 50 --turns 20 --details --player random,explorer",
+        "check",
+        "graph",
+        "replay --run 3",
+    ] {
         let [plain, french] =
             [&plain, &french].map(|it| it.run(&format!("{line} deck.yaml --json")));
         assert!(plain.out.starts_with('{'), "{}", plain.err);

@@ -236,7 +236,11 @@ impl Walk<'_> {
     }
 
     fn node(&mut self, card: &Scope, node: &mut Presented) {
-        let of = format!("of a {} in", node.kind.text).replace("a exchange", "an exchange");
+        let of = match &*node.kind.text {
+            "exchange" => "of an exchange in".into(),
+            "teach" => "of a lesson in".into(),
+            kind => format!("of a {kind} in"),
+        };
         self.fields(card, &mut node.fields, &of);
         let mut scopes = Vec::<Scope>::with_capacity(node.rows.len());
         for row in &mut node.rows {
