@@ -77,6 +77,7 @@ pub mod internal {
         Candidate, Daydream, Driver, Host, Moment, Pick, Turn, eligible_choices, pose,
         shut_branches,
     };
+    pub use crate::play::{Pause, Stepper, opening_steps};
     pub use crate::spelling::nearest;
     pub use crate::syntax::{Place, parse_effects, parse_expr, parse_text};
 

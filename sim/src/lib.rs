@@ -11,6 +11,7 @@ mod map;
 mod measure;
 mod nodes;
 mod player;
+mod playtest;
 mod results;
 mod route;
 mod run;
@@ -29,6 +30,8 @@ pub use map::openings;
 pub use measure::details;
 pub use measure::{Order, Percentile, WindowCounts};
 pub use player::{Player, UnknownPlayer};
+#[doc(hidden)]
+pub use playtest::Playtest;
 pub use results::{CardCounts, ChoiceCounts, Count, DeadEnd, Failure, Outcomes, Results, Stuck};
 pub use route::{BadRoute, Move, Route, SavedRoute};
 pub use simulation::{Progress, SimError, Simulation};

@@ -214,7 +214,7 @@ impl<H: Host> Machine<'_, H> {
         }
     }
 
-    fn dead_end(&mut self, menu: PoolId) {
+    pub(super) fn dead_end(&mut self, menu: PoolId) {
         (self.state.status, self.state.shut_menu) = (Status::DeadEnd, Some(menu));
     }
 

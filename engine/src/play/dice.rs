@@ -61,6 +61,11 @@ impl Dice {
         mix(self.0)
     }
 
+    /// Undoes the last roll.
+    pub(super) fn take_back(&mut self) {
+        self.0 = self.0.wrapping_sub(GAMMA);
+    }
+
     /// Uniform in [0, 1).
     #[inline]
     pub(super) fn fraction(&mut self) -> f64 {

@@ -10,7 +10,7 @@ const MAX_ROUNDS: usize = 10_000;
 
 /// A playthrough that a [`Host`] drives, and that can be started over without a new index.
 #[derive(Clone, Debug)]
-pub struct Driver(Playthrough);
+pub struct Driver(pub(super) Playthrough);
 
 impl Driver {
     /// A driver that has not started a run. A host that tallies is told what is open to begin with.
@@ -124,7 +124,18 @@ impl Driver {
             }
             return Ok(Turn::Played);
         }
-        let hopeless = !moved && autos == 0 && self.is_beyond_luck();
+        self.pass(host, moved, autos > 0, changes)
+    }
+
+    /// Ends a turn in which the player had nothing to play. It began at this count of changes.
+    pub(super) fn pass<H: Host>(
+        &mut self,
+        host: &mut H,
+        mut moved: bool,
+        has_hope: bool,
+        changes: u64,
+    ) -> Ran<Turn> {
+        let hopeless = !moved && !has_hope && self.is_beyond_luck();
         let hands =
             self.0.deck.0.piles.iter().zip(&self.0.state.hands).filter(|(pile, _)| !pile.auto);
         let locked = hands.flat_map(|(_, hand)| hand.shown()).map(|dealt| dealt.card).min();
@@ -163,13 +174,13 @@ impl Driver {
     }
 
     #[inline]
-    fn pick<H: Host>(&self, host: &mut H) -> Pick {
+    pub(super) fn pick<H: Host>(&self, host: &mut H) -> Pick {
         self.0.scratch.picks[host.pick(self, &self.0.scratch.picks)]
     }
 
     /// Deals every pile and lists what can be played. A player with nothing throws back what they may.
     #[inline]
-    fn deal_all<H: Host>(&mut self, host: &mut H) -> Ran {
+    pub(super) fn deal_all<H: Host>(&mut self, host: &mut H) -> Ran {
         let piles = (0..self.0.deck.0.piles.len() as u32).map(PileId);
         if H::STEERS {
             self.0.machine(host).deal_as_planned()?;
@@ -196,7 +207,7 @@ impl Driver {
     }
 
     #[inline]
-    fn deal<H: Host>(&mut self, pile: PileId, host: &mut H) -> Ran {
+    pub(super) fn deal<H: Host>(&mut self, pile: PileId, host: &mut H) -> Ran {
         self.0.machine(host).deal(pile)?;
         self.list_picks(pile);
         Ok(())
@@ -218,7 +229,7 @@ impl Driver {
         Some(state.values.numbers[slot as usize])
     }
 
-    fn has_cards_to_pick(&self) -> bool {
+    pub(super) fn has_cards_to_pick(&self) -> bool {
         let deck = &self.0.deck.0;
         deck.piles
             .iter()

@@ -1,8 +1,9 @@
 //! Looks at a playthrough in ways that tools need and games do not.
 
+use super::memory::Arrival;
 use super::{Dealt, Event, FailedTest, Offered, Playthrough, Quiet, Setup, State, Status};
-use crate::deck::{Branch, Compiled, Entry, EntryId, PoolId, Rank};
-use crate::{CardId, Error, PileId};
+use crate::deck::{Branch, Compiled, Entry, EntryId, Op, PoolId, Rank, TextId};
+use crate::{CardId, Error, Item, PileId, Step};
 
 /// A point in play at which a host may look at the state.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +14,8 @@ pub enum Moment {
     Menu(PoolId),
     /// This has happened.
     Event(Event),
+    /// An exit hands these over.
+    Received(Vec<Item>),
     /// The turn is about to be counted, and its closing effects to run.
     TurnEnds,
 }
@@ -21,6 +24,11 @@ impl State {
     /// The cards that a pile shows.
     pub fn hand(&self, pile: PileId) -> &[Dealt] {
         self.hands[pile.index()].shown()
+    }
+
+    /// A text as it reads now, in the latest play of the card that it stands on.
+    pub fn words(&self, deck: &Compiled, text: TextId, card: Option<CardId>) -> String {
+        self.render(deck, text, card, card.map_or(1, |card| self.plays_of(card)))
     }
 
     /// An entry's rank as things stand. `None` if its weight rules it out.
@@ -48,6 +56,28 @@ pub fn pose(setup: &Setup, played: &[CardId]) -> Result<Playthrough, Error> {
         machine.offer(menu)?;
     }
     Ok(game)
+}
+
+/// The steps that a card would present before its first choice or roll, as they read now.
+pub fn opening_steps(game: &Playthrough, card: CardId) -> Vec<Step> {
+    let (deck, state, mut steps) = (&*game.deck.0, &game.state, Vec::new());
+    let (mut at, play) = (deck.card(card).body, state.plays_of(card).saturating_add(1));
+    loop {
+        at = match deck.ops[at as usize] {
+            Op::Present(step) => {
+                let (dice, trace) = (state.turn_dice, Vec::new());
+                let arrival = Arrival { id: 0, step, dice, play, was_said: false, trace };
+                steps.push(game.resolver().step(&arrival, &game.memory, false));
+                at + 1
+            }
+            Op::Unless(when, to) if game.eval().holds(when) != Ok(true) => to,
+            Op::Jump(to) | Op::StandIn(to) => to,
+            Op::Offer(_) | Op::Roll(..) | Op::Check { .. } | Op::Return | Op::End(_) => break,
+            Op::Next(_) | Op::NextBy(_) | Op::Retry => break,
+            _ => at + 1,
+        };
+    }
+    steps
 }
 
 /// While choices are on offer: all of the current card's that are eligible, in file order, whether

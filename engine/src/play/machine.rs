@@ -39,6 +39,8 @@ pub(super) struct Scratch {
     pub(super) events: Vec<Event>,
     pub(super) journal: super::journal::Journal,
     pub(super) wish: super::steer::Wish,
+    /// Bodies stop at each step that asks nothing, even for a host that does not wait.
+    pub(super) pauses: bool,
     /// Derived qualities to work out again, by their place in the deck's order.
     stale: BinaryHeap<Reverse<u32>>,
 }

@@ -106,6 +106,12 @@ impl Setup {
         self.values.iter().any(|(id, _)| id.0 == quality)
     }
 
+    /// The values that it gives, in order.
+    #[doc(hidden)]
+    pub fn values(&self) -> &[(QualityId, Value)] {
+        &self.values
+    }
+
     pub(super) fn apply<H: Host>(&self, machine: &mut Machine<'_, H>) {
         machine.state.language = self.language;
         for (quality, value) in &self.values {

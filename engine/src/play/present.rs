@@ -37,14 +37,15 @@ impl<H: Host> Machine<'_, H> {
             let step = Resolver::new(self.deck, self.state).step(&arrival, self.memory, false);
             self.tell(Event::Step(Box::new(step)));
         }
+        let stops = H::WAITS || self.scratch.pauses && !step.is_objective();
         if step.is_objective() {
             self.memory.goal = Some(arrival);
         } else if asks {
             self.memory.wait = Some(Wait::Asking(arrival));
-        } else if H::WAITS {
+        } else if stops {
             self.memory.wait = Some(Wait::Step(arrival));
         }
-        H::WAITS && !asks
+        stops && !asks
     }
 
     /// Hands over the command at this instruction, and says whether the body stops here.
@@ -64,6 +65,10 @@ impl<H: Host> Machine<'_, H> {
         if H::LISTENS {
             self.memory.trace.push(exit);
             self.memory.marks.exits.insert(exit);
+            let items = Resolver::new(self.deck, self.state).received(&[exit]);
+            if H::WATCHES && !items.is_empty() {
+                self.pause(super::Moment::Received(items));
+            }
         }
     }
 

@@ -9,6 +9,9 @@ use crate::bodies::choice_at;
 
 pub(super) const VERSION: u64 = 1;
 
+/// The version of a run played by hand, which a reader of the first would follow wrongly.
+pub(super) const PLAYED: u64 = 2;
+
 impl Route {
     /// The document that `storydeck replay --route` plays.
     pub fn to_json(&self, deck: &Deck) -> Json {
@@ -23,13 +26,15 @@ fn written(made: &Move, deck: &Deck) -> Json {
     let name = |card: CardId| &*all.card(card).name;
     match *made {
         Move::Set(quality, ref value) => {
-            let value = match value {
-                Value::Flag(flag) => json!(flag),
-                Value::Number(it) => number(*it),
-                other => json!(other.as_text()),
-            };
-            json!({"set": &*all.qualities[quality.index()].name, "to": value})
+            json!({"set": &*all.qualities[quality.index()].name, "to": value_json(value)})
         }
+        Move::Force(quality, ref value, after) => {
+            let name = &*all.qualities[quality.index()].name;
+            timed(json!({"force": name, "to": value_json(value)}), after)
+        }
+        Move::Wait => json!({"wait": true}),
+        Move::Retry(after) => timed(json!({"retry": true}), after),
+        Move::Stop(after) => timed(json!({"stop": true}), after),
         Move::Drawn(card) => json!({"drawn": name(card)}),
         Move::Discard(card) => json!({"discard": name(card)}),
         Move::Play(card) => json!({"play": name(card)}),
@@ -44,6 +49,19 @@ fn written(made: &Move, deck: &Deck) -> Json {
         Move::Chance(passed) => json!({"chance": passed}),
         Move::Random(it) => json!({"random": number(it)}),
         Move::Sample(from, it) => json!({"sample": number(it), "from": from}),
+    }
+}
+
+fn timed(mut made: Json, after: Option<u32>) -> Json {
+    after.into_iter().for_each(|steps| made["after"] = steps.into());
+    made
+}
+
+pub(super) fn value_json(value: &Value) -> Json {
+    match value {
+        Value::Flag(flag) => json!(flag),
+        Value::Number(it) => number(*it),
+        other => json!(other.as_text()),
     }
 }
 

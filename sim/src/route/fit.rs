@@ -10,15 +10,18 @@ use storydeck_engine::{CardId, ChoiceId, Deck, Event, Playthrough, Setup, Status
 use super::follow::Follower;
 use super::{Move, SavedRoute};
 use crate::bodies::menu;
-use crate::transcript::{Actor, Beat, Finish, Halt, Narrator, all_of, nothing_open};
+use crate::transcript::{Actor, Beat, Finish, Halt, Narrator, all_of, nothing_open, place};
 
 impl SavedRoute {
     /// Plays the route, and tells each beat to `listen` until that has heard enough.
     ///
     /// A roll that the route does not give, such as one added since, falls as it will.
     pub fn tell(&self, setup: &Setup, listen: impl FnMut(Beat) -> ControlFlow<()>) -> Finish {
+        if let Some(origin) = &self.origin {
+            return self.tell_played(origin, setup, listen);
+        }
         let (deck, turns) = (setup.deck(), &self.route.turns);
-        let mut host = Narrator::new(deck, Fitting::new(deck), listen);
+        let mut host = Narrator::new(deck, Fitting::<true>::new(deck), listen);
         let mut driver = Driver::new(deck, &mut host);
         let misfit = |number: usize, reason| Finish {
             turns: number.saturating_sub(1) as u32,
@@ -69,7 +72,7 @@ impl SavedRoute {
     }
 }
 
-fn stopped(game: &Playthrough) -> String {
+pub(super) fn stopped(game: &Playthrough) -> String {
     match game.status() {
         Status::Ended(ending) => {
             let name = &tables(game.deck()).endings[ending.index()].name;
@@ -79,20 +82,21 @@ fn stopped(game: &Playthrough) -> String {
     }
 }
 
-/// Follows a route, and ticks off its moves as they really happen.
-struct Fitting {
+/// Follows a route, and ticks off its moves as they really happen. One that does not steer takes
+/// the hands that the dice deal.
+pub(super) struct Fitting<const STEERS: bool> {
     deck: Deck,
-    follower: Follower,
+    pub(super) follower: Follower,
     /// The moves of this turn that have not happened, each with the state in which it last could have.
     left: Vec<(Move, Option<Box<State>>)>,
     /// How this turn's checks fell that needed no roll.
     certain: Vec<bool>,
     is_last_turn: bool,
-    misfit: Option<String>,
+    pub(super) misfit: Option<String>,
 }
 
-impl Fitting {
-    fn new(deck: &Deck) -> Self {
+impl<const STEERS: bool> Fitting<STEERS> {
+    pub(super) fn new(deck: &Deck) -> Self {
         Self {
             deck: deck.clone(),
             follower: Follower::new(deck),
@@ -103,7 +107,7 @@ impl Fitting {
         }
     }
 
-    fn begin(&mut self, moves: &[Move], next: Option<&Vec<Move>>) {
+    pub(super) fn begin(&mut self, moves: &[Move], next: Option<&Vec<Move>>) {
         self.follower.begin(moves, next);
         let moves = moves.iter().filter(|made| !matches!(made, Move::Set(..)));
         self.left = moves.map(|made| (made.clone(), None)).collect();
@@ -117,7 +121,7 @@ impl Fitting {
     }
 
     /// Blames the earliest move that has not happened, since the later ones follow from it.
-    fn finish(&mut self, game: &Playthrough) {
+    pub(super) fn finish(&mut self, game: &Playthrough) {
         while let Some(passed) = self.certain.pop() {
             self.tick(|made| *made == Move::Chance(passed));
         }
@@ -136,6 +140,10 @@ fn why_not(made: &Move, then: &Driver) -> String {
         Move::Choose(choice) => why_not_chosen(choice, game),
         Move::Play(_) | Move::Drawn(_) if !then.state().is_playing() => stopped(game),
         Move::Play(_) if !game.choices().is_empty() => unforeseen(game),
+        Move::Drawn(card) if deck.story.is_stretch(card) => match game.tracker() {
+            Some(it) => format!("the objective `{}` is at {} of {}", it.id, it.progress, it.target),
+            None => format!("{} no longer goes on at this point", place(game, card)),
+        },
         Move::Play(card) | Move::Drawn(card) => {
             let name = &deck.card(card).name;
             match game.explain(card) {
@@ -171,9 +179,9 @@ fn why_not_chosen(id: ChoiceId, game: &Playthrough) -> String {
         return format!("the choice `{name}` is locked: it needs {}", all_of(&failed));
     }
     if let Some(owner) = choice.owner.filter(|&owner| Some(owner) != game.current()) {
-        let now = game.current().map_or("the opening", |card| &deck.card(card).name);
-        let owner = &deck.card(owner).name;
-        return format!("the route chooses `{name}` in `{owner}`, but the story is now at `{now}`");
+        let now = game.current().map_or("the opening".into(), |card| place(game, card));
+        let owner = place(game, owner);
+        return format!("the route chooses `{name}` in {owner}, but the story is now at {now}");
     }
     let card = choice.leads_to.and_then(|card| game.explain(card).ok());
     match card.filter(|it| !it.can_be_dealt()) {
@@ -189,22 +197,21 @@ fn why_not_chosen(id: ChoiceId, game: &Playthrough) -> String {
 fn unforeseen(game: &Playthrough) -> String {
     match game.current().filter(|_| !game.choices().is_empty()) {
         Some(card) => {
-            let name = &tables(game.deck()).card(card).name;
-            format!("`{name}` now asks for a choice that the route does not make")
+            format!("{} now asks for a choice that the route does not make", place(game, card))
         }
         None => "the route waits here, but there is now a card that must be played".into(),
     }
 }
 
-impl Actor for Fitting {
+impl<const STEERS: bool> Actor for Fitting<STEERS> {
     fn is_lost(&self) -> bool {
         self.misfit.is_some()
     }
 }
 
-impl Host for Fitting {
+impl<const STEERS: bool> Host for Fitting<STEERS> {
     const RUNS_WORLD: bool = true;
-    const STEERS: bool = true;
+    const STEERS: bool = STEERS;
 
     fn watch(&mut self, state: &State, moment: Moment) {
         let deck = self.deck.clone();

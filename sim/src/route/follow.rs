@@ -68,6 +68,8 @@ pub(crate) struct Follower {
     left: Vec<Move>,
     /// The first choice of the next turn: an imported story offers it before this one ends.
     ahead: Option<Pick>,
+    /// Hands too are dealt before the moves that use them are taken up.
+    pub(super) deals_ahead: bool,
     /// The player had to make a pick that the route does not.
     strayed: bool,
 }
@@ -93,7 +95,13 @@ impl Move {
 
 impl Follower {
     pub(crate) fn new(deck: &Deck) -> Self {
-        Self { deck: deck.clone(), left: Vec::new(), ahead: None, strayed: false }
+        Self {
+            deck: deck.clone(),
+            left: Vec::new(),
+            ahead: None,
+            deals_ahead: false,
+            strayed: false,
+        }
     }
 
     /// Takes up the moves of a turn.
@@ -133,9 +141,9 @@ impl Host for Follower {
     const STEERS: bool = true;
 
     fn plan(&mut self, options: &[Pick], may_pass: bool) -> Option<Pick> {
-        let is_offer = matches!(options[0], Pick::Choice(_));
+        let is_early = self.deals_ahead || matches!(options[0], Pick::Choice(_));
         let wanted =
-            self.wanted().or(self.ahead.filter(|_| is_offer)).filter(|pick| options.contains(pick));
+            self.wanted().or(self.ahead.filter(|_| is_early)).filter(|pick| options.contains(pick));
         // Never a discard that the route does not ask for.
         wanted
             .or(options.iter().copied().find(|pick| !may_pass && !matches!(pick, Pick::Discard(_))))

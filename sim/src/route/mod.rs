@@ -4,6 +4,7 @@ mod file;
 mod fit;
 mod follow;
 mod log;
+mod played;
 mod read;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ mod words;
 
 pub(crate) use follow::{Step, follow};
 pub(crate) use log::Logged;
+pub(crate) use played::{Origin, finish_of, perform};
 pub use read::{BadRoute, SavedRoute};
 
 use storydeck_engine::{CardId, ChoiceId, OutcomeId, QualityId, Value};
@@ -37,6 +39,17 @@ pub enum Move {
     Random(f64),
     /// The distribution of this name, in `world` or `world_start`, gave this.
     Sample(&'static str, f64),
+    /// In a run played by hand: the player let a turn pass.
+    Wait,
+    /// In a run played by hand: the player wrote a quality, any quality.
+    ///
+    /// This and the moves below came after so many steps had been left since the player's last
+    /// move. With no count they came when the player was next asked for something.
+    Force(QualityId, Value, Option<u32>),
+    /// In a run played by hand: the player went back to the latest checkpoint.
+    Retry(Option<u32>),
+    /// In a run played by hand: the player stopped.
+    Stop(Option<u32>),
 }
 
 /// A way through a deck.

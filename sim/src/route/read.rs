@@ -7,8 +7,8 @@ use storydeck_engine::internal::model::Distribution;
 use storydeck_engine::internal::{nearest, tables};
 use storydeck_engine::{CardId, Deck, Value};
 
-use super::file::{VERSION, outcome_path};
-use super::{Move, Route};
+use super::file::{PLAYED, VERSION, outcome_path};
+use super::{Move, Origin, Route};
 
 /// A route from a file, as far as the deck still has its names.
 #[derive(Clone, Debug)]
@@ -16,6 +16,8 @@ pub struct SavedRoute {
     pub(super) route: Route,
     /// What the turn after its last names, and the deck lacks.
     pub(super) gone: Option<String>,
+    /// Set if it was played by hand.
+    pub(super) origin: Option<Origin>,
 }
 
 /// Why a text is no route.
@@ -26,7 +28,7 @@ pub enum BadRoute {
     #[error("it is not a route")]
     NotARoute,
     /// A later release wrote it, in this version.
-    #[error("it is a route of version {0}, and this storydeck reads only version {VERSION}")]
+    #[error("it is a route of version {0}, and this storydeck reads none above {PLAYED}")]
     Newer(u64),
     /// It is cut short, or was mistyped.
     #[error("it is damaged: {0}")]
@@ -45,13 +47,14 @@ impl SavedRoute {
         if document["storydeck"] != "route" {
             return Err(BadRoute::NotARoute);
         }
-        match document["version"].as_u64() {
-            Some(VERSION) => {}
-            Some(newer) if newer > VERSION => return Err(BadRoute::Newer(newer)),
+        let origin = match document["version"].as_u64() {
+            Some(VERSION) => None,
+            Some(PLAYED) => Some(Origin::from_json(&document).map_err(damaged)?),
+            Some(newer) if newer > PLAYED => return Err(BadRoute::Newer(newer)),
             _ => return Err(damaged("it has no `version` that storydeck ever wrote")),
-        }
+        };
         let turns = document["turns"].as_array().filter(|turns| !turns.is_empty());
-        let mut names = Names { deck, branches: FxHashMap::default() };
+        let mut names = Names { deck, branches: FxHashMap::default(), is_played: origin.is_some() };
         for entry in &tables(deck).entries {
             let owner = match entry.branch {
                 Branch::Choice(id) => tables(deck).choices[id.index()].owner,
@@ -61,7 +64,7 @@ impl SavedRoute {
             names.branches.entry(owner).or_default().push(entry.branch);
         }
 
-        let mut saved = Self { route: Route::default(), gone: None };
+        let mut saved = Self { route: Route::default(), gone: None, origin };
         for (number, turn) in turns.ok_or(damaged("it lists no `turns`"))?.iter().enumerate() {
             let bad = || damaged(&format!("turn {number} is not a list of moves"));
             let moves = turn.as_array().ok_or_else(bad)?.iter().map(|made| names.read(made));
@@ -80,11 +83,27 @@ struct Names<'a> {
     deck: &'a Deck,
     /// The choices and outcomes of each card.
     branches: FxHashMap<Option<CardId>, Vec<Branch>>,
+    /// The route was played by hand, and so has other moves.
+    is_played: bool,
+}
+
+pub(super) fn value_of(json: &Json) -> Option<Value> {
+    Some(match json {
+        Json::Null => Value::Unset,
+        Json::Bool(flag) => Value::Flag(*flag),
+        Json::String(text) => text.as_str().into(),
+        number => Value::Number(number.as_f64()?),
+    })
 }
 
 impl Names<'_> {
     /// `None` if it is no move.
     fn read(&self, made: &Json) -> Option<Found> {
+        let after = match made.get("after") {
+            Some(steps) => Some(u32::try_from(steps.as_u64()?).ok()?),
+            None => None,
+        };
+        let quality = |name: &str| self.deck.quality(name).map_err(|error| error.to_string());
         made.as_object()?.iter().find_map(|(key, value)| {
             Some(match key.as_str() {
                 "play" => self.card(value.as_str()?).map(Move::Play),
@@ -98,16 +117,17 @@ impl Names<'_> {
                     let from = Distribution::named(made.get("from")?.as_str()?)?;
                     Ok(Move::Sample(from.name(), value.as_f64()?))
                 }
-                "set" => {
-                    let to = match made.get("to")? {
-                        Json::Null => Value::Unset,
-                        Json::Bool(flag) => Value::Flag(*flag),
-                        Json::String(text) => text.as_str().into(),
-                        number => Value::Number(number.as_f64()?),
-                    };
-                    let quality = self.deck.quality(value.as_str()?);
-                    quality.map(|it| Move::Set(it.id(), to)).map_err(|error| error.to_string())
+                "set" if !self.is_played => {
+                    let to = value_of(made.get("to")?)?;
+                    quality(value.as_str()?).map(|it| Move::Set(it.id(), to))
                 }
+                "force" if self.is_played => {
+                    let to = value_of(made.get("to")?)?;
+                    quality(value.as_str()?).map(|it| Move::Force(it.id(), to, after))
+                }
+                "wait" if self.is_played => Ok(Move::Wait),
+                "retry" if self.is_played => Ok(Move::Retry(after)),
+                "stop" if self.is_played => Ok(Move::Stop(after)),
                 _ => return None,
             })
         })

@@ -53,7 +53,8 @@ fn route_of(setup: &Setup, run: u64, turns: u32) -> Route {
 /// Keeps what a route settles. It leaves the rest of each hand open, and the wording of texts.
 fn keep(beats: &mut Vec<Beat>) -> impl FnMut(Beat) -> ControlFlow<()> {
     |beat| {
-        let is_open = matches!(beat, Beat::Hand(..) | Beat::Choices(_) | Beat::Text(_));
+        let is_open =
+            matches!(beat, Beat::Hand(..) | Beat::Choices(_) | Beat::Text(_) | Beat::Title(_));
         beats.extend((!is_open).then_some(beat));
         ControlFlow::Continue(())
     }

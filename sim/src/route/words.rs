@@ -89,6 +89,12 @@ impl Move {
             Self::Play(card) => format!("play `{}`", all.card(card).name),
             Self::Choose(choice) => format!("choose `{}`", all.choices[choice.index()].name),
             Self::Outcome(id) => format!("get outcome `{}`", all.outcomes[id.index()].name),
+            Self::Wait => "wait".into(),
+            Self::Force(quality, ref value, _) => {
+                format!("set `{}` to {value}", all.qualities[quality.index()].name)
+            }
+            Self::Retry(_) => "retry".into(),
+            Self::Stop(_) => "stop".into(),
             Self::Chance(true) => "a roll succeeds".into(),
             Self::Chance(false) => "a roll fails".into(),
             Self::Random(number) => format!("a roll gives {}", number + 0.0),

@@ -6,11 +6,11 @@ use std::ops::ControlFlow;
 
 use storydeck_engine::internal::{Driver, shut_branches, tables};
 use storydeck_engine::{
-    CardId, ChoiceId, EndingId, FailedTest, ObjectiveId, OutcomeId, PileId, Playthrough, QualityId,
-    RunError, Value,
+    CardId, ChoiceId, EndingId, FailedTest, Fields, Item, ObjectiveId, OutcomeId, PileId,
+    Playthrough, QualityId, RunError, Step, Value,
 };
 
-pub(crate) use narrator::{Actor, Narrator};
+pub(crate) use narrator::{Actor, Narrator, Told};
 
 use crate::run::{Replay, Stop, play_out};
 use crate::{Simulation, Stuck};
@@ -32,6 +32,18 @@ pub enum Beat {
     Discarded(CardId),
     /// A card is played.
     Played(CardId, PlayedBy),
+    /// The card just played has this title.
+    Title(String),
+    /// The chapter with this id and title begins.
+    Chapter(String, Option<String>),
+    /// A beat or a node is presented.
+    Step(Box<Step>),
+    /// The command with this name and these arguments is awaited, and completed.
+    Command(String, Fields),
+    /// An exit hands these over.
+    Received(Vec<Item>),
+    /// The run goes back to the checkpoint on this card.
+    Retried(Option<CardId>),
     /// A choice is taken.
     Chose(ChoiceId),
     /// An outcome is drawn.
@@ -76,6 +88,10 @@ pub enum ChangedBy {
     Game,
     /// `world_start`, together with the run's setup.
     Start,
+    /// Going back to a checkpoint.
+    Retry,
+    /// The person who played the run by hand.
+    Writer,
 }
 
 /// How a run that was told came to stop.
@@ -126,15 +142,8 @@ impl Simulation {
             Stop::Ended(ending) => Halt::Ended(ending),
             Stop::TurnLimit => Halt::TurnLimit,
             Stop::DeadEnd(Stuck::NothingOpen(_)) => Halt::DeadEnd(nothing_open(game)),
-            Stop::DeadEnd(Stuck::NoCards) => Halt::DeadEnd("there is no card to deal".into()),
-            Stop::DeadEnd(Stuck::Locked(card)) => {
-                let name = &tables(game.deck()).card(card).name;
-                let locks = match game.locks(card).unwrap_or_default() {
-                    locks if locks.is_empty() => String::new(),
-                    locks => format!(", which needs {}", all_of(&locks)),
-                };
-                Halt::DeadEnd(format!("the hand holds only locked cards, such as `{name}`{locks}"))
-            }
+            Stop::DeadEnd(Stuck::NoCards) => Halt::DeadEnd(nothing_to_play(game, None)),
+            Stop::DeadEnd(Stuck::Locked(card)) => Halt::DeadEnd(nothing_to_play(game, Some(card))),
         };
         Finish { turns, halt }
     }
@@ -146,10 +155,36 @@ pub(crate) fn all_of(tests: &[FailedTest]) -> String {
     tests.iter().map(FailedTest::to_string).collect::<Vec<_>>().join(" and ")
 }
 
+/// Why waiting is of no use, with one of the locked cards in hand if there were any.
+pub(crate) fn nothing_to_play(game: &Playthrough, locked: Option<CardId>) -> String {
+    let cause = locked.map_or("there is no card to deal".into(), |card| {
+        let name = &tables(game.deck()).card(card).name;
+        let locks = match game.locks(card).unwrap_or_default() {
+            locks if locks.is_empty() => String::new(),
+            locks => format!(", which needs {}", all_of(&locks)),
+        };
+        format!("the hand holds only locked cards, such as `{name}`{locks}")
+    });
+    match game.tracker() {
+        Some(it) => {
+            format!("{cause}; the objective `{}` stands at {} of {}", it.id, it.progress, it.target)
+        }
+        None => cause,
+    }
+}
+
+/// A card as a message names it. A stretch of beats goes by its chapter.
+pub(crate) fn place(game: &Playthrough, card: CardId) -> String {
+    match game.deck().card(card).ok().and_then(|card| card.chapter()) {
+        Some(chapter) => format!("chapter `{chapter}`"),
+        None => format!("`{}`", tables(game.deck()).card(card).name),
+    }
+}
+
 /// Why the current card cannot go on.
 pub(crate) fn nothing_open(game: &Playthrough) -> String {
-    let card = game.current().map_or("opening", |card| &tables(game.deck()).card(card).name);
-    let mut reason = format!("`{card}` has nothing open to choose");
+    let card = game.current().map_or("`opening`".into(), |card| place(game, card));
+    let mut reason = format!("{card} has nothing open to choose");
     for (nth, (what, tests)) in shut_branches(game).iter().take(EVIDENCE).enumerate() {
         reason += &format!("{} {what} needs {}", if nth == 0 { ':' } else { ';' }, all_of(tests));
     }

@@ -19,10 +19,16 @@ pub(crate) trait Actor: Host {
 
 pub(crate) struct Narrator<A, L> {
     pub(crate) actor: A,
+    pub(crate) told: Told,
     deck: Deck,
     listen: L,
     has_audience: bool,
-    /// The qualities that are not hidden, as last told.
+}
+
+/// How far a run has been told.
+#[derive(Clone, Debug)]
+pub(crate) struct Told {
+    /// The qualities that are not hidden, and the progress of objectives, as last told.
     known: Vec<(QualityId, Value)>,
     writer: ChangedBy,
     turn: u32,
@@ -33,30 +39,40 @@ pub(crate) struct Narrator<A, L> {
     expected: Option<(CardId, PlayedBy)>,
 }
 
-impl<A: Actor, L: FnMut(Beat) -> ControlFlow<()>> Narrator<A, L> {
-    pub(crate) fn new(deck: &Deck, actor: A, listen: L) -> Self {
+impl Told {
+    /// Nothing, of a run that has these values after this many turns.
+    pub(crate) fn new(deck: &Deck, values: &Values, turn: u32) -> Self {
         let all = tables(deck);
-        let start = |id: QualityId| (id, all.start.get(all, id.index() as u32));
+        let counts = all.story.goals.keys().filter_map(|id| {
+            deck.quality(&*format!("progress({id})")).ok().map(|quality| quality.id())
+        });
+        let shown = deck.qualities().map(|quality| quality.id()).chain(counts);
         Self {
-            actor,
-            deck: deck.clone(),
-            listen,
-            has_audience: true,
-            known: deck.qualities().map(|quality| start(quality.id())).collect(),
+            known: shown.map(|id| (id, values.get(all, id.index() as u32))).collect(),
             writer: ChangedBy::Story,
-            turn: 0,
+            turn,
             is_announced: false,
             has_played: false,
             expected: None,
         }
     }
+}
+
+impl<A: Actor, L: FnMut(Beat) -> ControlFlow<()>> Narrator<A, L> {
+    pub(crate) fn new(deck: &Deck, actor: A, listen: L) -> Self {
+        Self::resume(deck, Told::new(deck, &tables(deck).start, 0), actor, listen)
+    }
+
+    pub(crate) fn resume(deck: &Deck, told: Told, actor: A, listen: L) -> Self {
+        Self { actor, told, deck: deck.clone(), listen, has_audience: true }
+    }
 
     /// Tells what is left of the last turn, and announces the next if it has come.
     pub(crate) fn open_turn(&mut self, state: &State) {
         self.tell_changes(state);
-        if self.turn <= state.turn {
-            (self.turn, self.writer) = (state.turn.saturating_add(1), ChangedBy::Story);
-            (self.is_announced, self.has_played) = (false, false);
+        if self.told.turn <= state.turn {
+            (self.told.turn, self.told.writer) = (state.turn.saturating_add(1), ChangedBy::Story);
+            (self.told.is_announced, self.told.has_played) = (false, false);
         }
     }
 
@@ -65,10 +81,10 @@ impl<A: Actor, L: FnMut(Beat) -> ControlFlow<()>> Narrator<A, L> {
         self.tell_changes_by(ChangedBy::Game, state);
     }
 
-    fn tell_changes_by(&mut self, writer: ChangedBy, state: &State) {
-        self.writer = writer;
+    pub(crate) fn tell_changes_by(&mut self, writer: ChangedBy, state: &State) {
+        self.told.writer = writer;
         self.tell_changes(state);
-        self.writer = ChangedBy::Story;
+        self.told.writer = ChangedBy::Story;
     }
 
     /// Tells the last of the run.
@@ -84,34 +100,36 @@ impl<A: Actor, L: FnMut(Beat) -> ControlFlow<()>> Narrator<A, L> {
         self.has_audience && !self.actor.is_lost()
     }
 
-    fn tell(&mut self, beat: Beat) {
-        if !std::mem::replace(&mut self.is_announced, true) {
-            self.tell(Beat::Turn(self.turn));
+    pub(crate) fn tell(&mut self, beat: Beat) {
+        if !std::mem::replace(&mut self.told.is_announced, true) {
+            self.tell(Beat::Turn(self.told.turn));
         }
         if self.is_heard() {
             self.has_audience = (self.listen)(beat).is_continue();
         }
     }
 
-    fn tell_changes(&mut self, state: &State) {
+    pub(crate) fn tell_changes(&mut self, state: &State) {
         let is_nan = |value: &Value| value.as_number().is_some_and(f64::is_nan);
         let mut changes = Vec::new();
-        for (id, known) in &mut self.known {
+        for (id, known) in &mut self.told.known {
             let now = state.values.get(tables(&self.deck), id.index() as u32);
             if now != *known && !(is_nan(&now) && is_nan(known)) {
                 changes.push((*id, std::mem::replace(known, now.clone()), now));
             }
         }
         if !changes.is_empty() {
-            self.tell(Beat::Changed(self.writer, changes));
+            self.tell(Beat::Changed(self.told.writer, changes));
         }
     }
 
     fn tell_hand(&mut self, state: &State, pile: PileId) {
         let (deck, hand) = (tables(&self.deck), state.hand(pile));
-        if deck.piles[pile.index()].auto {
+        if deck.story.is_spine(pile) {
+            return;
+        } else if deck.piles[pile.index()].auto {
             let top = hand.iter().find(|dealt| dealt.playable);
-            self.expected = top.map(|dealt| (dealt.card, PlayedBy::Pile));
+            self.told.expected = top.map(|dealt| (dealt.card, PlayedBy::Pile));
         }
         let shown = |&Dealt { card, playable, .. }: &Dealt| {
             (card, (!playable).then(|| state.failed_tests(deck, deck.card(card).needs)))
@@ -131,17 +149,30 @@ impl<A: Actor, L: FnMut(Beat) -> ControlFlow<()>> Narrator<A, L> {
         self.tell(Beat::Choices(choices.collect()));
     }
 
-    fn tell_event(&mut self, event: Event) {
+    fn tell_event(&mut self, state: &State, event: Event) {
+        let deck = self.deck.clone();
+        let (deck, story) = (tables(&deck), &tables(&deck).story);
         let beat = match event {
+            Event::Played(card) if story.is_stretch(card) => {
+                let Some(chapter) = story.chapters.iter().find(|it| it.card == Some(card)) else {
+                    return;
+                };
+                let title = chapter.title.map(|title| state.words(deck, title, None));
+                Beat::Chapter(chapter.name.to_string(), title)
+            }
             Event::Played(card) => {
-                let expected = self.expected.take().filter(|&(expected, _)| expected == card);
-                self.has_played = true;
-                Beat::Played(card, expected.map_or(PlayedBy::Next, |(_, by)| by))
+                let expected = self.told.expected.take().filter(|&(expected, _)| expected == card);
+                self.told.has_played = true;
+                self.tell(Beat::Played(card, expected.map_or(PlayedBy::Next, |(_, by)| by)));
+                let Some(title) = deck.card(card).title else { return };
+                Beat::Title(state.words(deck, title, Some(card)))
             }
             Event::Text(text) if !text.trim().is_empty() => Beat::Text(text),
             Event::Outcome(outcome) => Beat::Outcome(outcome),
             Event::Check { odds, passed, .. } => Beat::Check(odds, passed),
             Event::Met(objective) => Beat::Met(objective),
+            Event::Step(step) => Beat::Step(step),
+            Event::Command(command) => Beat::Command(command.name, command.args),
             _ => return,
         };
         self.tell(beat);
@@ -164,15 +195,17 @@ impl<A: Actor, L: FnMut(Beat) -> ControlFlow<()>> Host for Narrator<A, L> {
             }
             Moment::TurnEnds => {
                 self.open_turn(state);
-                if !self.has_played {
+                if !self.told.has_played {
                     self.tell(Beat::Idle);
                 }
-                self.writer = ChangedBy::TurnEnd;
+                self.told.writer = ChangedBy::TurnEnd;
             }
+            Moment::Event(Event::Retried) => self.tell_changes_by(ChangedBy::Retry, state),
             Moment::Event(event) => {
                 self.tell_changes(state);
-                self.tell_event(event);
+                self.tell_event(state, event);
             }
+            Moment::Received(items) => self.tell(Beat::Received(items)),
             Moment::Menu(_) => {}
         }
     }
@@ -185,8 +218,8 @@ impl<A: Actor, L: FnMut(Beat) -> ControlFlow<()>> Host for Narrator<A, L> {
             }
         }
         let at = self.actor.pick(game, among);
-        self.has_played = true;
-        self.expected = match among[at] {
+        self.told.has_played = true;
+        self.told.expected = match among[at] {
             Pick::Choice(choice) => {
                 self.tell(Beat::Chose(choice));
                 let card = tables(&self.deck).choices[choice.index()].leads_to;
@@ -228,6 +261,11 @@ impl<A: Actor, L: FnMut(Beat) -> ControlFlow<()>> Host for Narrator<A, L> {
             self.tell(Beat::Sample(sampling.to_string(), number));
         }
         number
+    }
+
+    fn retried(&mut self, checkpoint: u32) {
+        self.actor.retried(checkpoint);
+        self.tell(Beat::Retried(tables(&self.deck).story.checkpoints[checkpoint as usize].card));
     }
 
     fn world_started(&mut self, state: &State) {

@@ -1,5 +1,6 @@
 //! Seeded properties that hold over random decks.
 
+mod by_hand;
 mod cards;
 mod decks;
 mod index;
