@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
+use storydeck_engine::internal::compiled::TextId;
 use storydeck_engine::internal::{Driver, Host, Pause, Pick, Stepper, tables};
 use storydeck_engine::{
     CardId, ChoiceId, Deck, Error, Notice, Playthrough, QualityId, Setup, Value,
@@ -100,6 +101,11 @@ impl Playtest {
         points.try_for_each(|point| point.stepper.game_mut().set_language(code).map(drop))
     }
 
+    /// A text of the card at hand, as it now reads.
+    pub fn words(&self, text: TextId, card: CardId) -> String {
+        self.now.stepper.driver().state().words(tables(self.game().deck()), text, Some(card))
+    }
+
     /// What it waits for.
     pub fn pause(&self) -> Pause {
         self.now.stepper.pause()
@@ -177,9 +183,10 @@ impl Playtest {
         self.make(Move::Retry(self.after()))
     }
 
-    /// Goes on from a save, and says what in it no longer fits the deck.
-    pub fn load(&mut self, save: &str) -> Result<Vec<Notice>, Error> {
-        let (game, notices) = Playthrough::restore(self.game().deck(), save)?;
+    /// Goes on from a save, in its language or this one, and says what no longer fits the deck.
+    pub fn load(&mut self, save: &str, language: Option<&str>) -> Result<Vec<Notice>, Error> {
+        let (mut game, notices) = Playthrough::restore(self.game().deck(), save)?;
+        language.map(|code| game.set_language(code)).transpose()?;
         self.remember(self.now.clone());
         (self.now.origin, self.now.steps) = (Origin::Save(save.into()), 0);
         self.now.moves = self.log.len()..self.log.len();

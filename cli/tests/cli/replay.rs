@@ -194,7 +194,7 @@ fn a_route_plays_a_dendry_story_until_it_is_edited() {
 fn a_file_that_is_no_route_is_refused() {
     for (text, phrase) in [
         (&ROUTE[..60], "it is damaged"),
-        (&ROUTE.replace("\"version\": 1", "\"version\": 2"), "a route of version 2"),
+        (&ROUTE.replace("\"version\": 1", "\"version\": 3"), "a route of version 3"),
         (&ROUTE.replace("\"chance\": true", "\"chance\": 4"), "turn 3 is not a list of moves"),
         ("[]", "it is not a route"),
     ] {

@@ -118,6 +118,8 @@ fn look_up<'a, Id: Copy>(
     name: &str,
     known: impl Iterator<Item = &'a str> + Clone,
 ) -> Result<Id, Error> {
+    // The chapters' own cards, pile and qualities are no guesses.
+    let known = known.filter(|it| !it.starts_with('(') && !it.starts_with("chapter:"));
     // A card that is written `for` several entities is known only by its copies: `gossip.mara`.
     let is_copy = |it: &&str| it.strip_prefix(name).is_some_and(|rest| rest.starts_with('.'));
     ids.get(name).copied().ok_or_else(|| Error::UnknownName {

@@ -35,21 +35,43 @@ fn written(made: &Move, deck: &Deck) -> Json {
         Move::Wait => json!({"wait": true}),
         Move::Retry(after) => timed(json!({"retry": true}), after),
         Move::Stop(after) => timed(json!({"stop": true}), after),
+        Move::Drawn(card) if all.story.is_stretch(card) => {
+            placed(json!({"goes_on": true}), deck, Some(card))
+        }
         Move::Drawn(card) => json!({"drawn": name(card)}),
         Move::Discard(card) => json!({"discard": name(card)}),
         Move::Play(card) => json!({"play": name(card)}),
         Move::Choose(choice) => {
             let choice = &all.choices[choice.index()];
-            json!({"choose": &*choice.path, "card": choice.owner.map(name)})
+            placed(json!({"choose": &*choice.path}), deck, choice.owner)
         }
         Move::Outcome(id) => {
-            let card = all.outcomes[id.index()].owner.map(name);
-            json!({"outcome": outcome_path(deck, id), "card": card})
+            placed(json!({"outcome": outcome_path(deck, id)}), deck, all.outcomes[id.index()].owner)
         }
         Move::Chance(passed) => json!({"chance": passed}),
         Move::Random(it) => json!({"random": number(it)}),
         Move::Sample(from, it) => json!({"sample": number(it), "from": from}),
     }
+}
+
+/// Says which card a move was made on, or where in the chapters.
+fn placed(mut made: Json, deck: &Deck, card: Option<CardId>) -> Json {
+    match card.and_then(|card| stretch(deck, card)) {
+        Some((chapter, past)) => {
+            made["chapter"] = chapter.into();
+            past.into_iter().for_each(|past| made["past"] = past.into());
+        }
+        None => made["card"] = card.map(|card| &*tables(deck).card(card).name).into(),
+    }
+    made
+}
+
+/// For a stretch of beats: its chapter, and the objective or the played card that it follows.
+pub(super) fn stretch(deck: &Deck, card: CardId) -> Option<(&str, Option<&str>)> {
+    let card = deck.card(card).ok()?;
+    let chapter = card.chapter()?;
+    let rest = card.name().strip_prefix("chapter:")?.strip_prefix(chapter)?;
+    Some((chapter, rest.strip_prefix('/')))
 }
 
 fn timed(mut made: Json, after: Option<u32>) -> Json {

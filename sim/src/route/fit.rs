@@ -164,8 +164,8 @@ fn why_not(made: &Move, then: &Driver) -> String {
                 false => format!("it waits for {}", all_of(&failed)),
             };
             let outcome = &deck.outcomes[id.index()];
-            let card = outcome.owner.map_or("", |card| &deck.card(card).name);
-            format!("outcome `{}` of `{card}` can no longer be drawn: {cause}", outcome.name)
+            let card = outcome.owner.map_or("the opening".into(), |card| place(game, card));
+            format!("outcome `{}` of {card} can no longer be drawn: {cause}", outcome.name)
         }
         _ => format!("on the route {}, but no roll can now fall so", made.in_words(game.deck())),
     }

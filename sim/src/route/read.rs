@@ -7,7 +7,7 @@ use storydeck_engine::internal::model::Distribution;
 use storydeck_engine::internal::{nearest, tables};
 use storydeck_engine::{CardId, Deck, Value};
 
-use super::file::{PLAYED, VERSION, outcome_path};
+use super::file::{PLAYED, VERSION, outcome_path, stretch};
 use super::{Move, Origin, Route};
 
 /// A route from a file, as far as the deck still has its names.
@@ -54,7 +54,13 @@ impl SavedRoute {
             _ => return Err(damaged("it has no `version` that storydeck ever wrote")),
         };
         let turns = document["turns"].as_array().filter(|turns| !turns.is_empty());
-        let mut names = Names { deck, branches: FxHashMap::default(), is_played: origin.is_some() };
+        let (branches, chapters) = Default::default();
+        let mut names = Names { deck, branches, chapters, is_played: origin.is_some() };
+        for card in deck.cards().map(|card| card.id()) {
+            if let Some((chapter, past)) = stretch(deck, card) {
+                names.chapters.entry(chapter).or_default().push((past, card));
+            }
+        }
         for entry in &tables(deck).entries {
             let owner = match entry.branch {
                 Branch::Choice(id) => tables(deck).choices[id.index()].owner,
@@ -83,6 +89,8 @@ struct Names<'a> {
     deck: &'a Deck,
     /// The choices and outcomes of each card.
     branches: FxHashMap<Option<CardId>, Vec<Branch>>,
+    /// By chapter: its stretches, each with what it follows.
+    chapters: FxHashMap<&'a str, Vec<(Option<&'a str>, CardId)>>,
     /// The route was played by hand, and so has other moves.
     is_played: bool,
 }
@@ -109,8 +117,9 @@ impl Names<'_> {
                 "play" => self.card(value.as_str()?).map(Move::Play),
                 "drawn" => self.card(value.as_str()?).map(Move::Drawn),
                 "discard" => self.card(value.as_str()?).map(Move::Discard),
-                "choose" => self.branch("choice", value.as_str()?, made.get("card")?)?,
-                "outcome" => self.branch("outcome", value.as_str()?, made.get("card")?)?,
+                "choose" => self.branch("choice", value.as_str()?, made)?,
+                "outcome" => self.branch("outcome", value.as_str()?, made)?,
+                "goes_on" => self.goes_on(made)?,
                 "chance" => Ok(Move::Chance(value.as_bool()?)),
                 "random" => Ok(Move::Random(value.as_f64()?)),
                 "sample" => {
@@ -137,11 +146,44 @@ impl Names<'_> {
         self.deck.card(name).map(|card| card.id()).map_err(|error| error.to_string())
     }
 
-    fn branch(&self, kind: &str, path: &str, card: &Json) -> Option<Found> {
-        let name = if card.is_null() { None } else { Some(card.as_str()?) };
-        let owner = match name.map(|name| self.card(name)).transpose() {
-            Ok(owner) => owner,
-            Err(gone) => return Some(Err(gone)),
+    /// The stretches of a chapter, each with what it follows.
+    fn chapter(&self, id: &str) -> Result<&[(Option<&str>, CardId)], String> {
+        self.chapters.get(id).map(Vec::as_slice).ok_or(format!("there is no chapter called `{id}`"))
+    }
+
+    fn goes_on(&self, made: &Json) -> Option<Found> {
+        let (id, past) = (made.get("chapter")?.as_str()?, made["past"].as_str());
+        Some(self.chapter(id).and_then(|stretches| {
+            let found = stretches.iter().find(|(follows, _)| *follows == past);
+            let gone = || format!("chapter `{id}` no longer waits for `{}`", past.unwrap_or(id));
+            found.map(|&(_, card)| Move::Drawn(card)).ok_or_else(gone)
+        }))
+    }
+
+    /// Where a move was made, in words, and the cards that may hold it, the likeliest first.
+    fn place(&self, made: &Json) -> Option<(String, Result<Vec<Option<CardId>>, String>)> {
+        Some(match (made["chapter"].as_str(), made.get("card")) {
+            // An edit may have put an objective before a choice, or taken one away.
+            (Some(id), _) => {
+                let cards = self.chapter(id).map(|stretches| {
+                    let mut stretches = stretches.to_vec();
+                    stretches.sort_by_key(|(follows, _)| *follows != made["past"].as_str());
+                    stretches.into_iter().map(|(_, card)| Some(card)).collect()
+                });
+                (format!("chapter `{id}`"), cards)
+            }
+            (None, Some(Json::Null)) => ("the opening".into(), Ok(vec![None])),
+            (None, card) => {
+                let name = card?.as_str()?;
+                (format!("`{name}`"), self.card(name).map(|card| vec![Some(card)]))
+            }
+        })
+    }
+
+    fn branch(&self, kind: &str, path: &str, made: &Json) -> Option<Found> {
+        let (place, owners) = match self.place(made)? {
+            (place, Ok(owners)) => (place, owners),
+            (_, Err(gone)) => return Some(Err(gone)),
         };
         let named = |branch: &Branch| match (*branch, kind) {
             (Branch::Choice(id), "choice") => {
@@ -152,14 +194,13 @@ impl Names<'_> {
             }
             _ => None,
         };
-        let known: Vec<_> =
-            self.branches.get(&owner).into_iter().flatten().filter_map(named).collect();
+        let branches = owners.iter().filter_map(|owner| self.branches.get(owner));
+        let known: Vec<_> = branches.flatten().filter_map(named).collect();
         let found = known.iter().find(|(known, _)| known == path).map(|(_, made)| made.clone());
         Some(found.ok_or_else(|| {
             let guess = nearest(path, known.iter().map(|(known, _)| known.as_str()));
             format!(
-                "{} has no {kind} called `{path}`{}",
-                name.map_or("the opening".into(), |name| format!("`{name}`")),
+                "{place} has no {kind} called `{path}`{}",
                 guess.map_or(String::new(), |guess| format!("; did you mean `{guess}`?"))
             )
         }))

@@ -5,6 +5,7 @@ use storydeck_engine::Deck;
 use storydeck_engine::internal::model::Sampling;
 use storydeck_engine::internal::tables;
 
+use super::file::stretch;
 use super::{Move, Route};
 
 /// More rolls than this in one turn say nothing to a reader.
@@ -84,7 +85,11 @@ impl Move {
             Self::Set(quality, ref value) => {
                 format!("the game sets `{}` to {value}", all.qualities[quality.index()].name)
             }
-            Self::Drawn(card) => format!("`{}` comes up", all.card(card).name),
+            Self::Drawn(card) => match stretch(deck, card) {
+                Some((chapter, None)) => format!("chapter `{chapter}` begins"),
+                Some((_, Some(past))) => format!("the story goes on past `{past}`"),
+                None => format!("`{}` comes up", all.card(card).name),
+            },
             Self::Discard(card) => format!("throw back `{}`", all.card(card).name),
             Self::Play(card) => format!("play `{}`", all.card(card).name),
             Self::Choose(choice) => format!("choose `{}`", all.choices[choice.index()].name),

@@ -13,7 +13,8 @@ fn decks() -> Vec<(u64, Maker, Deck)> {
     let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let examples = std::fs::read_dir(repository.join("decks")).unwrap();
     let mut paths: Vec<_> = examples.map(|entry| entry.unwrap().path()).collect();
-    paths.retain(|path| !path.ends_with("README.md"));
+    // The tutorial's deck is broken on purpose.
+    paths.retain(|path| !path.ends_with("README.md") && !path.ends_with("lost-property.yaml"));
     paths.sort();
     let others = ["engine/tests/story/landfall.json", "formats/tests/dendry/corners"];
     paths.extend(others.map(|path| repository.join(path)));
@@ -115,7 +116,7 @@ fn whatever_is_played_set_and_undone_replays_beat_for_beat() {
                     assert_eq!(play.game().save(), before);
                 }
                 3 if maker.chance(0.2) => {
-                    assert_eq!(play.load(&before.unwrap()).unwrap(), []);
+                    assert_eq!(play.load(&before.unwrap(), None).unwrap(), []);
                     seen.clear();
                 }
                 _ => pick(&mut play, maker.below(9)),
