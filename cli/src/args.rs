@@ -13,6 +13,7 @@ use storydeck_formats::Load;
     max_term_width = 100,
     after_help = "\
 Examples:
+  storydeck play story.yaml                play it yourself
   storydeck sim story.yaml                 play it 10,000 times and report
   storydeck check story.yaml               find what is out of reach, and where players get stuck
   storydeck why story.yaml smuggler        see what holds that card back
@@ -29,6 +30,9 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    /// Play a deck yourself, in the terminal or from piped input
+    Play(crate::play::PlayArgs),
+
     /// Play a deck many times, and report what was reached, how runs ended and how long they took
     Sim(crate::sim::SimArgs),
 

@@ -4,6 +4,7 @@ mod args;
 mod check;
 mod exit;
 mod graph;
+mod play;
 mod players;
 mod progress;
 mod replay;
@@ -25,6 +26,7 @@ use exit::{Exit, Refusal, print, print_data, tell};
 
 fn main() -> ExitCode {
     let done = match Cli::parse().command {
+        Command::Play(args) => play::run(&args),
         Command::Sim(args) => sim::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Why(args) => why::run(&args),

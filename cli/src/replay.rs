@@ -88,7 +88,8 @@ pub fn run(args: &ReplayArgs) -> Result<Exit, Refusal> {
 }
 
 fn read(path: &Path, deck: &Deck) -> Result<SavedRoute, Refusal> {
-    const HINT: &str = "`storydeck check DECK --routes DIR` saves routes";
+    const HINT: &str =
+        "`storydeck check DECK --routes DIR` saves routes, and so does `record` in `play`";
     let refusal = |cause: &dyn std::fmt::Display, hint| {
         Refusal::new(format!("`{}` cannot be replayed: {cause}", path.display()), hint)
     };

@@ -3,17 +3,20 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
-use storydeck_engine::internal::eligible_choices;
-use storydeck_engine::{CardId, Error, FailedTest, Offered, Playthrough};
+use storydeck_engine::internal::{eligible_choices, opening_steps, tables};
+use storydeck_engine::{CardId, Error, FailedTest, Offered, Playthrough, Step};
 
-use crate::json;
 use crate::layout::{BOLD, DIM, DOUBTFUL, PLAIN, Screen, shortened, width};
+use crate::{json, steps};
 
 /// What a playthrough would be dealt now.
 #[derive(Debug, Serialize)]
 pub struct Draw {
     storydeck: &'static str,
     version: u32,
+    /// The id of the chapter that conditions read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chapter: Option<String>,
     hand: Vec<Held>,
     why: Vec<Why>,
 }
@@ -34,6 +37,17 @@ struct Held {
     /// The odds of its stat check.
     odds: Option<f64>,
     locks: Vec<String>,
+    /// Its beats or its node, up to its first choice or roll.
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_json")]
+    steps: Vec<Step>,
+}
+
+fn as_json<S: serde::Serializer>(steps: &[Step], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(steps.iter().map(|step| {
+        let mut json = crate::replay::step_json(step, true);
+        json.as_object_mut().map(|fields| fields.shift_remove("event"));
+        json
+    }))
 }
 
 #[derive(Debug, Serialize)]
@@ -81,6 +95,7 @@ impl Draw {
                     chance,
                     odds: game.card_odds(card).unwrap_or_default(),
                     locks: in_words(game.locks(card)?),
+                    steps: opening_steps(&game, card),
                 });
             }
         }
@@ -97,9 +112,14 @@ impl Draw {
                 chance: None,
                 odds: game.choice_odds(choice).unwrap_or_default(),
                 locks: in_words(game.explain_choice(choice)?),
+                steps: Vec::new(),
             });
         }
-        Ok(Self { storydeck: "draw", version: json::VERSION, hand, why })
+        let all = tables(&deck);
+        let chapter =
+            all.story.spine.as_ref().map(|spine| &*all.qualities[spine.chapter as usize].name);
+        let chapter = chapter.map(|name| game.get(name)).transpose()?.map(|it| it.to_string());
+        Ok(Self { storydeck: "draw", version: json::VERSION, chapter, hand, why })
     }
 
     /// Writes the deal as one JSON document.
@@ -110,6 +130,13 @@ impl Draw {
     /// The deal as a list, pile by pile, and `with_text` what each card says.
     pub fn list(&self, with_text: bool) -> String {
         let mut screen = Screen::default();
+        if let Some(chapter) = &self.chapter {
+            let how = "Piles are dealt while an objective waits. `--set chapter=ID` tries another.";
+            screen
+                .flow(0, 0, &[(BOLD, &format!("Chapter {chapter}"))])
+                .flow(0, 0, &[(DIM, how)])
+                .end();
+        }
         let ids = self.hand.iter().map(|held| width(&held.id)).max().unwrap_or(0).min(36);
         for pile in self.hand.chunk_by(|a, b| a.pile == b.pile) {
             screen.put(BOLD, pile[0].pile.as_deref().unwrap_or("choices")).gap(1);
@@ -118,6 +145,9 @@ impl Draw {
                 screen.gap(2).left(PLAIN, &held.id, ids).gap(2);
                 if held.title != held.id {
                     screen.put(PLAIN, &shortened(&held.title, 70)).gap(2);
+                }
+                if let Some(node) = held.steps.iter().find(|step| step.beat().is_none()) {
+                    screen.put(DIM, &format!("[{}]", node.kind.name)).gap(2);
                 }
                 let chance =
                     held.chance.filter(|&chance| chance < 1.0).map(|it| ("is eligible", it));
@@ -137,6 +167,9 @@ impl Draw {
                 }
                 if let Some(text) = held.text.as_ref().filter(|_| with_text) {
                     screen.prose(text, 4);
+                }
+                for step in held.steps.iter().filter(|_| with_text) {
+                    steps::show(&mut screen, step, 4);
                 }
             }
         }

@@ -23,9 +23,71 @@ pub(crate) struct Screen {
     text: String,
     /// Spaces that are written only if something follows them.
     owed: usize,
+    /// Where lines wrap, if not at [`WIDTH`].
+    columns: Option<usize>,
 }
 
 impl Screen {
+    pub(crate) fn within(columns: usize) -> Self {
+        Self { columns: Some(columns), ..Self::default() }
+    }
+
+    pub(crate) fn append(&mut self, other: Self) {
+        self.text += &other.text;
+    }
+
+    /// Runs of words in several styles as one paragraph, which begins at column `first` and goes on
+    /// at `indent`. A writer's line breaks are kept. With no words it writes nothing.
+    pub(crate) fn flow(
+        &mut self,
+        first: usize,
+        indent: usize,
+        runs: &[(Style, &str)],
+    ) -> &mut Self {
+        match runs.iter().all(|(_, text)| text.trim().is_empty()) {
+            true => self,
+            false => self.gap(first).flow_on(first, indent, runs),
+        }
+    }
+
+    /// The same, for a line that already stands at column `first`.
+    pub(crate) fn flow_on(
+        &mut self,
+        first: usize,
+        indent: usize,
+        runs: &[(Style, &str)],
+    ) -> &mut Self {
+        let columns = self.columns.unwrap_or(WIDTH);
+        let room = columns.saturating_sub(first.max(indent)).max(2);
+        let (mut at, mut is_bare) = (first, true);
+        for &(style, text) in runs {
+            for (nth, paragraph) in text.trim().lines().enumerate() {
+                if nth > 0 {
+                    self.end().gap(indent);
+                    (at, is_bare) = (indent, true);
+                }
+                let mut line = String::new();
+                for word in paragraph.split_whitespace().flat_map(|word| pieces(word, room)) {
+                    if !is_bare && at + 1 + width(&word) > columns {
+                        self.put(style, &std::mem::take(&mut line)).end().gap(indent);
+                        at = indent;
+                    } else if !is_bare {
+                        if line.is_empty() {
+                            _ = self.gap(1)
+                        } else {
+                            line.push(' ')
+                        }
+                        at += 1;
+                    }
+                    (at, is_bare) = (at + width(&word), false);
+                    line += &word;
+                }
+                self.put(style, &line);
+            }
+        }
+        self.end()
+    }
+
     pub(crate) fn put(&mut self, style: Style, text: &str) -> &mut Self {
         if !text.is_empty() {
             let gap = std::mem::take(&mut self.owed);
@@ -81,17 +143,7 @@ impl Screen {
 
     /// A writer's text, whole and with its line breaks. Some scripts have no spaces to wrap at.
     pub(crate) fn prose(&mut self, text: &str, indent: usize) -> &mut Self {
-        let room = WIDTH - indent;
-        for paragraph in text.trim().lines() {
-            let lines = filled(paragraph.split_whitespace().flat_map(|it| pieces(it, room)), room);
-            if lines.is_empty() {
-                self.end();
-            }
-            for line in lines {
-                self.gap(indent).put(PLAIN, &line).end();
-            }
-        }
-        self
+        self.flow(indent, indent, &[(PLAIN, text)])
     }
 
     pub(crate) fn lines(&self) -> usize {

@@ -2,11 +2,12 @@
 
 use serde_json::{Value as Json, json};
 use storydeck_engine::internal::tables;
-use storydeck_engine::{CardId, ChoiceId, Deck, FailedTest, Value};
+use storydeck_engine::{CardId, ChoiceId, Deck, FailedTest, FieldValue, Fields, Step, Value};
 use storydeck_formats::Loaded;
 use storydeck_sim::{Beat, ChangedBy, Finish, Halt, PlayedBy};
 
 use super::Replayed;
+use super::text::counted;
 use crate::json::VERSION;
 
 pub(super) fn heading(what: Replayed<'_>) -> Json {
@@ -19,7 +20,7 @@ pub(super) fn heading(what: Replayed<'_>) -> Json {
     }
 }
 
-pub(super) fn beat(deck: &Deck, beat: &Beat) -> Json {
+pub(super) fn beat(deck: &Deck, beat: &Beat, with_text: bool) -> Json {
     let all = tables(deck);
     let card = |id: CardId| &*all.card(id).name;
     let path = |id: ChoiceId| &*all.choices[id.index()].path;
@@ -52,8 +53,13 @@ pub(super) fn beat(deck: &Deck, beat: &Beat) -> Json {
             json!({"event": "play", "id": card(*id), "by": by})
         }
         Beat::Chose(id) => {
-            let owner = all.choices[id.index()].owner.map(card);
-            json!({"event": "choose", "id": path(*id), "card": owner})
+            let owner = all.choices[id.index()].owner;
+            match owner.and_then(|owner| deck.card(owner).ok()?.chapter()) {
+                Some(chapter) => {
+                    json!({"event": "choose", "id": path(*id), "card": null, "chapter": chapter})
+                }
+                None => json!({"event": "choose", "id": path(*id), "card": owner.map(card)}),
+            }
         }
         Beat::Outcome(id) => json!({"event": "outcome", "id": &*all.outcomes[id.index()].name}),
         Beat::Check(odds, passed) => json!({"event": "check", "odds": odds, "passed": passed}),
@@ -66,18 +72,62 @@ pub(super) fn beat(deck: &Deck, beat: &Beat) -> Json {
                 ChangedBy::TurnEnd => "turn_end",
                 ChangedBy::Start => "start",
                 ChangedBy::Game => "game",
+                ChangedBy::Retry => "retry",
+                ChangedBy::Writer => "hand",
                 _ => "story",
             };
             let changes = changes.iter().map(|(id, from, to)| {
                 let quality = &*all.qualities[id.index()].name;
-                json!({"quality": quality, "from": value(from), "to": value(to)})
+                let (kind, name) =
+                    counted(quality).map_or(("quality", quality), |id| ("objective", id));
+                json!({kind: name, "from": value(from), "to": value(to)})
             });
             json!({"event": "changes", "by": by, "changes": Json::from_iter(changes)})
         }
         Beat::Met(id) => json!({"event": "met", "id": &*all.objectives[id.index()].name}),
+        Beat::Chapter(id, title) => json!({"event": "chapter", "id": id, "title": title}),
+        Beat::Step(it) => step(it, with_text),
+        Beat::Command(name, args) => json!({"event": "command", "id": name, "args": fields(args)}),
+        Beat::Received(items) => {
+            let items = items.iter().map(|it| json!({"id": it.item.id, "count": it.count}));
+            json!({"event": "received", "items": Json::from_iter(items)})
+        }
+        Beat::Retried(at) => json!({"event": "retry", "checkpoint": at.map(card)}),
         Beat::Idle => json!({"event": "idle"}),
         _ => json!({"event": "other"}),
     }
+}
+
+/// A beat or a node, and `with_fields` all that it holds.
+pub(crate) fn step(step: &Step, with_fields: bool) -> Json {
+    let mut json = json!({"event": "step", "id": step.key, "type": step.kind.id});
+    if with_fields {
+        let rows = step.rows.iter().map(|it| {
+            let fields = fields(&it.fields);
+            json!({"repeater": it.repeater, "id": it.id, "parent": it.parent, "fields": fields})
+        });
+        (json["fields"], json["rows"]) = (fields(&step.fields), rows.collect());
+    }
+    json
+}
+
+fn fields(fields: &Fields) -> Json {
+    let field = |held: &FieldValue| match held {
+        FieldValue::Number(number) => value(&Value::Number(*number)),
+        FieldValue::Flag(flag) => json!(flag),
+        FieldValue::Speaker(it) => json!(it.id),
+        FieldValue::Entity(it) => json!(it.id),
+        FieldValue::Entities(all) => all.iter().map(|it| &*it.id).collect(),
+        FieldValue::Variables(all) => all.iter().map(|it| &*it.name).collect(),
+        FieldValue::Point(it) => json!([it.x, it.y]),
+        FieldValue::Rectangle(it) => json!([it.x, it.y, it.width, it.height]),
+        FieldValue::Items(list) => {
+            list.entries.iter().map(|it| json!({"id": it.item.id, "count": it.count})).collect()
+        }
+        FieldValue::Data(data) => data.clone(),
+        other => crate::steps::words(other).into(),
+    };
+    fields.iter().map(|it| (&*it.code, field(&it.value))).collect()
 }
 
 pub(super) fn finish(loaded: &Loaded, finish: &Finish) -> Json {

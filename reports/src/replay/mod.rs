@@ -9,7 +9,8 @@ use std::ops::ControlFlow;
 use storydeck_formats::Loaded;
 use storydeck_sim::{Beat, Finish, Player};
 
-pub(crate) use json::value;
+pub(crate) use json::{step as step_json, value};
+pub(crate) use text::{changes, checkpoint, shown};
 
 /// Writes a run beat by beat, and keeps none of it.
 pub struct Transcript<'a, W: Write> {
@@ -59,6 +60,7 @@ impl<'a, W: Write> Transcript<'a, W> {
         let deck = self.loaded.deck();
         let piece = match beat {
             Beat::Text(_) if !self.style.with_text => String::new(),
+            Beat::Title(_) => String::new(),
             _ if !self.style.is_json => text::beat(deck, beat, self.style.with_text),
             Beat::Turn(turn) => {
                 let before = if self.has_turns { "]}," } else { "" };
@@ -67,7 +69,7 @@ impl<'a, W: Write> Transcript<'a, W> {
             }
             _ => {
                 let before = if std::mem::replace(&mut self.has_events, true) { "," } else { "" };
-                format!("{before}{}", json::beat(deck, beat))
+                format!("{before}{}", json::beat(deck, beat, self.style.with_text))
             }
         };
         self.write(&piece);

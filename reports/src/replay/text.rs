@@ -2,7 +2,7 @@
 
 use anstyle::Style;
 use storydeck_engine::internal::tables;
-use storydeck_engine::{Deck, FailedTest, Value};
+use storydeck_engine::{CardId, Deck, FailedTest, QualityId, Value};
 use storydeck_formats::Loaded;
 use storydeck_sim::{Beat, ChangedBy, Finish, Halt, PlayedBy};
 
@@ -10,6 +10,7 @@ use super::Replayed;
 use crate::figures::{count, whole};
 use crate::layout::{BAD, BOLD, DIM, DOUBTFUL, GOOD, PLAIN, Screen};
 use crate::page::cards::words::wording;
+use crate::steps;
 
 /// The column at which what follows a label begins.
 const INDENT: usize = 14;
@@ -76,33 +77,68 @@ pub(super) fn beat(deck: &Deck, beat: &Beat, with_text: bool) -> String {
             row(to, "world", PLAIN, &format!("{call} gives {}", shown(&Value::Number(*number))));
         }
         Beat::Text(text) => _ = to.prose(text, 6),
-        Beat::Changed(by, changes) => {
+        Beat::Changed(by, changed) => {
             let label = match by {
                 ChangedBy::TurnEnd => "turn ends",
                 ChangedBy::Start => "starts with",
                 ChangedBy::Game => "game sets",
+                ChangedBy::Retry => "retry puts",
+                ChangedBy::Writer => "set by hand",
                 _ => "changes",
             };
-            let changes = changes.iter().map(|(id, from, to)| {
-                let name = &all.qualities[id.index()].name;
-                match from {
-                    Value::Unset => format!("{name} → {}", shown(to)),
-                    // Rounding must not hide a change.
-                    _ if from != to && shown(from) == shown(to) && to.as_number().is_some() => {
-                        format!("{name} {from} → {to}")
-                    }
-                    _ => format!("{name} {} → {}", shown(from), shown(to)),
-                }
-            });
-            row(to, label, PLAIN, &changes.collect::<Vec<_>>().join(", "));
+            row(to, label, PLAIN, &changes(deck, changed));
         }
         Beat::Met(id) => {
             row(to, "objective", GOOD, &format!("{} is met", all.objectives[id.index()].name));
+        }
+        Beat::Chapter(id, title) => match title.as_ref().filter(|_| with_text) {
+            Some(title) => row(to, "chapter", BOLD, &format!("{id}: {title}")),
+            None => row(to, "chapter", BOLD, id),
+        },
+        Beat::Step(step) if with_text => steps::show(to, step, 6),
+        Beat::Step(step) => {
+            let (kind, what) = steps::summary(step);
+            row(to, kind, PLAIN, &what);
+        }
+        Beat::Command(name, args) => row(to, "game does", PLAIN, &steps::call(name, args)),
+        Beat::Received(items) => row(to, "receives", GOOD, &steps::items(items)),
+        Beat::Retried(card) => {
+            row(to, "retries", DOUBTFUL, &format!("from {}", checkpoint(deck, *card)));
         }
         Beat::Idle => row(to, "waits", DOUBTFUL, "there is nothing to play"),
         _ => {}
     }
     screen.finish()
+}
+
+/// How qualities have changed, on one line.
+pub(crate) fn changes(deck: &Deck, changes: &[(QualityId, Value, Value)]) -> String {
+    let all = tables(deck);
+    let changes = changes.iter().map(|(id, from, to)| {
+        let name = &*all.qualities[id.index()].name;
+        let name = counted(name).map_or(name.into(), |id| format!("objective {id}"));
+        match from {
+            Value::Unset => format!("{name} → {}", shown(to)),
+            // Rounding must not hide a change.
+            _ if from != to && shown(from) == shown(to) && to.as_number().is_some() => {
+                format!("{name} {from} → {to}")
+            }
+            _ => format!("{name} {} → {}", shown(from), shown(to)),
+        }
+    });
+    changes.collect::<Vec<_>>().join(", ")
+}
+
+/// The objective whose count a quality is.
+pub(super) fn counted(quality: &str) -> Option<&str> {
+    quality.strip_prefix("progress(")?.strip_suffix(')')
+}
+
+/// The checkpoint on this card.
+pub(crate) fn checkpoint(deck: &Deck, card: Option<CardId>) -> String {
+    card.map_or("the checkpoint".into(), |it| {
+        format!("checkpoint `{}`", tables(deck).card(it).name)
+    })
 }
 
 fn row(screen: &mut Screen, label: &str, style: Style, text: &str) {
@@ -136,7 +172,7 @@ fn listing<'a>(
     }
 }
 
-fn shown(value: &Value) -> String {
+pub(crate) fn shown(value: &Value) -> String {
     if let Some(number) = value.as_number().filter(|it| it.is_finite() && it.fract() != 0.0) {
         // Three decimals, or as many as give three digits.
         let decimals = (2.0 - number.abs().log10().floor()).max(3.0) as usize;
