@@ -183,6 +183,7 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
         format!("sep=;\r\n{}", SHEET.replace(',', ";").replace('\n', "\r\n")).into_bytes(),
         SHEET.replace('\n', "\r").replace("id,source", " Id , SOURCE").into_bytes(),
         format!("\u{feff}{SHEET},,\n{SHEET}").into_bytes(),
+        SHEET.replace(',', ", ").into_bytes(),
         quoted.collect::<String>().into_bytes(),
         utf_16.flat_map(u16::to_le_bytes).collect(),
     ] {
@@ -217,6 +218,7 @@ fn a_file_that_cannot_be_read_is_refused_with_its_line_and_left_alone() {
         ("fr.csv", row("title,Hi,Bonjour, toi"), "stands under no column --> fr.csv:2"),
         ("fr.csv", row("title,Hi,\"Bonjour\nend,Bye,Adieu"), "where its cell ends --> fr.csv:2"),
         ("fr.csv", row("title,Hi,Salut\ntitle,Hi,Bonjour"), "translated twice --> fr.csv:3"),
+        ("fr.csv", row("title,Hi, \"Salut\""), "before this cell's quote --> fr.csv:2"),
         ("fr.csv", row(",Hi,Salut"), "has no id --> fr.csv:2"),
         ("fr.csv", "id,title\nferry,Hi\n".into(), "no row names the columns"),
         ("fr.po", "msgctxt \"a\"\nmsgid \"b\"\nmsgstr \"c\n".into(), "never closed --> fr.po:3"),
@@ -297,4 +299,22 @@ endings: [{id: rich, when: coin >= 4}]";
         assert!(plain.out.starts_with('{'), "{}", plain.err);
         assert_eq!((plain.status, plain.out), (french.status, french.out), "{line}");
     }
+}
+
+fn played(desk: &Desk, line: &str, script: &str) -> String {
+    fs::write(desk.path("script.txt"), script).unwrap();
+    let script = fs::File::open(desk.path("script.txt")).unwrap();
+    Ran::of(desk.command(line).stdin(script)).exits(0).out
+}
+
+#[test]
+fn a_player_changes_language_in_mid_card_and_a_save_keeps_it() {
+    let desk = translated("fr.po", FERRY, &FRENCH);
+    let out = played(&desk, "play deck.yaml", "ferry\nlanguage fr\nsave at.json\n");
+    let (english, french) = out.split_once("language fr").expect(&out);
+    assert!(english.contains("Pay him") && french.contains("Le payer"), "{out}");
+    assert_says(&played(&desk, "play deck.yaml --load at.json", ""), "Le payer");
+    assert_says(&played(&desk, "play deck.yaml --load at.json --language en", ""), "Pay him");
+    let out = played(&desk, "play deck.yaml --language fr", "ferry\n");
+    assert_says(&out, "Il regarde vos 3 pièces.");
 }

@@ -36,6 +36,12 @@ impl Line {
     pub(super) fn key(&self) -> (&str, &str) {
         (&self.id, self.source.trim())
     }
+
+    /// Stray spaces around a translation are no part of it, unless the line has such spaces too.
+    pub(super) fn trimmed<'t>(&self, translation: &'t str) -> &'t str {
+        let is_padded = self.source.trim_ascii().len() < self.source.len();
+        if is_padded { translation } else { translation.trim_ascii() }
+    }
 }
 
 impl Entry {
@@ -53,7 +59,15 @@ impl Entry {
         let was = self.was.as_ref().filter(|_| self.is_marked).unwrap_or(&self.source);
         let is_marked = (self.is_marked || self.key() != line.key()) && !self.is_blank();
         let was = (is_marked && was.trim() != line.source.trim()).then(|| was.clone());
-        Self { id: line.id.clone(), source: line.source.clone(), was, is_marked, ..self.clone() }
+        let text = line.trimmed(&self.text).into();
+        Self {
+            id: line.id.clone(),
+            source: line.source.clone(),
+            text,
+            was,
+            is_marked,
+            ..self.clone()
+        }
     }
 }
 

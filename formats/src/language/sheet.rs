@@ -48,6 +48,15 @@ pub(super) fn read(file: Source<'_>) -> Read<Catalog> {
     let mut entries = Vec::new();
     for row in rows {
         let mut row = row?;
+        // It was meant to enclose the cell, and a player would read it.
+        let is_astray = |cell: &&Cell| {
+            let written = &file.text[cell.span.start as usize..cell.span.end as usize];
+            written.starts_with(' ') && written.trim_start().starts_with('"')
+        };
+        if let Some(cell) = row.iter().find(is_astray) {
+            let hint = "remove it: a quote encloses a cell only straight after the separator";
+            return fault(cell.span, "a space stands before this cell's quote", hint);
+        }
         if let Some(extra) = row.iter().skip(names.len()).find(|cell| !cell.is_blank()) {
             return fault(extra.span, "this cell stands under no column", QUOTES);
         }

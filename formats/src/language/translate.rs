@@ -25,9 +25,7 @@ impl Script {
         let mut translation = Translation { code: code.into(), ..Translation::default() };
         for line in &self.lines {
             let Some(entry) = current.get(&line.key()) else { continue };
-            // Stray spaces around a cell are no part of it, unless the deck's line has such spaces.
-            let is_padded = line.source.trim_ascii().len() < line.source.len();
-            let words = if is_padded { &entry.text } else { entry.text.trim_ascii() };
+            let words = line.trimmed(&entry.text);
             if line.texts.is_empty() {
                 translation.names.insert(line.stem.as_str().into(), words.into());
                 continue;
