@@ -6,4 +6,5 @@ mod decks;
 mod index;
 mod saves;
 mod seam;
+mod stories;
 mod verdicts;

@@ -244,7 +244,9 @@ impl Save {
             steps: SavedSteps::of(deck, memory),
             checkpoint: state.checkpoint.as_ref().and_then(|then| {
                 let point = story.checkpoints[then.point as usize].card?;
-                Some((card(point), Box::new(Self::of(deck, &then.state, &then.memory))))
+                // A retry never takes the language back.
+                let then = Self { language: None, ..Self::of(deck, &then.state, &then.memory) };
+                Some((card(point), Box::new(then)))
             }),
         }
     }
