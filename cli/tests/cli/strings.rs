@@ -318,3 +318,14 @@ fn a_player_changes_language_in_mid_card_and_a_save_keeps_it() {
     let out = played(&desk, "play deck.yaml --language fr", "ferry\n");
     assert_says(&out, "Il regarde vos 3 pièces.");
 }
+
+#[test]
+fn the_lighthouse_is_all_in_french() {
+    let ran = in_repository("strings decks/the-lighthouse --deny missing,stale,left-over --json");
+    assert_eq!(ran.err, "");
+    let listed = ran.json();
+    let lines = ids(&listed["lines"]).len();
+    assert!(lines > 80);
+    assert_eq!(listed["languages"][0]["code"], "fr");
+    assert_eq!(listed["languages"][0]["translated"], lines);
+}
