@@ -58,15 +58,18 @@ Examples:
   storydeck draw story.yaml --set place=market --played intro --all --text
   storydeck draw story.yaml --why smuggler   say what keeps that card out of the hand")]
     Draw(DrawArgs),
+
+    /// Write a deck as YAML or as a spreadsheet, and say what could not be carried over
+    Convert(crate::convert::ConvertArgs),
 }
 
 /// What every command takes.
 #[derive(Debug, Args)]
 pub struct Common {
-    /// A YAML or JSON file, a folder of them, or a Dendry project
+    /// A YAML or JSON file or a spreadsheet, a folder of them, or a Dendry project
     pub deck: PathBuf,
 
-    /// Read this YAML or JSON file too, such as the expectations of an imported story
+    /// Read this file too, such as the expectations of an imported story
     #[arg(long, value_name = "FILE")]
     pub with: Option<PathBuf>,
 

@@ -2,6 +2,7 @@
 
 mod args;
 mod check;
+mod convert;
 mod exit;
 mod graph;
 mod play;
@@ -33,6 +34,7 @@ fn main() -> ExitCode {
         Command::Replay(args) => replay::run(&args),
         Command::Graph(args) => graph::run(&args),
         Command::Strings(args) => strings::run(&args),
+        Command::Convert(args) => convert::run(&args),
         Command::Draw(args) => draw(&args),
     };
     ExitCode::from(done.unwrap_or_else(Refusal::report) as u8)

@@ -1,6 +1,7 @@
 //! Turns a file's bytes into text, however its editor saved it.
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use storydeck_engine::{Diagnostic, Span};
 
 const NO_BREAK_SPACE: char = '\u{a0}';
 
@@ -24,6 +25,16 @@ pub(crate) fn decode(bytes: Vec<u8>) -> Decoded {
         text = text.replace("\r\n", "\n").replace('\r', "\n");
     }
     Decoded { text, guessed }
+}
+
+/// For the first character that was guessed.
+pub(crate) fn guess_warning(span: Span) -> Diagnostic {
+    Diagnostic::warning(
+        "encoding",
+        span,
+        "this file is not in UTF-8, so it was read as Windows-1252",
+        "check that letters such as this one look right, and save the file as UTF-8",
+    )
 }
 
 /// Without a mark, UTF-16 shows in the zero that it pairs with each ASCII character.

@@ -12,7 +12,7 @@ use crate::Source;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How many rows may stand above the header.
-const MAX_ABOVE: usize = 50;
+pub(crate) const MAX_ABOVE: usize = 50;
 /// The hint for a row that has fallen apart.
 pub(crate) const QUOTES: &str = "put the whole cell between quotes and double each quote within it, or save the file from a spreadsheet";
 
@@ -116,7 +116,10 @@ pub(crate) fn write_row<'a>(
 ) {
     for (at, cell) in cells.into_iter().enumerate() {
         file.extend((at > 0).then_some(char::from(separator)));
-        let cell = format!("{}{cell}", if is_live(cell) { "'" } else { "" });
+        let is_number = cell.strip_prefix('-').is_some_and(|digits| {
+            digits.starts_with(|c: char| c.is_ascii_digit()) && digits.parse::<f64>().is_ok()
+        });
+        let cell = format!("{}{cell}", if is_live(cell) && !is_number { "'" } else { "" });
         // A spreadsheet may split at any separator, whichever one the file uses.
         let splits = cell.bytes().any(|it| SEPARATORS.contains(&it) || b"\"\r\n".contains(&it));
         *file += &if splits { quoted(&cell) } else { cell };

@@ -47,6 +47,13 @@ impl LoadError {
         Self { unplaced: None, diagnostics, sources }
     }
 
+    /// One fault, whose span is into `text`.
+    pub(crate) fn in_text(path: &std::path::Path, text: &str, fault: Diagnostic) -> Self {
+        let mut sources = Sources::default();
+        sources.add(path.to_owned(), text.into());
+        Self::new(vec![fault], sources)
+    }
+
     pub(crate) fn unplaced(message: impl Into<String>, hint: impl Into<String>) -> Self {
         let unplaced = Some((message.into(), hint.into()));
         Self { unplaced, diagnostics: Vec::new(), sources: Sources::default() }

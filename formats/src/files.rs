@@ -16,8 +16,9 @@ use crate::tree::Syntax;
 /// Lists the files that storydeck wrote into the folder that holds it, one a line.
 pub const MANIFEST: &str = ".storydeck-out";
 const BESIDE: [&str; 3] = ["storydeck.yaml", "storydeck.yml", "storydeck.json"];
-const NOT_READ: [&str; 7] = ["tw", "twee", "html", "csv", "tsv", "xlsx", "ods"];
-const ACCEPTED: &str = "a deck is a .yaml or .json file, a folder of them, or a Dendry project";
+const NOT_READ: [&str; 3] = ["tw", "twee", "html"];
+const ACCEPTED: &str =
+    "a deck is a .yaml, .json, .csv, .xlsx or .ods file, a folder of them, or a Dendry project";
 
 /// What a path turned out to be.
 pub(crate) enum Found {
@@ -37,6 +38,10 @@ pub(crate) fn find(path: &Path) -> Result<Found, LoadError> {
         "dry" => Err(LoadError::unplaced(
             format!("`{name}` is only one file of a Dendry project"),
             "name the project's folder, which holds `info.dry` or `source/info.dry`",
+        )),
+        old @ ("xls" | "xlsb" | "numbers" | "fods" | "gsheet") => Err(LoadError::unplaced(
+            format!("`{name}` is a .{old} spreadsheet, which storydeck does not read"),
+            "save or export it as .xlsx, .ods or .csv",
         )),
         _ if is_translation(path) => Err(LoadError::unplaced(
             format!("`{name}` is a translation, not a deck"),
@@ -63,10 +68,14 @@ fn folder(path: &Path) -> Result<Found, LoadError> {
     let is_deck = |file: &PathBuf| !begins_as_output(file) && !is_translation(file);
     let files: Vec<_> = files.into_iter().filter(is_deck).collect();
     if files.is_empty() {
-        let message = format!("the folder `{}` holds no deck files", path.display());
-        return Err(LoadError::unplaced(message, format!("{ACCEPTED} with an `info.dry`")));
+        return Err(no_deck_files(path));
     }
     Ok(Found::Folder(files))
+}
+
+pub(crate) fn no_deck_files(folder: &Path) -> LoadError {
+    let message = format!("the folder `{}` holds no deck files", folder.display());
+    LoadError::unplaced(message, format!("{ACCEPTED} with an `info.dry`"))
 }
 
 fn dendry(root: &Path) -> Result<Found, LoadError> {
@@ -91,7 +100,7 @@ pub(crate) fn extra(path: &Path) -> Result<PathBuf, LoadError> {
         Err(error) if !path.is_dir() => Err(error),
         _ => Err(LoadError::unplaced(
             format!("`{}` cannot be added to a deck", path.display()),
-            "name one .yaml or .json file",
+            "name one .yaml or .json file, or a spreadsheet",
         )),
     }
 }
@@ -228,6 +237,7 @@ pub(crate) fn syntax(path: &Path) -> Syntax {
     match extension(path).as_str() {
         "yaml" | "yml" => Syntax::Yaml,
         "json" => Syntax::Json,
+        "csv" | "tsv" | "xlsx" | "xlsm" | "ods" => Syntax::Sheet,
         _ => Syntax::Unknown,
     }
 }
@@ -236,8 +246,10 @@ pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
+/// Excel keeps `~$cards.xlsx` beside a workbook that is open.
 fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    name.starts_with(b".") || name.starts_with(b"~$")
 }
 
 fn parent(path: &Path) -> &Path {

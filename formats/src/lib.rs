@@ -13,6 +13,7 @@
 //! # Ok::<(), storydeck_formats::LoadError>(())
 //! ```
 
+mod convert;
 mod decode;
 mod delimited;
 mod dendry;
@@ -25,6 +26,7 @@ mod load;
 mod native;
 mod printable;
 mod render;
+mod sheet;
 mod sources;
 mod tree;
 
@@ -35,6 +37,7 @@ pub use sources::{Location, Sources};
 /// What storydeck's other crates share with the readers. It is no part of the promised API.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::convert::{Converted, convert};
     pub use crate::files::{MANIFEST, outputs};
     pub use crate::language::{
         Catalog, Entry, Format, Line, Merged, Script, Standing, Translated, code_fault,
@@ -53,4 +56,6 @@ pub(crate) struct Source<'a> {
     pub(crate) path: &'a std::path::Path,
     /// Its text, with no byte-order mark. Line ends are `\n` or `\r\n`.
     pub(crate) text: &'a str,
+    /// Set if the text was made from a table of a spreadsheet.
+    pub(crate) sheet: Option<&'a sheet::Sheet>,
 }

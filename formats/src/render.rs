@@ -84,9 +84,10 @@ fn excerpt(
     let snippet = Snippet::source(text).path(&file).line_start(location.line);
     // The renderer counts columns in what it is given, which may be only part of the line.
     let origin = |column| format!("{file}:{}:{column}\n", location.line);
+    let cell = location.cell.as_ref().map(|cell| format!("{file}:{}\n", tidy(cell)));
     render(Some(snippet.annotation(kind.span(mark)).into())).replacen(
         &origin(column_when_cut),
-        &origin(location.column),
+        &cell.unwrap_or_else(|| origin(location.column)),
         1,
     )
 }

@@ -11,6 +11,7 @@ use storydeck_engine::{Deck, Diagnostic, Span};
 
 use crate::Source;
 use crate::printable::printable;
+use crate::sheet::Sheet;
 
 /// The files that a deck was read from.
 #[derive(Clone, Default)]
@@ -18,16 +19,18 @@ pub struct Sources {
     files: Vec<File>,
 }
 
-/// A place in a file. It is displayed as `file:line`.
+/// A place in a file. It is displayed as `file:line`, or in a spreadsheet as `file:cell`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Location {
     /// The file's path, beginning with the path that the deck was loaded by.
     pub file: String,
-    /// The line, counted from 1.
+    /// The line, or the row of a workbook, counted from 1.
     pub line: usize,
-    /// The character within the line, counted from 1.
+    /// The character within the line, or the column of a spreadsheet, counted from 1.
     pub column: usize,
+    /// In a spreadsheet, the cell: `D7`, or in a workbook `cards!D7`.
+    pub cell: Option<String>,
 }
 
 impl Sources {
@@ -35,9 +38,14 @@ impl Sources {
     pub fn locate(&self, span: Span) -> Option<Location> {
         let file = self.file(span)?;
         let at = file.text.floor_char_boundary(span.start as usize);
+        let path = file.path.display().to_string();
+        if let Some((cell, name)) = file.sheet.as_ref().map(|sheet| sheet.cell_at(at)) {
+            let (line, column) = (cell.line as usize + 1, cell.column as usize + 1);
+            return Some(Location { file: path, line, column, cell: Some(name) });
+        }
         let (line, bytes) = file.line_at(at);
         let column = file.chars_before(at) - file.chars_before(bytes.start) + 1;
-        Some(Location { file: file.path.display().to_string(), line, column })
+        Some(Location { file: path, line, column, cell: None })
     }
 
     /// A fault as a person reads it: the message, the file and line, the marked source and the
@@ -66,15 +74,20 @@ impl Sources {
 
     /// Adds a file, and gives the number that its spans carry.
     pub(crate) fn add(&mut self, path: PathBuf, text: String) -> u32 {
-        self.files.push(File { path, text, index: OnceLock::new() });
+        self.files.push(File { path, text, sheet: None, index: OnceLock::new() });
         self.files.len() as u32 - 1
     }
 
+    pub(crate) fn add_sheet(&mut self, path: PathBuf, text: String, sheet: Sheet) {
+        self.files.push(File { path, text, sheet: Some(sheet), index: OnceLock::new() });
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = Source<'_>> {
-        (0..).zip(&self.files).map(|(number, File { path, text, .. })| Source {
+        (0..).zip(&self.files).map(|(number, File { path, text, sheet, .. })| Source {
             number,
             path,
             text,
+            sheet: sheet.as_ref(),
         })
     }
 
@@ -101,7 +114,10 @@ impl fmt::Debug for Sources {
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", printable(&self.file), self.line)
+        match &self.cell {
+            Some(cell) => write!(f, "{}:{}", printable(&self.file), printable(cell)),
+            None => write!(f, "{}:{}", printable(&self.file), self.line),
+        }
     }
 }
 
@@ -109,6 +125,7 @@ impl fmt::Display for Location {
 struct File {
     path: PathBuf,
     text: String,
+    sheet: Option<Sheet>,
     /// Built on first use, since most loads never ask where anything is.
     index: OnceLock<Index>,
 }

@@ -30,7 +30,7 @@ use storydeck_sim::Results;
 pub use check::{Baseline, CheckCall, CheckError, CheckReport, Denied, Format};
 pub use draw::Draw;
 pub use graph::{DeckGraph, GroupBy, NotOnGraph};
-pub use out::{OutFolder, RouteFolder};
+pub use out::{OutFolder, RouteFolder, write_whole};
 pub use page::Page;
 #[doc(hidden)]
 pub use play::{Menu, MenuItem, PlayView, write_played};

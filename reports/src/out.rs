@@ -151,6 +151,15 @@ pub(crate) fn probe(path: &Path) -> Result<(), ReportError> {
     hidden_file(folder_of(path)).map(drop).map_err(|error| ReportError::Write(path.into(), error))
 }
 
+/// Makes `bytes` the file at `path`, whole or not at all.
+///
+/// # Errors
+///
+/// When it cannot be written. Any file that was there is left as it was.
+pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), ReportError> {
+    replace(path, |file| io::Write::write_all(file, bytes))
+}
+
 /// Writes one file, whole or not at all.
 pub(crate) fn replace(
     path: &Path,

@@ -12,7 +12,7 @@ fn lowered(root: &str, others: &[(&str, &str)]) -> DeckModel {
     let files = [("info.dry", "title: T\nauthor: A"), ("root.scene.dry", root)];
     let files: Vec<_> = (0..)
         .zip(files.iter().chain(others))
-        .map(|(number, (name, text))| Source { number, path: Path::new(name), text })
+        .map(|(number, (name, text))| Source { number, path: Path::new(name), text, sheet: None })
         .collect();
     let mut faults = Vec::new();
     let model = super::read(&files, &mut faults);

@@ -1,6 +1,8 @@
 //! From a path or some text to a compiled deck.
 
+mod kept;
 mod languages;
+mod sheets;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,11 +11,13 @@ use storydeck_engine::internal::model::DeckModel;
 use storydeck_engine::internal::{compile, compile_as_it_is};
 use storydeck_engine::{Deck, Diagnostic, Severity, Span};
 
-use crate::decode::{Decoded, decode, with_plain_layout};
+use crate::decode::{Decoded, decode, guess_warning, with_plain_layout};
 use crate::files::{self, Found};
 use crate::language::Script;
 use crate::tree::Syntax;
 use crate::{LoadError, Sources, dendry, native};
+use kept::Kept;
+pub(crate) use kept::from_bytes;
 use languages::Wanted;
 pub use languages::script;
 
@@ -26,6 +30,7 @@ pub struct Loaded {
     deck: Deck,
     warnings: Vec<Diagnostic>,
     sources: Sources,
+    kept: Option<Box<Kept>>,
 }
 
 impl Loaded {
@@ -56,7 +61,7 @@ impl Loaded {
     }
 }
 
-/// Loads a YAML or JSON file, a folder of them, or a Dendry project.
+/// Loads a YAML or JSON file or a spreadsheet, a folder of them, or a Dendry project.
 ///
 /// # Errors
 ///
@@ -86,6 +91,7 @@ pub struct Load {
     text: Option<String>,
     extra: Option<PathBuf>,
     as_it_is: bool,
+    keeps_model: bool,
     wanted: Wanted,
 }
 
@@ -93,10 +99,10 @@ impl Load {
     /// Loads what [`load`] would.
     pub fn new(path: impl AsRef<Path>) -> Self {
         let (path, wanted) = (path.as_ref().to_owned(), Wanted::default());
-        Self { path, text: None, extra: None, as_it_is: false, wanted }
+        Self { path, text: None, extra: None, as_it_is: false, keeps_model: false, wanted }
     }
 
-    /// Loads a deck from text: JSON if `name` ends in `.json`, and otherwise YAML. No file that it
+    /// Loads a deck from text: JSON or CSV if `name` ends so, and otherwise YAML. No file that it
     /// names is read, so give its translations with [`language_text`](Self::language_text).
     pub fn text(name: &str, text: &str) -> Self {
         Self { text: Some(text.into()), ..Self::new(name) }
@@ -125,8 +131,13 @@ impl Load {
     }
 
     fn with_script(&self) -> Result<(Loaded, Script), LoadError> {
-        let set =
-            |loader| Loader { as_it_is: self.as_it_is, wanted: self.wanted.clone(), ..loader };
+        let set = |loader| Loader {
+            as_it_is: self.as_it_is,
+            keeps_model: self.keeps_model,
+            wanted: self.wanted.clone(),
+            asked: [&self.path].into_iter().chain(&self.extra).cloned().collect(),
+            ..loader
+        };
         let read = |paths, stories| set(Loader::default()).read(paths, stories);
         let extra = self.extra.as_deref().map(files::extra).transpose()?;
         if let Some(text) = &self.text {
@@ -182,6 +193,11 @@ pub(crate) struct Loader {
     as_it_is: bool,
     /// The deck was given as text.
     is_text: bool,
+    keeps_model: bool,
+    /// The deck is no imported story.
+    is_native: bool,
+    /// The deck's own path, and that of any file named along with it.
+    asked: Vec<PathBuf>,
     wanted: Wanted,
 }
 
@@ -211,7 +227,7 @@ impl Loader {
         if text.len() as u64 > MAX_BYTES {
             return Err(too_large(name));
         }
-        let mut loader = Self { is_text: true, ..Self::default() };
+        let mut loader = Self { is_text: true, asked: vec![name.into()], ..Self::default() };
         loader.add(name.into(), text.into(), Some(syntax))?;
         Ok(loader)
     }
@@ -222,6 +238,9 @@ impl Loader {
         bytes: Vec<u8>,
         syntax: Option<Syntax>,
     ) -> Result<(), LoadError> {
+        if syntax == Some(Syntax::Sheet) {
+            return self.add_sheets(&path, bytes);
+        }
         let Decoded { mut text, guessed } = decode(bytes);
         if text.contains('\0') {
             return Err(LoadError::unplaced(
@@ -235,14 +254,7 @@ impl Loader {
         let guessed = guessed.map(|c| text.find(c).map_or(0..0, |at| at..at + c.len_utf8()));
         let source = self.sources.add(path, text);
         self.syntaxes.extend(syntax);
-        self.diagnostics.extend(guessed.map(|bytes| {
-            Diagnostic::warning(
-                "encoding",
-                Span::new(source, bytes),
-                "this file is not in UTF-8, so it was read as Windows-1252",
-                "check that letters such as this one look right, and save the file as UTF-8",
-            )
-        }));
+        self.diagnostics.extend(guessed.map(|bytes| guess_warning(Span::new(source, bytes))));
         Ok(())
     }
 
@@ -255,7 +267,11 @@ impl Loader {
     }
 
     fn native(mut self) -> Result<(Loaded, Script), LoadError> {
+        self.is_native = true;
         let files: Vec<_> = self.sources.iter().zip(self.syntaxes.iter().copied()).collect();
+        if let ([], Some(folder)) = (&files[..], self.asked.first()) {
+            return Err(files::no_deck_files(folder));
+        }
         let read = native::read(&files, self.wanted.is_anything(), &mut self.diagnostics);
         let (mut model, mut script) = read.unzip();
         if let Some((model, script)) = model.as_mut().zip(script.as_mut()) {
@@ -277,6 +293,7 @@ impl Loader {
 
     /// Compiles even a faulty model, so that all its errors are found in one go.
     fn finish(self, model: Option<DeckModel>) -> Result<Loaded, LoadError> {
+        let kept = model.as_ref().filter(|_| self.keeps_model).map(|model| self.keep(model));
         let Self { sources, mut diagnostics, as_it_is, .. } = self;
         let compile = if as_it_is { compile_as_it_is } else { compile };
         let (deck, found) = model.map(compile).unwrap_or_default();
@@ -289,7 +306,7 @@ impl Loader {
         };
         match deck {
             Some(deck) if !diagnostics.iter().any(refuses) => {
-                Ok(Loaded { deck, warnings: diagnostics, sources })
+                Ok(Loaded { deck, warnings: diagnostics, sources, kept })
             }
             _ => Err(LoadError::new(diagnostics, sources)),
         }
@@ -301,9 +318,7 @@ fn order(fault: &Diagnostic) -> (Span, Severity, &str) {
 }
 
 fn too_large(path: &Path) -> LoadError {
-    let mut sources = Sources::default();
-    let span = Span::new(sources.add(path.to_owned(), String::new()), 0..0);
     let message = "this file takes the deck past 1 GB, the most that storydeck reads";
     let hint = "check that it belongs to the deck, and keep large `data` in the game's own files";
-    LoadError::new(vec![Diagnostic::error("limit", span, message, hint)], sources)
+    LoadError::in_text(path, "", Diagnostic::error("limit", Span::default(), message, hint))
 }

@@ -68,7 +68,9 @@ impl Reader<'_> {
             _ if node.is_null() => {}
             _ => {
                 let text = node.text().unwrap_or_default();
-                steps.extend(self.parsed(node, text, parse_effects).unwrap_or_default());
+                let effects = self.parsed(node, text, parse_effects).unwrap_or_default();
+                self.mentions.iter_mut().for_each(|mentions| mentions.effects(&effects));
+                steps.extend(effects);
             }
         }
     }

@@ -11,7 +11,9 @@ mod commands;
 mod data;
 mod expect;
 mod fields;
+mod inferred;
 mod keys;
+mod known;
 mod languages;
 mod pacing;
 mod piles;
@@ -32,6 +34,8 @@ use crate::Source;
 use crate::language::Script;
 use crate::tree::{self, Allowance, Entry, Node, Shape, Syntax};
 pub(crate) use typed::{Binder, Bindings};
+
+pub(crate) use known::Known;
 
 const MAX_CARDS: usize = 4_000_000;
 const MAIN_PILE: &str = "main";
@@ -73,8 +77,10 @@ fn read_as<'a>(
     let mut aliases = Allowance::for_bytes(files.iter().map(|(file, _)| file.text.len()).sum());
     let mut reader = Reader { is_beside, ..Reader::new(files.first()?.0, diagnostics) };
     reader.script.keeps_texts = keeps_texts;
+    reader.mentions = files.iter().any(|(file, _)| file.sheet.is_some()).then(Default::default);
     for &(source, syntax) in files {
         reader.source = source;
+        reader.is_whole &= source.sheet.is_none_or(|sheet| sheet.document.is_some());
         match tree::parse(source, syntax, &mut aliases) {
             Ok(documents) if is_output(&documents, syntax) => {
                 if files.len() == 1 {
@@ -120,6 +126,8 @@ struct Reader<'a> {
     nameless: usize,
     typed: typed::Typed<'a>,
     script: Script,
+    /// Kept for a deck with a spreadsheet, which need not declare its names.
+    mentions: Option<inferred::Mentions>,
 }
 
 impl<'a> Reader<'a> {
@@ -138,6 +146,7 @@ impl<'a> Reader<'a> {
             nameless: 0,
             typed: typed::Typed::default(),
             script: Script::default(),
+            mentions: None,
         }
     }
 
@@ -266,6 +275,7 @@ impl<'a> Reader<'a> {
         }
         let mut model = self.model;
         self.script.binder = self.typed.into_binder();
+        self.mentions.inspect(|mentions| mentions.declare(&mut model, self.diagnostics));
         self.script.title = self.title.as_ref().map(|(_, span)| *span).unwrap_or_default();
         model.title = self.title.map(|(title, _)| title);
         model.patience = self.patience.map(|(patience, _)| patience);

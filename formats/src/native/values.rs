@@ -160,7 +160,9 @@ impl Reader<'_> {
                 self.not_finite(node);
                 None
             }
-            None => self.parsed(node, text, parse_expr),
+            None => self.parsed(node, text, parse_expr).inspect(|expr| {
+                self.mentions.iter_mut().for_each(|mentions| mentions.expr(expr));
+            }),
         }
     }
 
@@ -225,6 +227,7 @@ impl Reader<'_> {
         } else {
             Text::plain(text)
         };
+        self.mentions.iter_mut().for_each(|mentions| mentions.text(&parts));
         Some(self.line(node, text, parts))
     }
 

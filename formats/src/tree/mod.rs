@@ -28,6 +28,7 @@ type Parsed<T> = Result<T, Box<Diagnostic>>;
 pub(crate) enum Syntax {
     Yaml,
     Json,
+    Sheet,
     Unknown,
 }
 
@@ -37,6 +38,9 @@ pub(crate) fn parse<'a>(
     syntax: Syntax,
     aliases: &mut Allowance,
 ) -> Parsed<Vec<Node<'a>>> {
+    if let Some(sheet) = source.sheet {
+        return Ok(Vec::from_iter(sheet.document.clone()));
+    }
     documents(source, syntax, aliases).map_err(|fault| leftover(source).unwrap_or(fault))
 }
 
@@ -123,7 +127,7 @@ pub(crate) enum Style {
 }
 
 impl<'a> Node<'a> {
-    fn new(bytes: Range<usize>, shape: Shape<'a>) -> Self {
+    pub(crate) fn new(bytes: Range<usize>, shape: Shape<'a>) -> Self {
         Self { start: bytes.start as u32, end: bytes.end as u32, shape }
     }
 
@@ -135,6 +139,18 @@ impl<'a> Node<'a> {
             _ => Shape::Decoded(style, text.into()),
         };
         Self::new(bytes, shape)
+    }
+
+    /// A copy that owns its text, and stands `by` bytes further on.
+    pub(crate) fn moved(&self, by: usize) -> Node<'static> {
+        let entry = |it: &Entry| Entry { key: it.key.moved(by), value: it.value.moved(by) };
+        let shape = match &self.shape {
+            Shape::Written(style, text) => Shape::Decoded(*style, (*text).into()),
+            Shape::Decoded(style, text) => Shape::Decoded(*style, text.clone()),
+            Shape::List(items) => Shape::List(items.iter().map(|item| item.moved(by)).collect()),
+            Shape::Map(entries) => Shape::Map(entries.iter().map(entry).collect()),
+        };
+        Node::new(self.start as usize + by..self.end as usize + by, shape)
     }
 
     pub(crate) fn bytes(&self) -> Range<usize> {

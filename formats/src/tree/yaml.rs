@@ -38,6 +38,10 @@ pub(super) fn parse<'a>(source: Source<'a>, aliases: &mut Allowance) -> Parsed<V
 pub(crate) struct Allowance(usize);
 
 impl Allowance {
+    pub(crate) fn of(nodes: usize) -> Self {
+        Self(nodes)
+    }
+
     /// Enough for every card to merge a template, but not for aliases that multiply each other.
     pub(crate) fn for_bytes(bytes: usize) -> Self {
         Self(bytes.saturating_mul(4).saturating_add(2_000_000).min(50_000_000))

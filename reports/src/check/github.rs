@@ -21,7 +21,7 @@ pub(super) fn write(sheet: &Sheet<'_>, to: &mut impl Write) -> io::Result<()> {
             entry.place.line,
             entry.place.column,
             property(&entry.name),
-            entry.text(data).replace('\n', "%0A"),
+            entry.placed_text(data).replace('\n', "%0A"),
         )?;
     }
     if let Some(stale) = &sheet.stale {

@@ -43,8 +43,12 @@ pub(super) fn write(sheet: &Sheet<'_>, to: &mut impl Write) -> io::Result<()> {
 }
 
 fn finding(entry: &Entry, failure: &str, to: &mut impl Write) -> io::Result<()> {
-    let text =
-        format!("{}:{}: {}", xml(&entry.place.portable()), entry.place.line, entry.text(xml));
+    let text = format!(
+        "{}:{}: {}",
+        xml(&entry.place.portable()),
+        xml(&entry.place.within()),
+        entry.text(xml)
+    );
     let body = match entry.status.excuse() {
         Some(excuse) => format!(r#"<skipped message="{}"/>"#, xml(&excuse)),
         None if entry.status == Status::Fails => format!(

@@ -50,7 +50,7 @@ pub(super) fn write(sheet: &Sheet<'_>, to: &mut impl Write) -> io::Result<()> {
 
 /// A label begins every line, so that no writer's text can begin a block.
 fn finding(entry: &Entry, to: &mut impl Write) -> io::Result<()> {
-    let place = code(&format!("{}:{}", entry.place.portable(), entry.place.line));
+    let place = code(&format!("{}:{}", entry.place.portable(), entry.place.within()));
     let (level, name) = (entry.level.name(), code(&entry.name));
     writeln!(to, "- **{level}** {name} at {place}: {}", prose(&entry.message))?;
     if let Some(excuse) = entry.status.excuse() {

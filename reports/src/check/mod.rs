@@ -86,6 +86,8 @@ struct Place {
     file: String,
     line: usize,
     column: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cell: Option<String>,
 }
 
 impl<'a> CheckReport<'a> {
@@ -132,8 +134,8 @@ impl Place {
     /// What has no place of its own stands at the top of the deck.
     fn of(span: Option<Span>, sources: &Sources, deck: &str) -> Self {
         match span.and_then(|span| sources.locate(span)) {
-            Some(at) => Self { file: at.file, line: at.line, column: at.column },
-            None => Self { file: deck.into(), line: 1, column: 1 },
+            Some(at) => Self { file: at.file, line: at.line, column: at.column, cell: at.cell },
+            None => Self { file: deck.into(), line: 1, column: 1, cell: None },
         }
     }
 }

@@ -66,6 +66,9 @@ pub(super) const NAMES: &[(&str, &str)] = &[
     ("remembered-late", "A lesson's flag is tested before a game has set it."),
     ("repeated-choice", "Two choice beats share an id, and so one pick."),
     ("unknown-speaker", "A line's speaker is not declared, and is spelt like one that is."),
+    ("odd-row", "A row of a spreadsheet may not be read as it was meant."),
+    ("unknown-column", "A column of a spreadsheet is not read as a key."),
+    ("unread-sheet", "A sheet that may be part of the deck is not read."),
 ];
 
 /// `code`, or `code/cause`.

@@ -73,7 +73,7 @@ fn result(entry: &Entry, rule: usize) -> Value {
         "ruleId": entry.name,
         "ruleIndex": rule,
         "level": entry.weight().name(),
-        "message": {"text": entry.text(plain)},
+        "message": {"text": entry.placed_text(plain)},
         "locations": [{"physicalLocation": {
             "artifactLocation": {"uri": uri(&entry.place.portable())},
             "region": {"startLine": entry.place.line, "startColumn": entry.place.column},

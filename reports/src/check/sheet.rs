@@ -164,9 +164,20 @@ impl Entry {
             self.details.iter().map(|(label, text)| format!("\n{label}: {}", clean(text)));
         clean(&self.message) + &details.collect::<String>()
     }
+
+    /// The same with any cell, for a service that knows only lines.
+    pub(super) fn placed_text(&self, clean: impl Fn(&str) -> String) -> String {
+        let cell = self.place.cell.as_ref().map(|cell| format!("\nCell: {}", clean(cell)));
+        self.text(clean) + &cell.unwrap_or_default()
+    }
 }
 
 impl Place {
+    /// The line, or the cell of a spreadsheet.
+    pub(super) fn within(&self) -> String {
+        self.cell.clone().unwrap_or_else(|| self.line.to_string())
+    }
+
     /// The path as a service wants it: from the working folder where it can be, and with `/`.
     pub(super) fn portable(&self) -> String {
         let path = std::path::Path::new(&self.file);

@@ -133,6 +133,14 @@ pub(super) fn qualities(
             {
                 return None;
             }
+            // A reader that inferred the quality has said so already.
+            (true, false)
+                if faults
+                    .iter()
+                    .any(|it| it.code == "never-written" && it.span == quality.span) =>
+            {
+                return None;
+            }
             // A spawn point is known by its name alone.
             (true, false)
                 if is_tested[slot as usize] && !roots.contains_key(&Root::NeverWritten(slot)) =>
