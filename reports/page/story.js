@@ -79,7 +79,7 @@ export function chapters(sims, player) {
   const assumed = objectives.filter((it) => it.assumed).flatMap((it, at) => [at > 0 && ", ", code(it.id)]);
   const sentence = lead(
     `${capital(playerName(who))} finishes the last chapter in ${percent(all[all.length - 1].finished.runs / runs)} of runs.`,
-    lost(hardest) > 0 && say`Most of the rest stop in ${code(hardest.id)} (${percent(lost(hardest) / runs)} of runs).`,
+    lost(hardest) > 0 && say`The rest stop most often in ${code(hardest.id)} (${percent(lost(hardest) / runs)} of runs).`,
     all.length > 1 && longest.minutes && say`The longest is ${code(longest.id)}, at ${number(longest.minutes.mean)} minutes on average.`,
     assumed.length > 0 && say`Nothing in the deck advances ${assumed}, so a gain of 1 a turn is assumed.`,
   );

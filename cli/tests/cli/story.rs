@@ -155,6 +155,7 @@ fn players_with_a_purpose_do_better_in_a_story() {
     assert!(sunk(&sim) < 40 && sunk(&sim["others"][0]) < 40, "{}", sim["endings"]);
     assert_eq!(sunk(&sim["others"][1]), 4000);
     assert_eq!(sim["others"][2]["outcomes"]["ended"], 4000);
+    assert_says(&deck(CLIMB).sim("--runs 1 --player seeker:twa").exits(2).err, "`seeker:two`");
 }
 
 #[test]

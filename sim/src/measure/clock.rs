@@ -1,5 +1,6 @@
 //! Play time: the minutes that cards state, and otherwise the time to read what is shown.
 
+use std::collections::BTreeMap;
 use std::ops::AddAssign;
 use std::sync::Arc;
 
@@ -60,8 +61,8 @@ pub(super) struct Durations {
     steps: Vec<u64>,
     /// By exit: the time of a lesson that it passes by, as already known.
     spared: Vec<u64>,
-    /// By checkpoint: a failed try, and whether its card states its minutes.
-    tries: Vec<(u64, bool)>,
+    /// By exit: the time of the try that it begins at a checkpoint.
+    tries: Vec<u64>,
 }
 
 impl Durations {
@@ -85,10 +86,13 @@ impl Durations {
             deck.choices.iter().map(|it| it.label.or_else(|| deck.card(it.leads_to?).title));
         let (titles, labels) = (titles.collect(), labels.map(reading).collect());
         let steps = deck.story.steps.iter().map(|step| step.minutes.map_or(0, ticks)).collect();
-        let tries = deck.story.checkpoints.iter().map(|point| {
-            let is_covered = point.card.is_some_and(|card| stated[card.index()].is_some());
-            (point.minutes.map_or(0, ticks), is_covered)
+        let points = deck.story.checkpoints.iter();
+        let points = BTreeMap::from_iter(points.map(|point| (point.card, point.minutes)));
+        let tries = deck.story.exits.iter().map(|exit| {
+            let card = *deck.names.cards.get(exit.key.strip_suffix("/on")?)?;
+            points.get(&Some(card))?.map(ticks)
         });
+        let tries = tries.map(Option::unwrap_or_default).collect();
         let spared = deck.story.exits.iter().map(|exit| {
             let card = *deck.names.cards.get(exit.key.strip_suffix("/knows_it")?)?;
             let step = step_of(deck, card).filter(|step| is_like(step, "teach"))?;
@@ -96,7 +100,7 @@ impl Durations {
             Some(stated[card.index()].unwrap_or_else(words))
         });
         let spared = spared.map(Option::unwrap_or_default).collect();
-        Self { tries: tries.collect(), spared, texts, titles, labels, stated, steps }
+        Self { tries, spared, texts, titles, labels, stated, steps }
     }
 }
 
@@ -187,11 +191,12 @@ impl Clock {
     pub(super) fn left(&mut self, exit: u32) {
         let ticks = if self.is_covered { &mut self.stated } else { &mut self.estimated };
         *ticks = ticks.saturating_sub(self.durations.spared[exit as usize]);
+        self.stated = self.stated.saturating_add(self.durations.tries[exit as usize]);
     }
 
-    pub(super) fn retried(&mut self, checkpoint: u32) {
-        let (ticks, is_covered) = self.durations.tries[checkpoint as usize];
-        (self.stated, self.is_covered) = (self.stated.saturating_add(ticks), is_covered);
+    /// The card whose `minutes` covered its words has been left.
+    pub(super) fn retried(&mut self) {
+        self.is_covered = false;
     }
 
     /// How long this run has taken so far.

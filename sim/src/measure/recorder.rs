@@ -149,7 +149,7 @@ impl Recorder {
     }
 
     pub(crate) fn retried(&mut self, checkpoint: u32) {
-        self.clock.retried(checkpoint);
+        self.clock.retried();
         self.chronicle.iter_mut().for_each(|it| it.retried(checkpoint));
     }
 
