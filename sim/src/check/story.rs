@@ -119,7 +119,7 @@ impl Diagnosis<'_, '_> {
         Some(Cause::new(
             Root::Alike(format!("led away in {}", card.index())),
             "orphan",
-            "what comes before it always leads away, by `end` or `next`".into(),
+            "what comes before it always leads away, by `end` or `next`, or has no way out".into(),
             "let the story go on from there in some case, or remove what follows",
         ))
     }
@@ -186,6 +186,11 @@ pub(super) fn drop_foregone(uses: &Uses<'_>, findings: &mut Vec<Finding>) {
         it.cause != Some("unmet-objective") || it.allowed.is_some() || !lost.contains(&it.subject)
     });
     findings.iter_mut().for_each(|it| it.consequences.retain(|it| !it.is_implied(uses.deck)));
+    if uses.tables.story.spine.is_some() {
+        // Only the bare end of a chapter stands behind these, so no writing is lost.
+        let is_bare = |it: &Finding| it.code == "unreachable" && it.consequences.is_empty();
+        findings.retain(|it| !is_bare(it) || it.cause == Some("unknown-name"));
+    }
 }
 
 /// A warning for each objective that only the simulator advances, unless the deck leaves it to the game.

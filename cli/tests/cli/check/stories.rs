@@ -130,3 +130,12 @@ cards: [{id: climb, do: scars += 1; progress(top) += 1}]";
     let json = deck(&yaml.replace(", keep: [scars]", "")).check("--json").document();
     assert_eq!(item(&json["beats"], "one/again")["verdict"], "unreachable");
 }
+
+#[test]
+fn a_last_beat_that_ends_the_story_loses_nothing() {
+    let yaml = "
+chapters: [{id: one, beats: [{kind: play, card: finale}]}]
+cards: [{id: finale, pile: none, end: home}]
+endings: [{id: home}]";
+    deck(yaml).check("--deny").exits(0);
+}
