@@ -34,7 +34,7 @@ pub(crate) fn summary(step: &Step) -> (&str, String) {
         Some(Beat::Choice { id, .. }) => return ("asks", id),
         Some(Beat::Objective(it)) => format!("{} waits, at {}", it.id, progress(&it)),
         Some(Beat::Reward { items, .. }) => {
-            joined(items.iter().map(|it| format!("{} × {}", it.resource, number(it.amount))))
+            joined(items.iter().map(|it| format!("{} × {}", it.name, number(it.amount))))
         }
         Some(Beat::Scene { name, args, .. }) if args.is_null() => name,
         Some(Beat::Scene { name, args, .. }) => format!("{name} ({})", data(&args)),
@@ -90,16 +90,22 @@ fn node(to: &mut Screen, step: &Step, indent: usize) {
             && matches!(like, "teach" | "checkpoint")
     };
     let settings = listed(step.fields.iter().filter(|it| !is_words(it) && !is_wiring(it)));
+    let is_heading = |field: &&Field| matches!(&*field.code, "title" | "name");
+    let (headings, texts): (Vec<_>, Vec<_>) =
+        step.fields.iter().filter(|it| is_words(it)).partition(is_heading);
+    for (style, fields) in [(BOLD, headings), (PLAIN, texts)] {
+        fields.iter().for_each(|it| _ = to.flow(indent, indent, &[(style, &words(&it.value))]));
+    }
     if like != "exchange" || !settings.is_empty() {
         let settings = if settings.is_empty() { settings } else { format!(": {settings}") };
         to.flow(indent, indent + 1, &[(DIM, &format!("[{}{settings}]", step.kind.name))]);
     }
-    for field in step.fields.iter().filter(|it| is_words(it)) {
-        let style = if matches!(&*field.code, "title" | "name") { BOLD } else { PLAIN };
-        to.flow(indent, indent, &[(style, &words(&field.value))]);
-    }
     if like == "checkpoint" {
         return tried_line(step).into_iter().for_each(|row| line(to, step, row, indent));
+    }
+
+    if step.kind.id == "teach" {
+        return step.rows.iter().for_each(|row| nudge(to, row, indent + 2));
     }
 
     let role = |row: &Row, name| row.fields.number(step.kind.role(name, Some(&row.repeater))?);
@@ -128,6 +134,19 @@ fn node(to: &mut Screen, step: &Step, indent: usize) {
         let lead = format!("{span} {}:", row.repeater);
         to.flow(indent + 2, indent + 4, &[(DIM, &lead), (PLAIN, &in_brief(step, row))]);
     }
+}
+
+/// What a lesson does for a player who is slow.
+fn nudge(to: &mut Screen, row: &Row, indent: usize) {
+    let when = format!("after {} s,", number(row.fields.number("delay").unwrap_or(0.0)));
+    let speaker =
+        row.fields.speaker("speaker").map_or(String::new(), |it| format!("{}: ", it.name));
+    let what = match (row.fields.text("kind"), row.fields.text("text")) {
+        (Some("pulse"), _) => "a pulse".into(),
+        (Some("line"), Some(text)) => speaker + text,
+        _ => return,
+    };
+    to.flow(indent, indent + 2, &[(DIM, &when), (DIM, &what)]);
 }
 
 /// A checkpoint's line for this try.

@@ -7,6 +7,7 @@ use storydeck_reports::{Menu, MenuItem, PlayView};
 use storydeck_sim::{Beat, Halt, Playtest};
 
 use super::PlayArgs;
+use super::input::echo;
 use super::order::{HELP, Order, guess};
 use crate::exit::{Refusal, print};
 
@@ -106,13 +107,31 @@ impl<'a> Table<'a> {
         } else if line.is_empty() {
             return self.enter();
         }
+        // A choice may be called `look`, and lie some lines ahead.
+        if !self.is_live && self.is_an_id(line) {
+            self.wait_on()?;
+        }
         let menu = Menu::of(&self.play);
         let is_offered = menu.items().iter().any(|item| item.id == line && item.number.is_some());
         let order = match Order::read(line) {
             Some(Ok(order)) if !is_offered => order,
-            Some(Err(form)) if menu.find(line).is_none() => return Err(form.into()),
+            Some(Err(form)) if menu.find(line).is_none() => {
+                echo(line)?;
+                return Err(form.into());
+            }
             _ => return self.pick(line),
         };
+        let needs_a_hand = match order {
+            Order::Discard(_) => true,
+            Order::Report(words) => {
+                self.play.game().tracker().is_none() && !words.contains(char::is_alphabetic)
+            }
+            _ => false,
+        };
+        if needs_a_hand && !self.is_live {
+            self.read_on()?;
+        }
+        echo(line)?;
         match order {
             Order::Quit => return Ok(Next::Quit),
             Order::Help => Ok(print(&view().table(&HELP))?),
@@ -254,22 +273,20 @@ impl<'a> Table<'a> {
         let menu = Menu::of(&self.play);
         let open = menu.items().iter().filter(|item| item.number.is_some()).count();
         let is_number = typed.parse::<i64>().is_ok();
-        let deck = self.loaded.deck();
-        let could_be_a_pick =
-            || is_number || deck.card(typed).is_ok() || deck.choices().any(|it| it.name() == typed);
+        // `yes 1` cannot know when to stop. A script that names a card means to get there.
+        if !self.is_live && is_number && self.play.finish().is_some() {
+            return Ok(Next::TooLate);
+        }
+        echo(typed)?;
         let reason = match (menu.find(typed), self.play.pause()) {
             (Some(item), _) => return self.take(item).map(|()| Next::Line),
-            _ if !could_be_a_pick() => {
+            _ if !is_number && !self.is_an_id(typed) => {
                 let ids = menu.items().iter().map(|item| &*item.id);
                 let next = match guess(typed, ids) {
                     Some(guess) => format!("did you mean `{guess}`?"),
                     None => "`help` lists the commands".into(),
                 };
                 format!("`{typed}` is neither on offer nor a command; {next}")
-            }
-            // `yes 1` cannot know when to stop. A script that names a card means to get there.
-            (_, Pause::Over | Pause::Stuck(_)) if !self.is_live && is_number => {
-                return Ok(Next::TooLate);
             }
             (_, Pause::Over | Pause::Stuck(_)) if !self.is_live => {
                 format!("the run is over, so `{typed}` is not on offer")
@@ -290,6 +307,11 @@ impl<'a> Table<'a> {
             }
         };
         Err(reason.into())
+    }
+
+    fn is_an_id(&self, typed: &str) -> bool {
+        let deck = self.loaded.deck();
+        deck.cards().any(|it| it.name() == typed) || deck.choices().any(|it| it.name() == typed)
     }
 
     fn take(&mut self, item: &MenuItem) -> Done {
@@ -326,9 +348,6 @@ impl<'a> Table<'a> {
     }
 
     fn discard(&mut self, typed: &str) -> Done {
-        if !self.is_live {
-            self.read_on()?;
-        }
         match Menu::of(&self.play).find(typed).map(|item| item.pick) {
             Some(Pick::Card(card)) => self.play.discard(card)?,
             _ => return Err(format!("`{typed}` is not in the hand").into()),

@@ -34,12 +34,6 @@ impl Table<'_> {
     }
 
     pub(super) fn report(&mut self, words: &str) -> Done {
-        if !self.is_live
-            && self.play.game().tracker().is_none()
-            && !words.contains(char::is_alphabetic)
-        {
-            self.read_on()?;
-        }
         let (game, goals) = (self.play.game(), &tables(self.loaded.deck()).story.goals);
         let amount = |word: &str| word.parse::<f64>().ok().filter(|it| it.is_finite());
         let current = || {
@@ -118,6 +112,9 @@ impl Table<'_> {
     pub(super) fn language(&mut self, code: &str) -> Done {
         if code.is_empty() {
             let all: Vec<_> = self.loaded.deck().languages().collect();
+            if all.len() < 2 {
+                return self.note("The deck has no translation.");
+            }
             let now = self.play.game().language();
             return self.note(&format!("This is `{now}`. The deck has {}.", all.join(", ")));
         }

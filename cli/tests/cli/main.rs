@@ -13,6 +13,7 @@ mod graph;
 mod json;
 mod measures;
 mod page;
+mod play;
 mod players;
 mod replay;
 mod settings;

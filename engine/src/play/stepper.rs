@@ -127,8 +127,16 @@ impl Stepper {
         Ok(())
     }
 
-    /// Deals the hand or the choices again from the same dice, which may open a dead end.
+    /// Whether a hand is up although the objective that it was dealt for is met.
+    pub fn has_met_objective(&self) -> bool {
+        matches!(self.pause, Pause::Hand | Pause::Idle | Pause::Stuck(_))
+            && self.driver.0.tracker().is_some_and(|it| it.progress >= it.target)
+    }
+
+    /// Deals the hand or the choices again from the same dice, which may open a dead end. A write
+    /// that has met the objective ends the turn instead, as a card that met it would.
     pub fn refresh<H: Host>(&mut self, host: &mut H) {
+        self.turn.has_played |= self.has_met_objective();
         (self.pause, self.idle) = (Pause::Over, 0);
         self.act(host, |this, host| {
             let Playthrough { deck, state, .. } = &mut this.driver.0;

@@ -89,7 +89,7 @@ impl PlayView {
         let (deck, mut screen) = (tables(game.deck()), self.screen());
         // Notes on the rules stand together, under whatever they follow.
         let (mut was_aside, mut shows_title, mut is_under_title) = (true, false, false);
-        for beat in beats {
+        for beat in in_reading_order(beats) {
             let mut aside = |label: &str, style, words: &str| {
                 if !std::mem::replace(&mut was_aside, true) {
                     screen.end();
@@ -111,17 +111,19 @@ impl PlayView {
                     let room = self.columns.saturating_sub(width(&lead) + width(title) + 2);
                     part.flow(0, 3, &[(BAR, &lead), (BOLD, title), (BAR, &"─".repeat(room))]);
                 }
+                Beat::Text(text) if deck.piles.is_empty() => with_headings(&mut part, text),
                 Beat::Text(text) => _ = part.prose(text, 0),
                 // The tracker stands over the hand.
                 Beat::Step(step) if step.kind.id == "objective" && step.beat().is_some() => {}
                 Beat::Step(step) => steps::show(&mut part, step, 0),
                 Beat::Command(name, args) => {
-                    let words = format!("[The game does {}]", steps::call(name, args));
+                    let words = format!("[A command for the game: {}]", steps::call(name, args));
                     part.flow(0, 1, &[(DIM, &words)]);
                 }
                 Beat::Received(items) => aside("Received", GOOD, &steps::items(items)),
                 Beat::Retried(card) => {
-                    let words = format!("A retry goes back to {}.", checkpoint(game.deck(), *card));
+                    let words =
+                        format!("The try fails. Back to {}.", checkpoint(game.deck(), *card));
                     aside("", DOUBTFUL, &words);
                 }
                 Beat::Discarded(card) => aside("Thrown back:", PLAIN, &deck.card(*card).name),
@@ -156,6 +158,43 @@ impl PlayView {
 
     fn screen(self) -> Screen {
         Screen::within(self.columns)
+    }
+}
+
+/// A card's effects run before its text, but are read after it. A node's title is read once.
+fn in_reading_order(beats: &[Beat]) -> Vec<&Beat> {
+    let mut order: Vec<&Beat> = Vec::new();
+    for beat in beats {
+        match (order.last(), beat) {
+            (Some(Beat::Changed(ChangedBy::Story, _)), Beat::Text(_)) => {
+                order.insert(order.len() - 1, beat);
+            }
+            (Some(Beat::Command(name, _)), Beat::Retried(_)) if name == "retry" => {
+                order.pop();
+                order.push(beat);
+            }
+            (_, Beat::Step(step)) if step.beat().is_none() => {
+                let own = order.iter().rposition(|it| !matches!(it, Beat::Changed(..)));
+                let is_its = |at: &usize| matches!(order[*at], Beat::Title(it) if step.fields.text("title") == Some(it.as_str()));
+                if let Some(at) = own.filter(is_its) {
+                    order.remove(at);
+                }
+                order.push(beat);
+            }
+            _ => order.push(beat),
+        }
+    }
+    order
+}
+
+/// An imported story's text, in which `= ` begins a heading.
+fn with_headings(to: &mut Screen, text: &str) {
+    for line in text.trim().lines() {
+        match line.strip_prefix("= ") {
+            Some(heading) => to.flow(0, 0, &[(BOLD, heading)]),
+            None if line.trim().is_empty() => to.end(),
+            None => to.prose(line, 0),
+        };
     }
 }
 

@@ -19,7 +19,10 @@ impl PlayView {
         if is_turn {
             let turn = format!("Turn {}", whole(game.turn().saturating_add(1)));
             screen.end().flow(0, 0, &[(BAR.bold(), &turn)]);
-            game.tracker().into_iter().for_each(|it| steps::tracker(&mut screen, &it, 0));
+            if let Some(tracker) = game.tracker() {
+                steps::tracker(&mut screen, &tracker, 0);
+                screen.end();
+            }
         } else if !menu.items().is_empty() {
             screen.end();
         }
@@ -92,7 +95,9 @@ fn item(screen: &mut Screen, item: &MenuItem, digits: usize) {
         None => ("-".into(), DIM),
     };
     let label = if item.label.trim().is_empty() { &item.id } else { &item.label };
-    let mut notes = Vec::from_iter((*label != item.id).then(|| item.id.clone()));
+    // An id that is a number would be read as the number of a pick.
+    let shows_id = *label != item.id && item.id.parse::<usize>().is_err();
+    let mut notes = Vec::from_iter(shows_id.then(|| item.id.clone()));
     notes.extend(item.odds.map(|odds| format!("passes {} of the time", percent(odds))));
     notes.extend(item.was_taken.then(|| "taken before".into()));
     let notes = if notes.is_empty() { String::new() } else { format!("({})", notes.join(", ")) };

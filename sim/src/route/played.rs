@@ -130,6 +130,7 @@ pub(crate) fn perform<A: Actor, L: FnMut(Beat) -> ControlFlow<()>>(
         (Move::Force(quality, value, _), _) => {
             stepper.write(*quality, value).map_err(|error| error.to_string())?;
             host.tell_changes_by(ChangedBy::Writer, stepper.driver().state());
+            host.told.has_played |= stepper.has_met_objective();
             stepper.refresh(host);
         }
         (Move::Retry(_), _) if !stepper.retry(host) => {

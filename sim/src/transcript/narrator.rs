@@ -34,7 +34,7 @@ pub(crate) struct Told {
     turn: u32,
     /// The turn has been announced. An opening is not, until something happens in it.
     is_announced: bool,
-    has_played: bool,
+    pub(crate) has_played: bool,
     /// The card that is about to be played, unless it is by a `next`.
     expected: Option<(CardId, PlayedBy)>,
 }
