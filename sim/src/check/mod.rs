@@ -1,6 +1,7 @@
 //! Settles what can be reached and how players get stuck, and shows the evidence.
 
 mod causes;
+mod copies;
 mod diagnose;
 mod fate;
 mod lints;
@@ -151,6 +152,7 @@ impl Check {
         verdicts.retain(|(it, verdict)| !it.is_implied(deck) || verdict.name() == "reached");
         nodes::drop_repeats(&mut findings);
         story::retell(uses, &settled.dead, &mut findings);
+        copies::retell(uses, &settled.dead, &mut findings);
         findings.extend(story::assumed(uses));
         let runs = sample.runs.len() as u64;
         let tried = settled.tried(uses, runs, states);
