@@ -56,7 +56,7 @@ pub(super) const NAMES: &[(&str, &str)] = &[
     ("hyphen", "A hyphen in an imported story may not be read as it was meant."),
     ("left-out", "A card leaves out an entity whose field seems misspelt."),
     ("lone-number", "A number stands alone after `or`."),
-    ("no-effect", "Something in an imported story does nothing."),
+    ("no-effect", "Something that is written does nothing."),
     ("no-picture", "A node has no picture to lay its spots and zones on."),
     ("not-understood", "A script in an imported story was not understood."),
     ("odds-out-of-range", "A `chance` is not between 0 and 1."),

@@ -62,7 +62,8 @@ pub(super) fn retell(uses: &Uses<'_>, dead: &[bool], findings: &mut Vec<Finding>
         };
         if finding.code == "unreachable" && finding.consequences.iter().all(is_spared) {
             finding.level = Level::Note;
-            finding.next_step = "if this entity was not meant to have it, nothing need change".into();
+            finding.next_step =
+                "if this entity was not meant to have it, nothing need change".into();
             finding.evidence.push(format!("`{}` is not ruled out for other entities", written.0));
         }
         let key = (written, finding.code, finding.cause, finding.level.name(), finding.span);
