@@ -4,6 +4,7 @@
 //! A writer's own words never do.
 
 mod check;
+mod doubts;
 mod draw;
 mod figures;
 mod graph;

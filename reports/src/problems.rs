@@ -6,6 +6,7 @@ use storydeck_engine::{CardRef, Diagnostic, Fault, Span};
 use storydeck_sim::{CardCounts, DeadEnd, Failure, Player, Stuck, Target};
 
 use crate::Report;
+use crate::doubts::NotUnderstood;
 use crate::figures::{bound, count, rate, whole};
 use crate::layout::shortened;
 use crate::story::Story;
@@ -28,7 +29,8 @@ pub(crate) fn problems(report: Report<'_>) -> Vec<Problem> {
 
 /// What is wrong with how runs stopped, or with the figures themselves.
 pub(crate) fn stops(report: Report<'_>) -> Vec<Problem> {
-    let all = [errors(report), dead_ends(report), cut_off(report), not_understood(report)];
+    let doubts = NotUnderstood::of(report).map(|it| it.problem(report));
+    let all = [errors(report), dead_ends(report), doubts, cut_off(report)];
     all.into_iter().flatten().collect()
 }
 
@@ -146,23 +148,6 @@ fn cut_off(report: Report<'_>) -> Option<Problem> {
     })
 }
 
-fn not_understood(report: Report<'_>) -> Option<Problem> {
-    let scripts: Vec<_> = report
-        .loaded
-        .warnings()
-        .iter()
-        .filter(|warning| warning.code == "not-understood")
-        .collect();
-    let first = at(report, scripts.first()?.span);
-    let headline =
-        format!("{} not understood, so these figures may be wrong", were(scripts.len(), "script"));
-    Some(Problem {
-        is_grave: false,
-        headline,
-        details: vec![format!("the warnings list them, from the first{first} on")],
-    })
-}
-
 fn missed_goals(report: Report<'_>) -> Option<Problem> {
     let (results, deck) = (report.results, &report.results.deck);
     let endings = deck.endings().zip(&results.endings);
@@ -272,7 +257,7 @@ fn share(report: Report<'_>, hits: u64) -> Option<String> {
     (hits > 0).then(|| rate(hits, report.results.runs).join(" "))
 }
 
-fn were(number: usize, noun: &str) -> String {
+pub(crate) fn were(number: usize, noun: &str) -> String {
     if number == 1 {
         format!("1 {noun} was")
     } else {
@@ -284,10 +269,10 @@ fn called(card: CardRef<'_>) -> String {
     card.chapter().map_or_else(|| quoted(card.name()), |it| format!("chapter {}", quoted(it)))
 }
 
-fn quoted(name: &str) -> String {
+pub(crate) fn quoted(name: &str) -> String {
     format!("`{}`", shortened(name, 50))
 }
 
-fn at(report: Report<'_>, span: Span) -> String {
+pub(crate) fn at(report: Report<'_>, span: Span) -> String {
     report.loaded.sources().locate(span).map(|place| format!(" ({place})")).unwrap_or_default()
 }

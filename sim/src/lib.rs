@@ -5,6 +5,7 @@
 
 mod bodies;
 mod check;
+mod doubts;
 mod eligibility;
 mod expect;
 mod map;
@@ -23,6 +24,8 @@ mod uses;
 mod why;
 
 pub use check::{Check, Checked, Finding, Level, Target, Verdict};
+#[doc(hidden)]
+pub use doubts::Doubts;
 pub use expect::{Expectation, Standing};
 #[doc(hidden)]
 pub use map::openings;

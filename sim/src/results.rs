@@ -53,6 +53,9 @@ pub struct Results {
     /// For storydeck's reports, if they were asked for.
     #[doc(hidden)]
     pub details: Option<crate::details::Details>,
+    /// For storydeck's reports, if some script of an imported story was not understood.
+    #[doc(hidden)]
+    pub doubts: Option<crate::Doubts>,
     /// For storydeck's reports, in a deck with chapters, loot or checkpoints.
     #[doc(hidden)]
     pub story: Option<crate::details::StoryCounts>,

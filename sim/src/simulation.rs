@@ -223,7 +223,8 @@ impl Simulation {
         let mut recorder = recorders.into_iter().flatten().reduce(Recorder::merge);
         let story = recorder.as_mut().and_then(Recorder::story);
         let details = recorder.filter(|_| self.details).map(Recorder::finish);
-        Ok(Results { details, story, ..results })
+        let doubts = crate::Doubts::measure(self, results.runs, &pool);
+        Ok(Results { details, doubts, story, ..results })
     }
 
     /// One thread's share of the runs. It takes batches in order and finishes each, so the runs
@@ -326,6 +327,7 @@ impl Simulation {
             failures,
             details: None,
             story: None,
+            doubts: None,
         }
     }
 

@@ -125,7 +125,9 @@ impl Compiler<'_> {
             }
             ExprKind::Unknown(a) => {
                 let (a, ty) = self.expr(a);
-                (Node::Unknown(a), ty)
+                let node = self.node(Node::Unknown(a));
+                self.deck.unknowns.push((node, expr.span));
+                return (node, ty);
             }
         };
         (self.node(node), ty)

@@ -246,7 +246,7 @@ impl<'m> Compiler<'m> {
         match node {
             // Each list is stored afresh, so these have no twins.
             Node::All(_) | Node::Any(_) | Node::In(..) | Node::Min(_) | Node::Max(_) => store(),
-            Node::Sample(..) => store(),
+            Node::Sample(..) | Node::Unknown(_) => store(),
             _ => *self.interned.entry(node).or_insert_with(store),
         }
     }

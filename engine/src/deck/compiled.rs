@@ -28,6 +28,8 @@ pub struct Compiled {
     pub ops: Vec<Op>,
     /// Where each instruction was written.
     pub op_spans: Vec<Span>,
+    /// Where each value that was not understood is written.
+    pub unknowns: Vec<(NodeId, Span)>,
     pub texts: Vec<Vec<Piece>>,
 
     pub qualities: Vec<Quality>,

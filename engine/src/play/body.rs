@@ -82,6 +82,7 @@ impl<H: Host> Machine<'_, H> {
         loop {
             let at = next;
             next += 1;
+            self.host.comes_to(at);
             let done = match deck.ops[at as usize] {
                 Op::Return => return Ok(()),
                 Op::Add(slot, by) => {

@@ -108,6 +108,10 @@ pub trait Host {
     ) {
     }
 
+    /// The instruction at this place is about to run.
+    #[inline]
+    fn comes_to(&mut self, at: crate::deck::Address) {}
+
     /// This choice is taken.
     fn chose(&mut self, choice: ChoiceId) {}
 

@@ -19,6 +19,7 @@ use self::goals::Goal;
 use self::pacing::{Minutes, Orders, Pacing};
 use self::parts::{Bars, Percentiles, values};
 use crate::Report;
+use crate::doubts::NotUnderstood;
 use crate::problems::{cause, describe, stuck_card};
 use crate::story::owner;
 
@@ -57,6 +58,7 @@ pub(crate) struct Sim<'a> {
     dead_ends: Vec<DeadEnd<'a>>,
     errors: Vec<Failure>,
     warnings: Vec<Warning<'a>>,
+    not_understood: Option<NotUnderstood<'a>>,
     cards: Vec<Card<'a>>,
     choices: Vec<Choice<'a>>,
     details: Option<Details<'a>>,
@@ -278,6 +280,7 @@ pub(crate) fn sim(report: Report<'_>) -> Sim<'_> {
         dead_ends: dead_ends.collect(),
         errors: errors.collect(),
         warnings: warnings.collect(),
+        not_understood: NotUnderstood::of(report),
         cards: cards.collect(),
         choices: choices.collect(),
         details: Details::of(results),
@@ -289,8 +292,8 @@ impl Sim<'_> {
     /// For the page, which has the cards and the findings in forms of its own.
     pub(crate) fn without_lists(self) -> Self {
         let others = self.others.into_iter().map(Self::without_lists).collect();
-        let (cards, choices, warnings) = Default::default();
-        Self { cards, choices, warnings, dead_ends: Vec::new(), errors: Vec::new(), others, ..self }
+        let (cards, choices, warnings, not_understood, dead_ends, errors) = Default::default();
+        Self { cards, choices, warnings, not_understood, dead_ends, errors, others, ..self }
     }
 }
 

@@ -158,7 +158,12 @@ impl Check {
         let tried = settled.tried(uses, runs, states);
         findings.extend(unknown(uses, &verdicts, runs, &tried));
 
-        let expectations = crate::expect::judge(simulation, self.effort, progress, &mut findings)?;
+        let mut expectations = crate::expect::judge(simulation, self.effort, progress, &mut findings)?;
+        if uses.has_unknown
+            && let Some(doubts) = crate::Doubts::measure(simulation, runs, &simulation.pool()?)
+        {
+            doubts.annotate(&mut findings, &mut expectations);
+        }
         crate::expect::allow(deck, &mut findings);
         locks::drop_foregone(uses, &mut findings);
         story::drop_foregone(uses, &mut findings);
