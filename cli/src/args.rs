@@ -13,6 +13,7 @@ use storydeck_formats::Load;
     max_term_width = 100,
     after_help = "\
 Examples:
+  storydeck new                            start a deck called story.yaml
   storydeck play story.yaml                play it yourself
   storydeck sim story.yaml                 play it 10,000 times and report
   storydeck check story.yaml               find what is out of reach, and where players get stuck
@@ -61,6 +62,19 @@ Examples:
 
     /// Write a deck as YAML or as a spreadsheet, and say what could not be carried over
     Convert(crate::convert::ConvertArgs),
+
+    /// Start a small deck, with expectations and a CI job
+    New(crate::new::NewArgs),
+
+    /// Print the JSON Schema with which editors complete and check decks
+    #[command(after_help = "\
+Example:
+  storydeck schema > storydeck.schema.json
+
+Then begin each YAML file with the line
+  # yaml-language-server: $schema=storydeck.schema.json
+or give each JSON file the key \"$schema\": \"./storydeck.schema.json\".")]
+    Schema,
 }
 
 /// What every command takes.

@@ -5,6 +5,7 @@ mod check;
 mod convert;
 mod exit;
 mod graph;
+mod new;
 mod play;
 mod players;
 mod progress;
@@ -36,6 +37,8 @@ fn main() -> ExitCode {
         Command::Strings(args) => strings::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Draw(args) => draw(&args),
+        Command::New(args) => new::run(&args),
+        Command::Schema => print(&storydeck_formats::schema()).map(|()| Exit::Fine),
     };
     ExitCode::from(done.unwrap_or_else(Refusal::report) as u8)
 }

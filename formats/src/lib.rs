@@ -32,6 +32,7 @@ mod tree;
 
 pub use error::LoadError;
 pub use load::{Load, Loaded, from_json, from_yaml, from_yaml_as_it_is, load, load_as_it_is};
+pub use native::schema::schema;
 pub use sources::{Location, Sources};
 
 /// What storydeck's other crates share with the readers. It is no part of the promised API.

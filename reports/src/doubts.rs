@@ -115,7 +115,8 @@ impl<'a> NotUnderstood<'a> {
                 _ => format!("{} of {}", whole(ids.len() as u64), count(all as u64, kind)),
             })
         };
-        let rates: Vec<_> = ["dead ends".into()].into_iter().chain(kinds.into_iter().filter_map(named)).collect();
+        let rates: Vec<_> =
+            ["dead ends".into()].into_iter().chain(kinds.into_iter().filter_map(named)).collect();
         let points = count((100 * self.met_runs).div_ceil(self.runs), "point");
         format!(
             "the rates of {} may be off by {points}, and turns, plays and qualities by any amount",

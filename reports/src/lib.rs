@@ -28,6 +28,8 @@ use std::path::PathBuf;
 use storydeck_formats::Loaded;
 use storydeck_sim::Results;
 
+#[doc(hidden)]
+pub use check::for_shell;
 pub use check::{Baseline, CheckCall, CheckError, CheckReport, Denied, Format};
 pub use draw::Draw;
 pub use graph::{DeckGraph, GroupBy, NotOnGraph};

@@ -12,6 +12,8 @@ mod folders;
 mod graph;
 mod json;
 mod measures;
+mod new;
+mod not_understood;
 mod page;
 mod play;
 mod players;

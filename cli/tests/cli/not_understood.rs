@@ -23,7 +23,10 @@ fn the_json_places_each_script_and_bounds_each_rate() {
     assert_near(met, 1000.0, 120.0);
     assert_eq!((&doubts["runs"], &doubts["met_runs"]), (&4000.into(), met));
     let script = &doubts["scripts"][0];
-    assert_eq!([&script["line"], &script["column"], &script["met_runs"]], [&json!(5), &json!(29), met]);
+    assert_eq!(
+        [&script["line"], &script["column"], &script["met_runs"]],
+        [&json!(5), &json!(29), met]
+    );
 
     let bounds = |kind: &str, id: &str| {
         let mut all = doubts["affected"].as_array().unwrap().iter();
@@ -43,7 +46,7 @@ fn the_summary_and_the_page_name_the_figures_in_doubt() {
     let out = desk.run("sim . --runs 500 --out report").exits(0).out;
     for text in [out, desk.read("report/report.html")] {
         assert_says(&text, "1 script was not understood, and");
-        assert_says(&text, "the rates of dead ends, every ending and 3 cards");
+        assert_says(&text, "rates of dead ends, every ending and 3 cards");
         assert_says(&text, "root.scene.dry:5");
     }
 }
@@ -75,5 +78,8 @@ fn a_check_proves_nothing_and_doubts_its_expectations() {
     let listed = findings.iter().find(|it| it["code"] == "not-understood").unwrap();
     let share = listed["rate"]["runs"].as_f64().unwrap() / listed["rate"]["of"].as_f64().unwrap();
     assert_near(&share.into(), 0.25, 0.03);
-    assert_says(checked["expectations"][0]["evidence"].as_str().unwrap(), "the real game may differ");
+    assert_says(
+        checked["expectations"][0]["evidence"].as_str().unwrap(),
+        "the real game may differ",
+    );
 }

@@ -19,6 +19,7 @@ mod pacing;
 mod piles;
 mod players;
 mod qualities;
+pub(crate) mod schema;
 #[cfg(test)]
 mod tests;
 mod traps;

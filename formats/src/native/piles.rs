@@ -7,7 +7,7 @@ use super::fields::Fields;
 use super::{Reader, keys};
 use crate::tree::Node;
 
-const SALIENCE: [(&str, Salience); 4] = [
+pub(super) const SALIENCE: [(&str, Salience); 4] = [
     ("priority", Salience::Priority),
     ("specificity", Salience::Specificity),
     ("freshness", Salience::Freshness),

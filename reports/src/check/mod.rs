@@ -27,7 +27,7 @@ use baseline::{Accepted, Age};
 pub use gate::Denied;
 use gate::Status;
 pub use sheet::Format;
-pub(crate) use words::for_shell;
+pub use words::for_shell;
 
 /// How a check was asked for.
 #[derive(Clone, Debug, Default)]

@@ -190,7 +190,7 @@ pub(super) fn listed(all: impl ExactSizeIterator<Item = String>, most: usize) ->
 }
 
 /// A word as the platform's usual shell must be given it.
-pub(crate) fn for_shell(word: &str) -> Cow<'_, str> {
+pub fn for_shell(word: &str) -> Cow<'_, str> {
     let is_plain =
         |c: char| c.is_alphanumeric() || "_-./=:+".contains(c) || c == std::path::MAIN_SEPARATOR;
     if !word.is_empty() && word.chars().all(is_plain) {

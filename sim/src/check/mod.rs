@@ -158,7 +158,8 @@ impl Check {
         let tried = settled.tried(uses, runs, states);
         findings.extend(unknown(uses, &verdicts, runs, &tried));
 
-        let mut expectations = crate::expect::judge(simulation, self.effort, progress, &mut findings)?;
+        let mut expectations =
+            crate::expect::judge(simulation, self.effort, progress, &mut findings)?;
         if uses.has_unknown
             && let Some(doubts) = crate::Doubts::measure(simulation, runs, &simulation.pool()?)
         {

@@ -11,6 +11,7 @@ mod exits;
 mod lessons;
 mod nodes;
 mod ready_made;
+mod schema;
 mod spec;
 mod types;
 
@@ -29,6 +30,7 @@ pub(super) use bind::Bind;
 pub(crate) use bind::{Binder, Bindings};
 use each::Each;
 use entities::Cast;
+pub(super) use schema::{field_kinds, ready_made_ids, ready_made_schemas};
 use spec::Type;
 
 /// What has been put off, and what has since been made of it.

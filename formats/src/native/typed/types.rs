@@ -17,7 +17,7 @@ use crate::tree::{Node, Shape};
 /// Keys are looked up one by one, so this keeps reading a node quick.
 const MAX_FIELDS: usize = 200;
 
-const KINDS: [&str; 17] = [
+pub(super) const KINDS: [&str; 17] = [
     "text",
     "number",
     "flag",
