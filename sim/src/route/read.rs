@@ -38,6 +38,9 @@ pub enum BadRoute {
 /// A move, or what it names that is gone.
 type Found = Result<Move, String>;
 
+/// The cards that may hold a choice or an outcome, or what is gone.
+type Owners = Result<Vec<Option<CardId>>, String>;
+
 impl SavedRoute {
     /// Reads what [`Route::to_json`] wrote.
     pub fn from_json(text: &str, deck: &Deck) -> Result<Self, BadRoute> {
@@ -161,7 +164,7 @@ impl Names<'_> {
     }
 
     /// Where a move was made, in words, and the cards that may hold it, the likeliest first.
-    fn place(&self, made: &Json) -> Option<(String, Result<Vec<Option<CardId>>, String>)> {
+    fn place(&self, made: &Json) -> Option<(String, Owners)> {
         Some(match (made["chapter"].as_str(), made.get("card")) {
             // An edit may have put an objective before a choice, or taken one away.
             (Some(id), _) => {
