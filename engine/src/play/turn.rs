@@ -77,7 +77,8 @@ impl<H: Host> Machine<'_, H> {
     pub(super) fn auto_play(&mut self) -> Ran<Option<CardId>> {
         for (pile, _) in (0..).map(PileId).zip(&self.deck.piles).filter(|(_, pile)| pile.auto) {
             // In a game the chapters move only when it advances them.
-            if !(H::WAITS && self.deck.story.is_spine(pile))
+            let is_left_to_game = H::WAITS && self.deck.story.is_spine(pile);
+            if !is_left_to_game
                 && !std::mem::replace(&mut self.state.hands[pile.index()].triggered, true)
                 && let Some(card) = self.play_top(pile)?
             {
