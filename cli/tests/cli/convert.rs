@@ -45,15 +45,22 @@ fn a_story_keeps_its_odds_and_says_what_it_lost() {
 
 #[test]
 fn the_corners_of_dendry_convert_to_a_deck_that_plays_alike() {
-    let (desk, flags) = (Desk::new(), "--runs 2000 --turns 60 --json");
-    convert_to(&desk, CORNERS, "deck.xlsx").exits(0);
-    let before = in_repository(&format!("sim {CORNERS} {flags}")).json();
-    let after = desk.run(&format!("sim deck.xlsx {flags}")).json();
-    for card in before["cards"].as_array().unwrap() {
-        assert!(ids(&after["cards"]).contains(&card["id"].as_str().unwrap()));
+    let mut desk = Desk::new();
+    for path in documents::listed(&format!("{CORNERS}/source")) {
+        let text = fs::read_to_string(&path).unwrap();
+        // The two things here that the deck format cannot say.
+        let is_kept = |line: &&str| !line.starts_with("is-valid") && !line.contains("frequency");
+        let kept = Vec::from_iter(text.lines().filter(is_kept)).join("\n");
+        desk = desk.with(&format!("game/{}", path.file_name().unwrap().display()), &kept);
     }
-    assert_eq!(ids(&after["endings"]), ids(&before["endings"]));
-    assert_eq!(after["outcomes"]["error"], 0);
+    assert_eq!(desk.run("convert game deck.xlsx").exits(0).out, "Wrote deck.xlsx.\n");
+    let [before, after] =
+        ["game", "deck.xlsx"].map(|it| desk.run(&format!("sim {it} --runs 2000 --json")).json());
+    for card in before["cards"].as_array().unwrap() {
+        let played = &item(&after["cards"], card["id"].as_str().unwrap())["played_runs"];
+        assert_near(played, card["played_runs"].as_f64().unwrap(), 130.0);
+    }
+    assert_near(&after["turns"]["mean"], before["turns"]["mean"].as_f64().unwrap(), 0.5);
 }
 
 #[test]

@@ -156,7 +156,7 @@ fn id(text: &str) -> Option<String> {
 }
 
 fn is_remark(cell: &str) -> bool {
-    cell.starts_with(['#', '[']) || cell.starts_with("//")
+    cell.starts_with(['#', '[', '`']) || cell.starts_with("//")
 }
 
 /// The plainest cell that is read as `value` under `key`.

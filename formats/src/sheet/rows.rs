@@ -185,6 +185,7 @@ impl<'r, 'g> Reader<'r, 'g, '_, '_> {
         let is_remark = first.column <= self.table.header.cells[0].column
             && first.kind == super::grid::Kind::Text
             && (first.text.starts_with("//")
+                || first.text.starts_with("```")
                 || first.text.starts_with('#')
                     && (row.cells.len() == 1 || first.text.starts_with("# ")))
             && self.columns.get(&first.column).is_none_or(|it| it.role != Role::Ignored);

@@ -2,17 +2,16 @@
 
 use std::collections::VecDeque;
 
-use storydeck_engine::internal::model::{Branch, Expr, ExprKind, Menu, Part, Salience, Step, Text};
+use storydeck_engine::internal::model::{Expr, Part, Step, Text};
 
-use super::words::{Lost, id, quoted};
+use super::menu::{Form, limit};
+use super::words::{Lost, quoted};
 use super::{Job, NOWHERE, Raiser, Scene, pair};
 use crate::convert::value::{Entries, Value};
 
 /// The deck format has no routines, so each call is a copy.
 pub(super) const MAX_STEPS: usize = 2_000_000;
 const MAX_CALLS: usize = 30;
-/// A longer test that several choices share gets a name.
-const LONGEST_SHARED: usize = 100;
 
 impl<'m> Raiser<'m, '_> {
     pub(super) fn body(&mut self, steps: Vec<Step>, scene: &Scene<'m>) -> Entries {
@@ -120,12 +119,23 @@ impl<'m> Raiser<'m, '_> {
             place = format!("{NOWHERE}{}", self.stops.len());
         }
         self.stops.push(Value::words(&place));
+        let (when, effect) =
+            (format!("{} == \"{place}\"", self.at), format!("{} = \"{place}\"", self.at));
+        if let [Step::Offer(menu)] = &steps[..]
+            && let Some(hand) = limit(menu)
+        {
+            let keys = vec![pair("hand", Value::plain(hand)), pair("when", Value::plain(&when))];
+            self.piles.push(pair(&id, Value::Map(keys)));
+            let cards = self.menu((**menu).clone(), Form::Cards { pile: &id, when: &when }, scene);
+            self.dealt.extend(cards);
+            return Value::Plain(effect);
+        }
         let mut head = vec![pair("id", Value::words(&id))];
         head.extend(self.text("title", scene.card.and_then(|card| card.title.as_ref())));
-        head.push(pair("when", Value::plain(format!("{} == \"{place}\"", self.at))));
+        head.push(pair("when", Value::Plain(when)));
         head.push(pair("sticky", Value::plain(true)));
         self.jobs.push_back(Job { head, steps, scene: scene.clone() });
-        Value::plain(format!("{} = \"{place}\"", self.at))
+        Value::Plain(effect)
     }
 
     /// Steps that may not wait, show or lead anywhere.
@@ -175,8 +185,12 @@ impl<'m> Raiser<'m, '_> {
             ways.push(Value::Map(keys.concat()));
         };
         match step {
-            Step::Offer(menu) => return vec![pair("choices", self.menu(*menu, true, scene))],
-            Step::Roll(menu) => return vec![pair("outcomes", self.menu(*menu, false, scene))],
+            Step::Offer(menu) => {
+                return vec![pair("choices", Value::List(self.menu(*menu, Form::Choices, scene)))];
+            }
+            Step::Roll(menu) => {
+                return vec![pair("outcomes", Value::List(self.menu(*menu, Form::Outcomes, scene)))];
+            }
             Step::If(when, then, otherwise) => {
                 let mut test = self.test(&when, true);
                 if self.words.rolls(&when) {
@@ -235,163 +249,9 @@ impl<'m> Raiser<'m, '_> {
         }
         vec![pair("outcomes", Value::List(ways))]
     }
-
-    fn menu(&mut self, mut menu: Menu, is_offer: bool, scene: &Scene<'m>) -> Value {
-        menu.branches.sort_by_key(|branch| (branch.fallback, branch.order));
-        let mut ways: Vec<_> = menu.branches.into_iter().map(|branch| self.way(branch)).collect();
-        let dealt = ways.iter().filter(|way| !way.branch.fallback).count();
-        let enough = if is_offer { menu.selection.enough.or(menu.selection.hand) } else { Some(1) };
-        if is_offer && menu.selection.hand.is_some_and(|most| dealt > most as usize) {
-            self.lose(
-                Lost(Self::span(scene), "a limit on how many choices are drawn"),
-                "all of them are offered",
-            );
-        }
-        if let Some(enough) =
-            enough.filter(|_| menu.selection.salience.contains(&Salience::Priority))
-        {
-            self.rank(&mut ways[..dealt], enough);
-        }
-        ways.retain(|way| !way.when.iter().any(|test| test == "false"));
-        let open = ways
-            .iter()
-            .filter(|way| !way.branch.fallback)
-            .map(|way| all(&[&way.when[..], &way.needs].concat()));
-        let mut open = Some(open.collect::<Vec<_>>());
-        let mut is_shut = String::new();
-        if menu.optional {
-            let id = storydeck_engine::internal::model::Name::new("(none)", Self::span(scene));
-            ways.push(self.way(Branch { id, fallback: true, ..Branch::default() }));
-        }
-        let mut items = Vec::new();
-        for Way { mut branch, mut when, needs, .. } in ways {
-            if branch.fallback {
-                is_shut = open.take().map_or(is_shut, |open| self.fewer_than(1, &open));
-                when.push(is_shut.clone());
-            }
-            if when.iter().any(|test| test == "false") {
-                continue;
-            }
-            let card = branch.card.as_ref().and_then(|it| self.cards.get(&*it.text).copied());
-            let mut keys = vec![pair("id", Value::words(&branch.id.text))];
-            if is_offer {
-                keys.extend(self.text(
-                    "label",
-                    branch.label.as_ref().or(card.and_then(|it| it.title.as_ref())),
-                ));
-            } else {
-                when.extend(needs.iter().cloned());
-                let weight = branch.weight.as_ref().or(card.and_then(|it| it.weight.as_ref()));
-                let weight = weight.and_then(|it| {
-                    self.words.value(it).map_err(|it| self.lose(it, "it is 1")).ok()
-                });
-                keys.extend(weight.map(|it| pair("weight", Value::Plain(it))));
-            }
-            for (key, tests) in
-                [("when", all(&when)), ("needs", all(if is_offer { &needs } else { &[] }))]
-            {
-                keys.extend((tests != "true").then(|| pair(key, Value::Plain(tests))));
-            }
-            keys.extend(branch.data.as_deref().map(|data| pair("data", Value::from_json(data))));
-            branch.body.extend(branch.card.map(Step::Next));
-            keys.extend(self.body(branch.body, scene));
-            items.push(Value::Map(keys));
-        }
-        if items.is_empty() {
-            items.push(Value::Map(vec![
-                pair("id", Value::words("(none)")),
-                pair("when", Value::plain(false)),
-            ]));
-        }
-        Value::List(items)
-    }
-
-    /// A branch, with the conditions of the card that it deals.
-    fn way(&mut self, branch: Branch) -> Way {
-        let card = branch.card.as_ref().and_then(|it| self.cards.get(&*it.text).copied());
-        let card = card.filter(|_| !branch.fallback);
-        let mut tests = |own: &Option<Expr>, cards: Option<&Expr>| {
-            Vec::from_iter(own.iter().chain(cards).map(|when| self.test(when, false)))
-        };
-        let mut when = tests(&branch.when, card.and_then(|it| it.when.as_ref()));
-        let needs =
-            tests(&branch.needs, card.and_then(|it| it.needs.as_ref()).filter(|_| !branch.is_held));
-        when.extend(
-            card.and_then(|it| Some(format!("played({}) < {}", id(&it.id.text), it.plays?))),
-        );
-        let priority = match branch.priority.as_ref().or(card.and_then(|it| it.priority.as_ref())) {
-            None => 0.0,
-            Some(Expr { kind: ExprKind::Number(number), .. }) => *number,
-            Some(other) => {
-                self.lose(Lost(other.span, "a priority that changes among choices"), "it is 0");
-                0.0
-            }
-        };
-        Way { branch, when, needs, priority }
-    }
-
-    /// Hides each way while `enough` of a higher priority are shown.
-    fn rank(&mut self, ways: &mut [Way], enough: u32) {
-        let shown = Vec::from_iter(ways.iter().map(|way| (way.priority, all(&way.when))));
-        let mut ranks = Vec::from_iter(ways.iter().map(|way| way.priority));
-        ranks.sort_by(f64::total_cmp);
-        ranks.dedup();
-        for rank in ranks {
-            let higher = shown.iter().filter(|it| it.0 > rank).map(|it| it.1.clone());
-            let test = self.fewer_than(enough, &Vec::from_iter(higher));
-            ways.iter_mut()
-                .filter(|way| way.priority == rank)
-                .for_each(|way| way.when.push(test.clone()));
-        }
-    }
-
-    /// The test that fewer than `count` of these hold.
-    fn fewer_than(&mut self, count: u32, tests: &[String]) -> String {
-        let (sure, unsure): (Vec<_>, Vec<_>) =
-            tests.iter().map(String::as_str).partition(|it| *it == "true");
-        let test = match (count as usize).saturating_sub(sure.len()) {
-            0 => return "false".into(),
-            left if left > unsure.len() => return "true".into(),
-            1 => not(&unsure.join(" or ")),
-            left => format!("({}) < {left}", unsure.join(") + (")),
-        };
-        if test.len() <= LONGEST_SHARED {
-            return test;
-        }
-        let formula = Value::Map(vec![pair("is", Value::Plain(test))]);
-        if let Some((name, _)) = self.helpers.iter().find(|it| it.1 == formula) {
-            return name.clone();
-        }
-        let name = self.words.unused(&format!("has_room_{}", self.helpers.len() + 1));
-        self.helpers.push((name.clone(), formula));
-        name
-    }
 }
 
-struct Way {
-    branch: Branch,
-    when: Vec<String>,
-    needs: Vec<String>,
-    priority: f64,
-}
-
-fn all(tests: &[String]) -> String {
-    let tests = Vec::from_iter(tests.iter().filter(|it| *it != "true"));
-    let tight = |test: &&String| {
-        if tests.len() > 1 && test.contains(" or ") {
-            format!("({test})")
-        } else {
-            test.to_string()
-        }
-    };
-    if tests.is_empty() {
-        "true".into()
-    } else {
-        Vec::from_iter(tests.iter().map(tight)).join(" and ")
-    }
-}
-
-fn not(test: &str) -> String {
+pub(super) fn not(test: &str) -> String {
     if test.contains(' ') { format!("not ({test})") } else { format!("not {test}") }
 }
 

@@ -4,6 +4,7 @@
 //! where the player stands, and each menu becomes the one card that is dealt there.
 
 mod body;
+mod menu;
 mod words;
 
 use std::collections::VecDeque;
@@ -75,6 +76,8 @@ pub(super) fn story(
         made: FxHashSet::default(),
         stops: vec![Value::words(NOWHERE)],
         helpers: Entries::new(),
+        piles: vec![pair("opening", Value::Map(vec![pair("auto", Value::plain(true))]))],
+        dealt: Vec::new(),
         losses,
         budget: body::MAX_STEPS,
     };
@@ -92,21 +95,20 @@ pub(super) fn story(
     let each_turn = raiser.bare_effects(&model.each_turn);
     let endings = Vec::from_iter(model.endings.iter().map(|it| raiser.ending(it)));
     let mut qualities = Entries::from_iter(model.qualities.iter().map(|it| raiser.quality(it)));
-    let Raiser { at, stops, helpers, .. } = raiser;
+    let Raiser { at, stops, helpers, piles, .. } = raiser;
     qualities.push((at.clone(), Value::Map(vec![pair("values", Value::List(stops))])));
     qualities.extend(helpers);
     losses.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
     losses.dedup();
     notes.push(format!(
-        "each menu is now a card of its own, dealt by the quality `{at}`; the odds are kept, but a seed gives other runs"
+        "each menu is now a card or a pile, dealt by the quality `{at}`, so a seed gives other runs"
     ));
     notes.push("no quality is ever unset, and dividing by zero is an error of the run".into());
 
-    let opening = Value::Map(vec![pair("auto", Value::plain(true))]);
     let mut sections =
         Entries::from_iter(model.title.as_deref().map(|it| pair("title", Value::words(it))));
     sections.push(pair("qualities", Value::Map(qualities)));
-    sections.push(pair("piles", Value::Map(vec![pair("opening", opening)])));
+    sections.push(pair("piles", Value::Map(piles)));
     sections.extend((!each_turn.is_empty()).then(|| pair("each_turn", Value::List(each_turn))));
     sections.push(pair("cards", Value::List(cards)));
     sections.extend((!endings.is_empty()).then(|| pair("endings", Value::List(endings))));
@@ -143,6 +145,9 @@ struct Raiser<'m, 'l> {
     made: FxHashSet<String>,
     /// Qualities that the story did not have.
     helpers: Entries,
+    piles: Entries,
+    /// The cards of a pile that the card at hand has led to.
+    dealt: Vec<Value>,
     losses: &'l mut Vec<Diagnostic>,
     /// How many more steps routines may be copied into.
     budget: usize,
@@ -153,6 +158,7 @@ impl<'m> Raiser<'m, '_> {
         while let Some(Job { mut head, steps, scene }) = self.jobs.pop_front() {
             head.extend(self.body(steps, &scene));
             cards.push(Value::Map(head));
+            cards.append(&mut self.dealt);
         }
     }
 

@@ -164,7 +164,8 @@ impl<'m> Words<'m> {
 
     pub(super) fn as_text(&self, expr: &Expr) -> Result<String, Lost> {
         match (&expr.kind, self.say(expr)?) {
-            (ExprKind::Unset, _) => Ok("\"\"".into()),
+            // A story reads an unset quality as 0.
+            (ExprKind::Unset | ExprKind::Number(0.0), _) => Ok("\"\"".into()),
             (ExprKind::Number(number), _) => Ok(format!("\"{number}\"")),
             (_, said) if said.is_text() => Ok(said.0),
             _ => Err(Lost(expr.span, "a number where text is held")),
@@ -333,13 +334,12 @@ impl<'m> Words<'m> {
 
     /// The left side, or the right if that is 0.
     fn or_else(&self, [a, b]: &[Expr; 2]) -> Result<Said, Lost> {
-        if self.rolls(a) {
+        if b.kind == ExprKind::Number(0.0) || b.kind == ExprKind::Text("".into()) {
+            return self.say(a);
+        } else if self.rolls(a) {
             return Err(Lost(a.span, "dice before `||`"));
         }
         let (a, b) = (self.number(a)?, self.number(b)?.tight(Binds::Sign));
-        if b == "0" {
-            return Ok(a);
-        }
         let a = a.tight(Binds::Sum);
         Ok(Said(format!("{a} + ({a} == 0) * {b}"), Binds::Sum))
     }
@@ -365,6 +365,16 @@ impl<'m> Words<'m> {
         }
     }
 
+    /// Whether `+` beside this joins text.
+    fn is_joined(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Loose(Loose::Arith(Arith::Add), sides) => {
+                sides.iter().any(|it| self.is_joined(it))
+            }
+            _ => self.say(expr).is_ok_and(|it| it.is_text()),
+        }
+    }
+
     pub(super) fn text(&self, text: &Text, lost: &mut Vec<Lost>) -> String {
         let mut out = String::new();
         let still = |expr: &Expr, said: Result<Said, Lost>| match self.rolls(expr) {
@@ -373,7 +383,15 @@ impl<'m> Words<'m> {
         };
         for part in &text.0 {
             let (head, texts) = match part {
-                Part::Words(words) => {
+                Part::Value(Expr {
+                    kind: ExprKind::Loose(Loose::Arith(Arith::Add), sides),
+                    ..
+                }) if sides.iter().any(|side| self.is_joined(side)) => {
+                    out +=
+                        &self.text(&Text(sides.iter().cloned().map(Part::Value).collect()), lost);
+                    continue;
+                }
+                Part::Value(Expr { kind: ExprKind::Text(words), .. }) | Part::Words(words) => {
                     out += &words.replace('{', "\\{").replace('}', "\\}").replace('|', "\\|");
                     continue;
                 }
