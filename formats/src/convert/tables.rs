@@ -224,7 +224,8 @@ impl Writer {
             let own = || {
                 let header = if owner == "beats" && key == "id" { "beat id" } else { key };
                 let cell = own_cell(key, value).filter(|it| self.id.is_some() || !is_remark(it))?;
-                (is_known || is_field).then(|| vec![(header.into(), cell)])
+                let is_data = owner == "cards" && key == "type";
+                (is_known && !is_data || is_field).then(|| vec![(header.into(), cell)])
             };
             match cells.or_else(own) {
                 Some(cells) => row.extend(cells),

@@ -147,7 +147,7 @@ impl Reading {
             !text.contains(['„', '«']) && text.matches('“').count() == text.matches('”').count();
         if is_paired
             || text.contains(['\'', '`'])
-            || text.matches('"').count() % 2 == 0 && text.contains('"')
+            || text.matches('"').count().is_multiple_of(2) && text.contains('"')
         {
             return self.decimals.pointed(text);
         }

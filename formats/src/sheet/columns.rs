@@ -160,6 +160,9 @@ fn doubt(
                 None => return,
             }
         }
+        Role::Data(..) if folded(column.header) == "type" => {
+            "nodes that have a type go on a sheet called `nodes`".into()
+        }
         Role::Data(path, name) if !path.is_empty() && !column.header.contains("data") => {
             match Known::of("choices").guess(&folded(name)) {
                 Some(key) => format!("did you mean `{key}`?"),
@@ -195,6 +198,8 @@ fn role(part: Part, header: &str, choices: &[Box<str>]) -> Role {
     match &*key {
         _ if header.starts_with('#') => Role::Ignored,
         MORE => Role::More,
+        // Designers sort their cards into types of their own.
+        "type" if part == Part::CARDS => Role::Data(Vec::new(), header.into()),
         "beat" if has_beats => Role::Within("beats"),
         _ if has_beats && first == "beat" && !rest.is_empty() => {
             Role::Key(vec![Step::Key("beat".into())], folded(rest).into())

@@ -34,6 +34,7 @@ fn each_fault_has_one_report() {
         ("sep=;\nid;next\na;b\n", "unknown-name B2"),
         ("name,title,when\na,A,\n", "wrong-shape A1"),
         ("id,runs,rate_low,player\na,1,0,random\n", "wrong-shape A1"),
+        ("id,Type\na,event\n", "unknown-column B1"),
         ("id,wieght\na,2\n", "unknown-column B1"),
         ("id,effects\na,x = 1\n", "unknown-column B1"),
         ("id,left,right,left coin\na,Yes,No,5\n", "unknown-column D1"),

@@ -133,6 +133,12 @@ fn awkward_text_survives_in_every_place() {
 }
 
 #[test]
+fn a_card_that_has_a_type_keeps_it() {
+    let deck = "types: {sign: {fields: {miles: number}}}\ncards: [{id: a, type: sign, miles: 3, data: {type: mine}}]";
+    assert_survives(&file("deck.yaml", deck));
+}
+
+#[test]
 fn cards_and_nodes_keep_their_order() {
     let deck = file("deck.yaml", "cards: [{id: a}]\nnodes: [{id: b}]\n---\ncards: [{id: c}]\n");
     for form in FORMS.into_iter().filter(|form| *form != "new.json") {

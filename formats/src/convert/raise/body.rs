@@ -189,7 +189,10 @@ impl<'m> Raiser<'m, '_> {
                 return vec![pair("choices", Value::List(self.menu(*menu, Form::Choices, scene)))];
             }
             Step::Roll(menu) => {
-                return vec![pair("outcomes", Value::List(self.menu(*menu, Form::Outcomes, scene)))];
+                return vec![pair(
+                    "outcomes",
+                    Value::List(self.menu(*menu, Form::Outcomes, scene)),
+                )];
             }
             Step::If(when, then, otherwise) => {
                 let mut test = self.test(&when, true);
