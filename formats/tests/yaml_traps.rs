@@ -137,3 +137,12 @@ fn a_key_that_is_indented_into_a_block_of_text_is_pointed_out() {
     warned("text: |\n  It rains.\n  sticky: true", "sticky: true", "line `sticky` up");
     assert_eq!(after(&card("text: >\n  At the far\n  end: a door."), "a", "coin"), 1.into());
 }
+
+#[test]
+fn a_spreadsheet_has_none_of_these_traps() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("deck.csv");
+    std::fs::write(&path, "id,when,do\nnull,-debt < 3,debt += 1\n").unwrap();
+    let loaded = storydeck_formats::load(&path).unwrap();
+    assert_eq!(loaded.deck().card("null").unwrap().name(), "null");
+}

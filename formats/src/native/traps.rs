@@ -10,6 +10,7 @@ impl Reader<'_> {
     /// Looks at the value of the key `name`. Says whether it is too garbled to be read.
     pub(super) fn is_trapped(&mut self, name: &str, entry: &Entry, keys: &Keys) -> bool {
         match name {
+            _ if self.source.sheet.is_some() => false,
             "title" | "text" | "label" | "sub" | "detail" | "hint" | "name" => {
                 self.lost_to_null(name, &entry.value);
                 self.lost_to_anchor(name, entry);

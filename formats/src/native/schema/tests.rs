@@ -70,7 +70,7 @@ fn is_of(kind: &str, value: &Value) -> bool {
 
 /// The faults of a YAML or JSON text.
 fn faults_in(schema: &Value, text: &str) -> Vec<String> {
-    let source = Source { number: 0, path: "deck".as_ref(), text };
+    let source = Source { number: 0, path: "deck".as_ref(), text, sheet: None };
     let documents = tree::parse(source, Syntax::Unknown, &mut Allowance::for_bytes(0)).unwrap();
     let data = |node| Reader::new(source, &mut Vec::new()).datum(node);
     documents.iter().flat_map(|node| faults(schema, schema, &data(node), "")).collect()
