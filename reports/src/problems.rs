@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use storydeck_engine::internal::tables;
 use storydeck_engine::{CardRef, Diagnostic, Fault, Span};
 use storydeck_sim::{CardCounts, DeadEnd, Failure, Player, Stuck, Target};
 
@@ -182,6 +183,9 @@ fn unseen_cards(report: Report<'_>) -> Option<Problem> {
         .collect();
     let offered: BTreeSet<_> =
         results.deck.choices().filter_map(|it| Some(it.leads_to()?.id())).collect();
+    // A Dendry deck, like a scene that is only called, does its work without being played.
+    let is_used = |card: CardRef<'_>| tables(&results.deck).card(card.id()).is_called;
+    cards.retain(|&(card, _)| !is_used(card) || offered.contains(&card.id()));
     let stage =
         |card: CardRef<'_>, counts: &CardCounts| match (counts.dealt.runs, counts.eligible.runs) {
             (1.., _) => (0, "was dealt, but locked or passed over"),

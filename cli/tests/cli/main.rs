@@ -10,6 +10,7 @@ mod draw;
 mod exact_odds;
 mod folders;
 mod graph;
+mod hands;
 mod json;
 mod measures;
 mod new;

@@ -39,9 +39,9 @@ pub(super) fn declare(
     let mut declared: FxHashMap<_, _> =
         declared.into_iter().map(|quality| (quality.name.text.clone(), quality)).collect();
     let own = std::mem::take(&mut reader.mentioned).into_iter();
-    // A script's local variables are the only ones mentioned that begin with a bracket.
+    // A script's variables begin with a bracket. Its lists are read as it is loaded, and not in play.
     let blank = |name: Name| Quality {
-        hidden: name.text.starts_with('('),
+        hidden: name.text.starts_with('(') || reader.lists.get(&name.text).is_some(),
         ..Quality::new(name, Kind::Any)
     };
     let own = own.map(|it| declared.remove(&it.text).unwrap_or_else(|| blank(it)));

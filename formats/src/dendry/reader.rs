@@ -47,7 +47,7 @@ pub(super) struct Question {
 
 impl Question {
     /// The flag that says whether anything is listed.
-    pub(super) const ANSWER: &'static str = "(it has choices)";
+    pub(super) const ANSWER: &'static str = "(scene asked about has choices)";
 }
 
 pub(super) struct Reader<'a> {

@@ -49,9 +49,9 @@ impl<'a> Lowering<'a, '_> {
         let mut hand = Hand {
             id,
             size: scene.max_cards.map(|most| {
-                (self.hidden(format!("cards held in {}", id.text), Kind::Whole, span), most)
+                (self.hidden(format!("number of cards in {}", id.text), Kind::Whole, span), most)
             }),
-            has_drawn: self.hidden("a card was just drawn".into(), Kind::Flag, span),
+            has_drawn: self.hidden("hand was just drawn into".into(), Kind::Flag, span),
             cards: Vec::new(),
             known: FxHashSet::default(),
             trials: Vec::new(),
@@ -127,7 +127,7 @@ impl<'a> Lowering<'a, '_> {
                 ways.push(onward.when?);
             }
         }
-        let flag = self.hidden(format!("{id} has a choice"), Kind::Flag, *span);
+        let flag = self.hidden(format!("hand {id} has an open option"), Kind::Flag, *span);
         let [yes, no] = [true, false].map(|it| vec![tree::flag(&flag, it)]);
         steps.push(Step::If(tree::any(ways, *span), yes, no));
         Some(tree::stored(&flag))
@@ -158,7 +158,7 @@ impl<'a> Lowering<'a, '_> {
             }
             let id = &self.scenes[card].entry.id.text;
             let flag =
-                self.hidden(format!("{} holds {id}", hand.id.text), Kind::Flag, entry.span());
+                self.hidden(format!("hand {} holds {id}", hand.id.text), Kind::Flag, entry.span());
             cards.push(Branch {
                 id: card_ids.unique(id, entry.span()),
                 when: tree::all([entry.is_open(), tree::not(tree::stored(&flag))]),

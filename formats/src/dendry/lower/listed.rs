@@ -107,9 +107,9 @@ impl<'a> Lowering<'a, '_> {
         let scene = &self.scenes[number];
         let Name { text: id, span } = &scene.entry.id;
         let whole = |it: usize| Expr::number(it as f64, *span);
-        let reach = self.hidden(format!("top priorities of {id} passed over"), Kind::Whole, *span);
+        let reach = self.hidden(format!("number of priorities that {id} goes past"), Kind::Whole, *span);
         let least = scene.min_choices.filter(|&least| least > 1).map(|least| {
-            (least as usize, self.hidden(format!("choices of {id}"), Kind::Whole, *span))
+            (least as usize, self.hidden(format!("number of choices of {id}"), Kind::Whole, *span))
         });
         list.steps.push(tree::set(reach.clone(), whole(0)));
         list.steps.extend(least.iter().map(|(_, count)| tree::set(count.clone(), whole(0))));
@@ -161,7 +161,7 @@ impl<'a> Lowering<'a, '_> {
         let (mut ids, mut branches) = (BranchIds::default(), Vec::new());
         for entry in &mut list.entries {
             let own = ids.unique(self.reader.index.id(entry.listing.target), entry.span());
-            let kept = self.hidden(format!("{id} lists {}", own.text), Kind::Flag, own.span);
+            let kept = self.hidden(format!("max-choices of {id} keeps {}", own.text), Kind::Flag, own.span);
             list.steps.push(tree::flag(&kept, false));
             let number = |it: f64| Expr::number(it, own.span);
             let tier = -(entry.tier as f64) * (limits.len() + 2) as f64;

@@ -27,7 +27,7 @@ impl Lists {
         lists
     }
 
-    pub(super) fn get(&self, quality: &str) -> Option<Rc<[Value]>> {
+    pub(in crate::dendry) fn get(&self, quality: &str) -> Option<Rc<[Value]>> {
         self.0.get(quality)?.clone()
     }
 
