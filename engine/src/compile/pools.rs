@@ -50,13 +50,17 @@ impl Compiler<'_> {
     ) -> Terms {
         let card = card.filter(|_| !branch.fallback);
         let inherited = card.map_or(PLAIN, |card| self.offers[card.index()]);
-        let needs = if branch.is_held { NodeId::ONE } else { inherited.needs };
-        let terms = Terms { card, needs, branch: picked, fallback: branch.fallback, ..inherited };
-        self.refine(
-            terms,
-            Dice::None,
-            [&branch.when, &branch.needs, &branch.weight, &branch.priority],
-        )
+        let mut terms = Terms { card, branch: picked, fallback: branch.fallback, ..inherited };
+        if branch.is_held {
+            (terms.when, terms.needs) = (NodeId::ONE, NodeId::ONE);
+        }
+        let given = [&branch.when, &branch.needs, &branch.weight, &branch.priority];
+        let mut terms = self.refine(terms, Dice::None, given);
+        // The first test that fails gets the blame, and a card's own is why it is never held.
+        if branch.is_held {
+            terms.when = self.both(inherited.when, terms.when);
+        }
+        terms
     }
 
     fn refine(&mut self, mut terms: Terms, dice: Dice, given: [&Option<Expr>; 4]) -> Terms {

@@ -107,7 +107,8 @@ impl<'a> Lowering<'a, '_> {
         let scene = &self.scenes[number];
         let Name { text: id, span } = &scene.entry.id;
         let whole = |it: usize| Expr::number(it as f64, *span);
-        let reach = self.hidden(format!("number of priorities that {id} goes past"), Kind::Whole, *span);
+        let reach =
+            self.hidden(format!("number of priorities that {id} goes past"), Kind::Whole, *span);
         let least = scene.min_choices.filter(|&least| least > 1).map(|least| {
             (least as usize, self.hidden(format!("number of choices of {id}"), Kind::Whole, *span))
         });
@@ -161,7 +162,11 @@ impl<'a> Lowering<'a, '_> {
         let (mut ids, mut branches) = (BranchIds::default(), Vec::new());
         for entry in &mut list.entries {
             let own = ids.unique(self.reader.index.id(entry.listing.target), entry.span());
-            let kept = self.hidden(format!("max-choices of {id} keeps {}", own.text), Kind::Flag, own.span);
+            let kept = self.hidden(
+                format!("max-choices of {id} keeps {}", own.text),
+                Kind::Flag,
+                own.span,
+            );
             list.steps.push(tree::flag(&kept, false));
             let number = |it: f64| Expr::number(it, own.span);
             let tier = -(entry.tier as f64) * (limits.len() + 2) as f64;
