@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use storydeck_formats::Load;
+use storydeck_formats::{Load, Reading};
 
 /// Deals storylets, and plays decks of them thousands of times to see what happens.
 #[derive(Debug, Parser)]
@@ -80,12 +80,21 @@ or give each JSON file the key \"$schema\": \"./storydeck.schema.json\".")]
 /// What every command takes.
 #[derive(Debug, Args)]
 pub struct Common {
-    /// A YAML or JSON file or a spreadsheet, a folder of them, or a Dendry project
+    /// A YAML or JSON file or a spreadsheet, a folder of them, a Twine story, or a Dendry project
     pub deck: PathBuf,
 
     /// Read this file too, such as the expectations of an imported story
     #[arg(long, value_name = "FILE")]
     pub with: Option<PathBuf>,
+
+    /// For Twine: read TinyQBN as its manual says, or as the library plays it [default: shipped if
+    /// the story carries the library]
+    #[arg(long, value_parser = ["documented", "shipped"])]
+    pub reading: Option<String>,
+
+    /// For Twine: the story to read, in an archive that holds several
+    #[arg(long, value_name = "NAME")]
+    pub story: Option<String>,
 
     /// Start a quality at this value (may be repeated)
     #[arg(long, value_name = "QUALITY=VALUE", value_parser = setting)]
@@ -103,7 +112,11 @@ pub struct Common {
 impl Common {
     /// The files to read.
     pub fn load(&self) -> Load {
-        self.with.iter().fold(Load::new(&self.deck), Load::with)
+        let reading =
+            |name: &String| if name == "shipped" { Reading::Shipped } else { Reading::Documented };
+        let load = self.with.iter().fold(Load::new(&self.deck), Load::with);
+        let load = self.reading.iter().map(reading).fold(load, Load::reading);
+        self.story.iter().fold(load, |load, name| load.story(name))
     }
 
     /// The words that another command needs, besides the deck and the seed, to play the same game.
@@ -111,6 +124,8 @@ impl Common {
         let turns = turns.map(|turns| ("--turns", turns.to_string()));
         let set = self.set.iter().map(|(name, value)| ("--set", format!("{name}={value}")));
         let with = self.with.iter().map(|file| ("--with", file.display().to_string()));
+        let twine = [("--reading", &self.reading), ("--story", &self.story)];
+        let twine = twine.into_iter().filter_map(|(flag, value)| Some((flag, value.clone()?)));
         let words = |(flag, value): (&str, String)| {
             // Alone, a value with a leading dash would be read as a flag.
             if value.starts_with('-') {
@@ -119,7 +134,7 @@ impl Common {
                 vec![flag.into(), value]
             }
         };
-        turns.into_iter().chain(set).chain(with).flat_map(words).collect()
+        turns.into_iter().chain(set).chain(with).chain(twine).flat_map(words).collect()
     }
 }
 

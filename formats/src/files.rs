@@ -16,9 +16,7 @@ use crate::tree::Syntax;
 /// Lists the files that storydeck wrote into the folder that holds it, one a line.
 pub const MANIFEST: &str = ".storydeck-out";
 const BESIDE: [&str; 3] = ["storydeck.yaml", "storydeck.yml", "storydeck.json"];
-const NOT_READ: [&str; 3] = ["tw", "twee", "html"];
-const ACCEPTED: &str =
-    "a deck is a .yaml, .json, .csv, .xlsx or .ods file, a folder of them, or a Dendry project";
+const ACCEPTED: &str = "a deck is a .yaml, .json, .csv, .xlsx or .ods file, a folder of them, a Twine story, or a Dendry project";
 
 /// What a path turned out to be.
 pub(crate) enum Found {
@@ -26,6 +24,8 @@ pub(crate) enum Found {
     Folder(Vec<PathBuf>),
     /// A story's own files, and those beside it.
     Dendry(Vec<PathBuf>, Vec<PathBuf>),
+    /// Likewise.
+    Twine(Vec<PathBuf>, Vec<PathBuf>),
 }
 
 pub(crate) fn find(path: &Path) -> Result<Found, LoadError> {
@@ -43,17 +43,14 @@ pub(crate) fn find(path: &Path) -> Result<Found, LoadError> {
             format!("`{name}` is a .{old} spreadsheet, which storydeck does not read"),
             "save or export it as .xlsx, .ods or .csv",
         )),
+        _ if is_twine(path) && !is_listed_output(path) => {
+            Ok(Found::Twine(vec![path.to_owned()], beside([parent(path)])))
+        }
         _ if is_translation(path) => Err(LoadError::unplaced(
             format!("`{name}` is a translation, not a deck"),
             "name the deck, which lists its translations under `languages`",
         )),
-        other if NOT_READ.contains(&other) => Err(LoadError::unplaced(
-            format!("`{name}` is a .{other} file, which storydeck does not read"),
-            ACCEPTED,
-        )),
-        _ if outputs(parent(path)).any(|output| Some(output.as_os_str()) == path.file_name()) => {
-            Err(own_output(path))
-        }
+        _ if is_listed_output(path) => Err(own_output(path)),
         _ => Ok(Found::File(path.to_owned())),
     }
 }
@@ -63,6 +60,14 @@ fn folder(path: &Path) -> Result<Found, LoadError> {
         if root.join("info.dry").is_file() {
             return dendry(&root);
         }
+    }
+    if !walk(path, is_twee)?.is_empty() {
+        // Tweego takes the scripts among the files too.
+        let is_script = |file: &Path| {
+            extension(file) == "js" && !is_a_tools(file.strip_prefix(path).unwrap_or(file))
+        };
+        let story = walk(path, |file| is_twee(file) || is_script(file))?;
+        return Ok(Found::Twine(story, beside([path])));
     }
     let files = walk(path, |file| syntax(file) != Syntax::Unknown)?;
     let is_deck = |file: &PathBuf| !begins_as_output(file) && !is_translation(file);
@@ -86,11 +91,33 @@ fn dendry(root: &Path) -> Result<Found, LoadError> {
             .is_ok_and(|real| real.ends_with("source"))
             .then(|| root.join("..")),
     };
-    let folders = project.as_deref().into_iter().chain([root]);
-    let beside = folders.flat_map(|folder| BESIDE.map(|name| folder.join(name)));
+    Ok(Found::Dendry(story, beside(project.as_deref().into_iter().chain([root]))))
+}
+
+/// The files in these folders that add to an imported story.
+fn beside<'a>(folders: impl IntoIterator<Item = &'a Path>) -> Vec<PathBuf> {
+    let beside = folders.into_iter().flat_map(|folder| BESIDE.map(|name| folder.join(name)));
     // A link that leads nowhere is kept, so that it is reported and its expectations are not lost.
     let is_there = |file: &PathBuf| file.is_file() || file.is_symlink() && !file.exists();
-    Ok(Found::Dendry(story, beside.filter(|it| is_there(it) && !begins_as_output(it)).collect()))
+    beside.filter(|it| is_there(it) && !begins_as_output(it)).collect()
+}
+
+fn is_twee(path: &Path) -> bool {
+    matches!(extension(path).as_str(), "tw" | "twee")
+}
+
+pub(crate) fn is_twine(path: &Path) -> bool {
+    is_twee(path) || matches!(extension(path).as_str(), "html" | "htm")
+}
+
+/// Whether a script belongs to a story format or a build tool, and not to the story.
+fn is_a_tools(path: &Path) -> bool {
+    path.iter()
+        .any(|part| ["node_modules", "storyformats", "format.js"].iter().any(|it| part == *it))
+}
+
+fn is_listed_output(path: &Path) -> bool {
+    outputs(parent(path)).any(|output| Some(output.as_os_str()) == path.file_name())
 }
 
 /// A file that is to be read along with a deck.

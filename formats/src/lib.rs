@@ -1,4 +1,4 @@
-//! Reads storydeck decks from YAML, JSON and Dendry.
+//! Reads storydeck decks from YAML, JSON, Twine and Dendry.
 //!
 //! This crate is for games and tools that start from a writer's files. [`load`] takes a file or
 //! a folder, and [`from_yaml`] and [`from_json`] take text. Each gives a compiled deck, or every
@@ -19,7 +19,6 @@ mod delimited;
 mod dendry;
 mod error;
 mod files;
-#[allow(dead_code, unused_imports, reason = "the readers that use it are being written")]
 mod js;
 mod language;
 mod load;
@@ -29,11 +28,13 @@ mod render;
 mod sheet;
 mod sources;
 mod tree;
+mod twine;
 
 pub use error::LoadError;
 pub use load::{Load, Loaded, from_json, from_yaml, from_yaml_as_it_is, load, load_as_it_is};
 pub use native::schema::schema;
 pub use sources::{Location, Sources};
+pub use twine::Reading;
 
 /// What storydeck's other crates share with the readers. It is no part of the promised API.
 #[doc(hidden)]

@@ -1,8 +1,10 @@
 //! What writes, reads and leads to what, as far as the deck's text shows.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 use storydeck_engine::internal::compiled::{
-    Address, Branch, Entry, Meaning, Node, NodeId, Op, PoolId, Slot,
+    Address, Branch, Entry, Holds, Meaning, Node, NodeId, Op, PoolId, Slot,
 };
 use storydeck_engine::internal::model::Compare;
 use storydeck_engine::internal::{Compiled, tables};
@@ -106,7 +108,9 @@ impl<'a> Uses<'a> {
                 Op::Set(slot, _) | Op::Add(slot, _) | Op::SetAny(slot, _) => {
                     self.writers[slot as usize].push(at)
                 }
-                Op::Next(card) => self.leads.entry(Target::Card(card)).or_default().push(at),
+                Op::Next(card) | Op::Inline(card) => {
+                    self.leads.entry(Target::Card(card)).or_default().push(at)
+                }
                 Op::Present(step) => self.leads.entry(Target::Beat(step)).or_default().push(at),
                 Op::End(ending) => self.leads.entry(Target::Ending(ending)).or_default().push(at),
                 _ => {}
@@ -116,6 +120,10 @@ impl<'a> Uses<'a> {
                     self.flow_into(at + 1, Scope { guard: Some((when, true)), ..inner });
                     self.flow_into(to, Scope { guard: Some((when, false)), ..inner });
                 }
+                Op::Inline(card) => {
+                    self.flow_into(at + 1, Scope { owner: Some(Target::Card(card)), ..inner })
+                }
+                Op::Resume(start, _) => self.merge(at + 1, self.scope_of[start as usize]),
                 Op::Offer(pool) | Op::Roll(pool, _) => {
                     for entry in menu(tables, pool) {
                         match entry.branch {
@@ -243,7 +251,8 @@ impl<'a> Uses<'a> {
             way
         };
         let own = |conditions: &[NodeId]| with(Way { via: None, tests: Vec::new() }, conditions);
-        let mut led = self.leads.get(&target).into_iter().flatten().map(|&at| self.way_to(at));
+        let leads = self.leads.get(&target).map_or(&[][..], Vec::as_slice);
+        let mut led = leads.iter().map(|&at| self.unfolded(at, self.way_to(at)));
         let first = match target {
             Target::Card(id) => tables.card(id).pile.map(|(pile, entry)| {
                 let entry = &tables.entries[entry as usize];
@@ -251,7 +260,7 @@ impl<'a> Uses<'a> {
             }),
             Target::Choice(id) => {
                 let entry = &tables.entries[tables.choices[id.index()].entry as usize];
-                led.next().map(|way| with(way, &[entry.when, entry.needs]))
+                led.next().map(|way| self.unfolded(leads[0], with(way, &[entry.when, entry.needs])))
             }
             Target::Ending(id) => tables.endings[id.index()].when.map(|when| own(&[when])),
             Target::Objective(_) => Some(own(&[])),
@@ -263,6 +272,56 @@ impl<'a> Uses<'a> {
     /// The instruction that offers a choice.
     pub(crate) fn offer_of(&self, choice: Target) -> Option<Address> {
         Some(self.leads.get(&choice)?[0])
+    }
+
+    /// A passage notes in flags of the reader's what it has dealt and which links it has printed.
+    /// Where one instruction before `at` raises such a flag, what that waited for takes its place.
+    fn unfolded(&self, at: Address, mut way: Way) -> Way {
+        let tables = self.tables;
+        let Some(page) = self.card_at(at).filter(|_| tables.has_passages) else { return way };
+        let mut pending: Vec<_> = way.tests.drain(..).rev().map(|test| (test, at)).collect();
+        while let Some((test, before)) = pending.pop() {
+            let raised = match (tables.arena.node(test.0), test.1) {
+                // A page that a click runs again begins by asking so, which holds nothing back.
+                (Node::Read(slot), false)
+                    if tables.is_hidden(slot)
+                        && matches!(tables.ops[tables.card(page).body as usize], Op::Unless(first, _) if first == test.0) =>
+                {
+                    continue;
+                }
+                (Node::Read(slot), true) if tables.is_hidden(slot) => {
+                    self.only_raise(slot, tables.card(page).body..before)
+                }
+                _ => None,
+            };
+            let Some((at, value)) = raised else {
+                way.tests.extend((!way.tests.contains(&test)).then_some(test));
+                continue;
+            };
+            let Way { via, mut tests } = self.way_to(at);
+            tables.arena.conjuncts(value, true, &mut tests);
+            pending.extend(tests.into_iter().rev().map(|test| (test, at)));
+            if way.via == Some(Target::Card(page)) {
+                way.via = via;
+            }
+        }
+        way
+    }
+
+    /// The one instruction among these that may make a flag true, with the value that it writes.
+    fn only_raise(&self, slot: Slot, among: Range<Address>) -> Option<(Address, NodeId)> {
+        let writers = &self.writers[slot as usize];
+        let first = writers.partition_point(|&at| at < among.start);
+        let near = writers[first..].iter().take_while(|at| among.contains(at));
+        let mut raises = near.filter_map(|&at| match self.tables.ops[at as usize] {
+            Op::Set(_, value) if value != NodeId::ZERO => Some((at, value)),
+            _ => None,
+        });
+        let (at, value) = raises.next().filter(|_| raises.next().is_none())?;
+        match self.tables.arena.node(value) {
+            Node::AsFlag(test) => Some((at, test)),
+            _ => (self.tables.holds(slot) == Holds::Flag).then_some((at, value)),
+        }
     }
 
     /// The entry that deals a card from its pile or offers a choice, with its pool.

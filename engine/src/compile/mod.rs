@@ -118,7 +118,11 @@ impl<'m> Compiler<'m> {
     fn new(model: &'m DeckModel) -> Self {
         let mut compiler = Self {
             model,
-            deck: Compiled { title: model.title.clone(), ..Compiled::default() },
+            deck: Compiled {
+                title: model.title.clone(),
+                has_passages: model.has_passages,
+                ..Compiled::default()
+            },
             diagnostics: Vec::new(),
             interned: FxHashMap::default(),
             value_owners: FxHashMap::default(),

@@ -48,7 +48,7 @@ impl Compiler<'_> {
         card: Option<CardId>,
         picked: Branch,
     ) -> Terms {
-        let card = card.filter(|_| !branch.fallback);
+        let card = card.filter(|_| !branch.fallback && !branch.is_link);
         let inherited = card.map_or(PLAIN, |card| self.offers[card.index()]);
         let mut terms = Terms { card, branch: picked, fallback: branch.fallback, ..inherited };
         if branch.is_held {
@@ -61,6 +61,22 @@ impl Compiler<'_> {
             terms.when = self.both(inherited.when, terms.when);
         }
         terms
+    }
+
+    /// A pool that is never selected from. Its entries are fallbacks, which no index follows.
+    pub(super) fn told_pool(&mut self, contenders: &[model::Contender]) -> PoolId {
+        let mut terms = |it: &model::Contender| Terms {
+            card: self.card_named(&it.card),
+            when: self.condition(&it.when, Dice::None),
+            needs: self.condition(&it.needs, Dice::None),
+            weight: self.condition(&it.taken, Dice::None),
+            priority: self.number(it.priority),
+            fallback: true,
+            ..PLAIN
+        };
+        let members = contenders.iter().map(&mut terms).collect();
+        let salience = vec![Salience::Priority];
+        self.pool(&Selection { salience, draw: Draw::Race, ..Selection::default() }, members, false)
     }
 
     fn refine(&mut self, mut terms: Terms, dice: Dice, given: [&Option<Expr>; 4]) -> Terms {

@@ -15,6 +15,8 @@ use crate::{CardId, ChoiceId, Diagnostic, OutcomeId, Span};
 #[derive(Default)]
 struct Within {
     card: Option<CardId>,
+    /// The card that is being played within it.
+    inline: Option<CardId>,
     span: Span,
     /// The choices that lead here, each followed by `/`.
     path: String,
@@ -116,6 +118,18 @@ impl Compiler<'_> {
                 let name = self.typed(card, Dice::All);
                 let name = self.as_value(name);
                 self.emit(Op::NextBy(name), card.span);
+            }
+            Step::Inline(name, steps) => {
+                let Some(card) = self.card_named(name) else { return shown };
+                let (start, outer) = (self.here(), within.inline.replace(card));
+                self.emit(Op::Inline(card), name.span);
+                self.steps(steps, within);
+                within.inline = outer;
+                self.emit(Op::Resume(start, outer.or(within.card)), name.span);
+            }
+            Step::Dealt(contenders) => {
+                let pool = self.told_pool(contenders);
+                self.emit(Op::Dealt(pool), span);
             }
             Step::Again => within.card.into_iter().for_each(|it| self.emit(Op::Again(it), span)),
             Step::End(name) => self

@@ -24,6 +24,8 @@ pub type TextId = u32;
 #[derive(Debug, Default)]
 pub struct Compiled {
     pub title: Option<String>,
+    /// Its cards are passages and its choices links.
+    pub has_passages: bool,
     pub arena: Arena,
     pub ops: Vec<Op>,
     /// Where each instruction was written.
@@ -119,6 +121,13 @@ impl Compiled {
         self.story.spine.as_ref().map_or(self.cards.len(), |spine| spine.first.index())
     }
 
+    /// The hands that a card's own body tells of.
+    pub fn deals_of(&self, card: CardId) -> impl Iterator<Item = PoolId> {
+        let body = self.ops[self.card(card).body as usize..].iter();
+        let body = body.take_while(|op| !matches!(op, Op::Return));
+        body.filter_map(|op| if let Op::Dealt(pool) = *op { Some(pool) } else { None })
+    }
+
     /// The pool that a pile deals from.
     #[inline]
     pub fn pool_of(&self, pile: PileId) -> &Pool {
@@ -164,6 +173,12 @@ pub enum Op {
     NextBy(NodeId),
     /// Goes back to the top of the body of this card, which is the current one.
     Again(CardId),
+    /// Counts a play of this card, which is the current one until the matching `Resume`.
+    Inline(CardId),
+    /// Ends the `Inline` at this address, and makes current again the card that was.
+    Resume(Address, Option<CardId>),
+    /// Tells of a hand. The cards are the pool's fallbacks, and those taken have a weight.
+    Dealt(PoolId),
     End(EndingId),
     EndTurn,
     Unknown,

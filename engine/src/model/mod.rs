@@ -17,7 +17,7 @@ pub use expr::{Arith, Builtin, Compare, Expr, ExprKind, Function, Loose, Subject
 pub use language::{Languages, Named, Translation, is_same_language};
 pub use node::{Checkpoint, Command, Content, Entity, Exit, Field, Item, Presented, Row};
 pub use player::Persona;
-pub use step::{Assign, Branch, Check, Menu, Part, Step, Text, Variation};
+pub use step::{Assign, Branch, Check, Contender, Menu, Part, Step, Text, Variation};
 pub use story::{Beat, BeatKind, BeatOption, Chapter, Goal, Speaker};
 
 use crate::{Span, Value};
@@ -61,6 +61,8 @@ pub struct DeckModel {
     pub chapters: Vec<Chapter>,
     /// There is a list of chapters, even an empty one, or some body holds a [`Step::Beat`].
     pub has_beats: bool,
+    /// Its cards are passages and its choices links, and messages call them so.
+    pub has_passages: bool,
     /// Who has lines.
     pub speakers: Vec<Speaker>,
     /// Its characters, items and places.
@@ -122,6 +124,8 @@ pub struct Quality {
 pub enum Origin {
     /// The deck or its reader declares it.
     Declared,
+    /// The story names it, but it lasts only as long as one card.
+    Temporary,
     /// It is an entity's field, named `entity.field`.
     Field,
     /// It holds the chapter, the beat, a pick or an objective's progress.

@@ -30,6 +30,11 @@ pub enum Step {
     /// Runs the body that it stands in again from the top, as part of the same play: the card is
     /// not left, and no play is counted. For a pick that leaves the player where they were.
     Again,
+    /// Plays a card within the one at hand, whatever its conditions, with these effects for its
+    /// body. Nothing is left, and play goes on afterwards.
+    Inline(Name, Vec<Step>),
+    /// Tells the host of a hand that effects have just picked. It changes nothing.
+    Dealt(Vec<Contender>),
     /// Finishes the run. The turn counts if the player has made a pick in it.
     End(Name),
     /// Ends the turn, if the player has made a pick in it. For formats where each pick is a turn.
@@ -71,7 +76,7 @@ impl Step {
                 let Check { either_way, success, failure, .. } = &mut **check;
                 [either_way, success, failure].into_iter().for_each(visit);
             }
-            Self::StandIn(steps) => visit(steps),
+            Self::StandIn(steps) | Self::Inline(_, steps) => visit(steps),
             Self::Beat(beat) => {
                 visit(&mut beat.effects);
                 if let super::BeatKind::Choice { options, .. } = &mut beat.kind {
@@ -89,6 +94,21 @@ impl Step {
             step.each_body(&mut |body| Self::walk(body, visit));
         }
     }
+}
+
+/// A card that [`Step::Dealt`] tells of. No condition here may roll.
+#[derive(Clone, Debug)]
+pub struct Contender {
+    /// Its id. It is not eligible once it has had its plays.
+    pub card: Name,
+    /// Whether it was eligible.
+    pub when: Expr,
+    /// Whether it is unlocked.
+    pub needs: Expr,
+    /// Whether it was taken.
+    pub taken: Expr,
+    /// Higher ones were taken first.
+    pub priority: f64,
 }
 
 /// `quality = value`, or `quality op= value`.
@@ -140,6 +160,8 @@ pub struct Branch {
     pub fallback: bool,
     /// The `needs` of `card` does not apply.
     pub is_held: bool,
+    /// `card` is only where it leads, and none of that card's terms apply.
+    pub is_link: bool,
     /// Runs when it is picked.
     pub body: Vec<Step>,
     /// Handed to the game untouched.

@@ -168,6 +168,18 @@ impl<H: Host> Machine<'_, H> {
                     next = deck.card(card).body;
                     continue;
                 }
+                Op::Inline(card) => {
+                    self.play_inline(card);
+                    continue;
+                }
+                Op::Resume(_, card) => {
+                    self.state.current = card;
+                    continue;
+                }
+                Op::Dealt(pool) => {
+                    self.tell_of_hand(pool);
+                    continue;
+                }
                 Op::End(ending) => return self.end(ending),
                 Op::EndTurn => {
                     if self.state.picked {
@@ -213,6 +225,13 @@ impl<H: Host> Machine<'_, H> {
             let card = self.state.current.filter(|_| run.key.is_none());
             self.host.wrote(slot, [before, after], card, run.key);
         }
+    }
+
+    #[inline(never)]
+    fn play_inline(&mut self, card: CardId) {
+        self.count_play(card);
+        self.host.played_inline(card, self.state.turn.saturating_add(self.state.picked.into()));
+        self.tell(Event::Played(card));
     }
 
     pub(super) fn dead_end(&mut self, menu: PoolId) {

@@ -126,6 +126,25 @@ impl<H: Host> Machine<'_, H> {
         Ok(open)
     }
 
+    /// Tells the host what was eligible for a hand that effects picked, and what was taken.
+    #[inline(never)]
+    pub(super) fn tell_of_hand(&mut self, pool: PoolId) {
+        let deck = self.deck;
+        let entries = &deck.entries[deck.pools[pool as usize].fallbacks.range()];
+        for entry in entries.iter().filter(|_| H::TALLIES || H::SCANS || H::WATCHES) {
+            let Some(card) = entry.card.filter(|&card| !self.state.is_resting(card)) else {
+                continue;
+            };
+            if self.eval().holds(entry.when) == Ok(true) {
+                self.host.eligible(card);
+                if self.eval().holds(entry.weight) == Ok(true) {
+                    self.host.dealt(card);
+                }
+            }
+        }
+        self.pause(Moment::Menu(pool));
+    }
+
     /// Draws an outcome, and gives its body.
     pub(super) fn roll(&mut self, pool: PoolId) -> Ran<Option<Address>> {
         let dice = Dice(self.state.dice.roll());

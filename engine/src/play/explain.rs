@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Playthrough;
-use crate::deck::{Branch, Compiled, EntryId, Pool, URGENT};
+use crate::deck::{Branch, Compiled, Entry, EntryId, Pool, URGENT};
 use crate::error::Ran;
 use crate::expr::{Eval, NodeId};
 use crate::{CardId, ChoiceId, Error, Key, PileId, Value};
@@ -30,6 +30,8 @@ pub enum Reason {
     NoPile,
     /// In a story whose choices are scenes, the current one has no option for it.
     NotOffered,
+    /// In a Twine story: the current passage neither links to it nor deals it.
+    NotLinked,
     /// Its pile's `when` fails, on these tests.
     PileShut(Vec<FailedTest>),
     /// It has had all its plays: this many.
@@ -87,11 +89,14 @@ impl Playthrough {
             Some((pile, _)) if !self.state.is_open(deck, pile)? => {
                 reasons.push(Reason::PileShut(self.failed_tests(deck.piles[pile.index()].when)));
             }
+            None if home.is_none() && deck.has_passages => reasons.push(Reason::NotLinked),
             None if home.is_none() && deck.piles.is_empty() => reasons.push(Reason::NotOffered),
             None if home.is_none() => reasons.push(Reason::NoPile),
             _ => {}
         }
-        if let Some(record) = self.state.history.get(&id).filter(|_| self.state.is_resting(id)) {
+        let is_link = entry.is_some_and(|entry| entry.card.is_none());
+        let is_resting = self.state.is_resting(id) && !is_link;
+        if let Some(record) = self.state.history.get(&id).filter(|_| is_resting) {
             reasons.push(match card.is_spent_after(record.plays) {
                 true => Reason::Spent(record.plays),
                 false => Reason::Cooling(record.wakes(card.cooldown) - self.state.turn),
@@ -134,14 +139,18 @@ impl Playthrough {
     /// The entry that deals this card among the current card's choices.
     fn among_choices(&self, card: CardId) -> Option<(&Pool, EntryId)> {
         let deck = &*self.deck.0;
-        let pool = &deck.pools[deck.card(self.state.current?).shown.offer? as usize];
-        let entries = (pool.entries.start..pool.entries.end).filter(|&id| {
-            let entry = &deck.entries[id as usize];
-            entry.card == Some(card) && matches!(entry.branch, Branch::Choice(_))
+        let current = self.state.current?;
+        let deals = deck.has_passages.then(|| deck.deals_of(current)).into_iter().flatten();
+        let pools = deals.chain(deck.card(current).shown.offer).map(|it| &deck.pools[it as usize]);
+        let entries = pools
+            .flat_map(|pool| (pool.entries.start..pool.fallbacks.end).map(move |id| (pool, id)));
+        let entries = entries.filter(|&(_, id)| match deck.entries[id as usize] {
+            Entry { branch: Branch::Choice(choice), .. } if deck.has_passages => {
+                deck.choices[choice.index()].leads_to == Some(card)
+            }
+            Entry { card: dealt, .. } => dealt == Some(card),
         });
-        let best =
-            entries.min_by_key(|&id| self.eval().holds(deck.entries[id as usize].when) != Ok(true));
-        best.map(|entry| (pool, entry))
+        entries.min_by_key(|&(_, id)| self.eval().holds(deck.entries[id as usize].when) != Ok(true))
     }
 
     /// Adds what crowds an eligible card out, and counts its equals.
@@ -263,6 +272,7 @@ impl fmt::Display for Reason {
         match self {
             Self::NoPile => f.write_str("it is in no pile, so only another card can lead to it"),
             Self::NotOffered => f.write_str("the current scene has no option that leads to it"),
+            Self::NotLinked => f.write_str("the current passage neither links to it nor deals it"),
             Self::PileShut(failed) => write!(f, "its pile waits for {}", tests(failed)),
             Self::Spent(1) => f.write_str("it has been played, and is not sticky"),
             Self::Spent(plays) => write!(f, "it has had all {plays} of its plays"),

@@ -91,6 +91,11 @@ pub trait Host {
     /// This card is played in turn `turn`, counting from 1. The opening is turn 0.
     fn played(&mut self, card: CardId, turn: u32) {}
 
+    /// Likewise, but within another card, which goes on afterwards.
+    fn played_inline(&mut self, card: CardId, turn: u32) {
+        self.played(card, turn);
+    }
+
     /// This choice is shown, open or locked.
     fn offered(&mut self, choice: ChoiceId, open: bool) {}
 

@@ -39,7 +39,7 @@ impl State {
 
 /// Sets a scene without playing it: the opening, then the setup's values again, then these cards
 /// marked as played. Any ending is set aside. In a story with no piles, the last card's choices
-/// are offered afresh.
+/// are offered afresh. A passage has links only once it has run, so the last of those is played.
 pub fn pose(setup: &Setup, played: &[CardId]) -> Result<Playthrough, Error> {
     let mut game = setup.start()?;
     let host = &mut Quiet;
@@ -48,8 +48,16 @@ pub fn pose(setup: &Setup, played: &[CardId]) -> Result<Playthrough, Error> {
     machine.state.offer.clear();
     machine.memory.wait = None;
     setup.apply(&mut machine);
-    for &card in played {
+    let page = played.last().filter(|_| machine.deck.has_passages);
+    for &card in &played[..played.len() - usize::from(page.is_some())] {
+        let current = machine.state.current;
         machine.count_play(card);
+        // The passage that has run is the one to be left.
+        machine.state.current = current.filter(|_| page.is_some()).or(Some(card));
+    }
+    if let Some(&page) = page {
+        machine.play(page)?;
+        return Ok(game);
     }
     let menu = machine.state.current.and_then(|card| machine.deck.card(card).shown.offer);
     if let Some(menu) = menu.filter(|_| machine.deck.piles.is_empty()) {
@@ -114,6 +122,9 @@ pub fn shut_branches(game: &Playthrough) -> Vec<(String, Vec<FailedTest>)> {
     entries.sort_by_cached_key(|entry| (!is_shown(entry), entry.written));
     let shut = entries.into_iter().filter_map(|entry| {
         let name = match entry.branch {
+            Branch::Choice(id) if deck.has_passages => {
+                format!("link `{}`", deck.choices[id.index()].name)
+            }
             Branch::Choice(id) => format!("choice `{}`", deck.choices[id.index()].name),
             Branch::Outcome(id) => format!("outcome `{}`", deck.outcomes[id.index()].name),
             Branch::None => return None,

@@ -37,11 +37,17 @@ fn end_at_scene(story: &mut DeckModel, numbers: &Numbers, ending: Ending, faults
     let Name { text: id, span } = ending.id.clone();
     let Some(&number) = numbers.get(&id) else {
         let known = story.cards.iter().map(|card| &*card.id.text);
-        let hint = faults.guess(&id, known, "write a scene's full id, or give the ending a `when`");
+        let (noun, name) =
+            if story.has_passages { ("passage", "title") } else { ("scene", "full id") };
+        let hint = faults.guess(
+            &id,
+            known,
+            &format!("write a {noun}'s {name}, or give the ending a `when`"),
+        );
         return faults.error(
             "unknown-name",
             span,
-            format!("there is no scene `{}`", brief(&id)),
+            format!("there is no {noun} `{}`", brief(&id)),
             hint,
         );
     };
@@ -68,6 +74,13 @@ fn end_at_scene(story: &mut DeckModel, numbers: &Numbers, ending: Ending, faults
                 (own.is_bad, own.window) = (ending.is_bad, ending.window);
             }
         }
+        _ if story.has_passages => {
+            let message = format!(
+                "no run stops at `{id}`: it always goes on, or is only shown within others"
+            );
+            let hint = "name a passage that a link leads to, or give the ending a `when`";
+            faults.error("bad-value", span, message, hint);
+        }
         _ => {
             let message =
                 format!("no run stops at `{id}`, since its `go-to` or check always leads on");
@@ -80,7 +93,7 @@ fn end_at_scene(story: &mut DeckModel, numbers: &Numbers, ending: Ending, faults
 /// Whether an option could be picked, were there room for it.
 fn is_open(branch: &Branch, scene: Option<&Card>, span: Span) -> Expr {
     let mut tests: Vec<_> = branch.when.iter().chain(&branch.needs).cloned().collect();
-    if let Some(scene) = scene.filter(|_| !branch.fallback) {
+    if let Some(scene) = scene.filter(|_| !branch.fallback && !branch.is_link) {
         let needs = scene.needs.iter().filter(|_| !branch.is_held);
         tests.extend(scene.when.iter().chain(needs).cloned());
         tests.extend(scene.plays.map(|most| tree::played_under(&scene.id, most)));

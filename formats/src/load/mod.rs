@@ -15,7 +15,7 @@ use crate::decode::{Decoded, decode, guess_warning, with_plain_layout};
 use crate::files::{self, Found};
 use crate::language::Script;
 use crate::tree::Syntax;
-use crate::{LoadError, Sources, dendry, native};
+use crate::{LoadError, Reading, Sources, dendry, native, twine};
 use kept::Kept;
 pub(crate) use kept::from_bytes;
 use languages::Wanted;
@@ -61,7 +61,7 @@ impl Loaded {
     }
 }
 
-/// Loads a YAML or JSON file or a spreadsheet, a folder of them, or a Dendry project.
+/// Loads a YAML or JSON file or a spreadsheet, a folder of them, a Twine story, or a Dendry project.
 ///
 /// # Errors
 ///
@@ -93,26 +93,50 @@ pub struct Load {
     as_it_is: bool,
     keeps_model: bool,
     wanted: Wanted,
+    twine: twine::Settings,
 }
 
 impl Load {
     /// Loads what [`load`] would.
     pub fn new(path: impl AsRef<Path>) -> Self {
         let (path, wanted) = (path.as_ref().to_owned(), Wanted::default());
-        Self { path, text: None, extra: None, as_it_is: false, keeps_model: false, wanted }
+        Self {
+            path,
+            text: None,
+            extra: None,
+            as_it_is: false,
+            keeps_model: false,
+            wanted,
+            twine: twine::Settings::default(),
+        }
     }
 
-    /// Loads a deck from text: JSON or CSV if `name` ends so, and otherwise YAML. No file that it
+    /// Loads a deck from text: JSON, CSV or Twine if `name` ends so, and else YAML. No file that it
     /// names is read, so give its translations with [`language_text`](Self::language_text).
     pub fn text(name: &str, text: &str) -> Self {
         Self { text: Some(text.into()), ..Self::new(name) }
     }
 
-    /// Reads a YAML or JSON file as well: as one more of the deck's files or, for a Dendry
-    /// project, as if it were a `storydeck.yaml` beside the story.
+    /// Reads a YAML or JSON file as well: as one more of the deck's files or, for an imported
+    /// story, as if it were a `storydeck.yaml` beside the story.
     #[must_use]
     pub fn with(self, file: impl AsRef<Path>) -> Self {
         Self { extra: Some(file.as_ref().to_owned()), ..self }
+    }
+
+    /// Picks the meaning of a Twine story where TinyQBN and its manual differ. Without this, a
+    /// story that carries the library is read as shipped, and any other as documented.
+    #[must_use]
+    pub fn reading(mut self, reading: Reading) -> Self {
+        self.twine.reading = Some(reading);
+        self
+    }
+
+    /// Picks one story of a Twine archive, by its name.
+    #[must_use]
+    pub fn story(mut self, name: &str) -> Self {
+        self.twine.story = Some(name.into());
+        self
     }
 
     /// Keeps a deck whose only errors are wrong names, as [`load_as_it_is`] does.
@@ -140,6 +164,21 @@ impl Load {
         };
         let read = |paths, stories| set(Loader::default()).read(paths, stories);
         let extra = self.extra.as_deref().map(files::extra).transpose()?;
+        let twine = |loader: Loader| match self.wanted.is_anything() {
+            true => Err(LoadError::unplaced(
+                "a Twine story cannot be translated",
+                "languages are for decks in YAML or JSON",
+            )),
+            false => Ok((loader.twine(&self.twine)?, Script::default())),
+        };
+        if let Some(text) = self.text.as_ref().filter(|_| files::is_twine(&self.path)) {
+            let mut loader = set(Loader::default());
+            if text.len() as u64 > MAX_BYTES {
+                return Err(too_large(&self.path));
+            }
+            loader.add(self.path.clone(), text.clone().into(), None)?;
+            return twine(loader.read(Vec::from_iter(extra), 0)?);
+        }
         if let Some(text) = &self.text {
             let loader = Loader::of_text(&self.path, text, files::syntax(&self.path))?;
             return set(loader).read(Vec::from_iter(extra), 0)?.lone();
@@ -147,6 +186,11 @@ impl Load {
         match files::find(&self.path)? {
             Found::File(path) => read(files::joined(vec![path], extra), 0)?.lone(),
             Found::Folder(paths) => read(files::joined(paths, extra), 0)?.native(),
+            Found::Twine(mut paths, beside) => {
+                let stories = paths.len();
+                paths.extend(files::joined(beside, extra));
+                twine(read(paths, stories)?)
+            }
             Found::Dendry(..) if self.wanted.is_anything() => Err(LoadError::unplaced(
                 "a Dendry story cannot be translated",
                 "languages are for decks in YAML or JSON",
@@ -187,7 +231,7 @@ pub fn from_json(name: &str, text: &str) -> Result<Loaded, LoadError> {
 #[derive(Default)]
 pub(crate) struct Loader {
     sources: Sources,
-    /// One for each source but Dendry's, which come first, and translations, which come last.
+    /// One for each source but an imported story's, which come first, and translations, which come last.
     syntaxes: Vec<Syntax>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     as_it_is: bool,
@@ -202,7 +246,7 @@ pub(crate) struct Loader {
 }
 
 impl Loader {
-    /// Reads `paths`, of which the first `stories` are Dendry's.
+    /// Reads `paths`, of which the first `stories` are an imported story's.
     fn read(mut self, paths: Vec<PathBuf>, stories: usize) -> Result<Self, LoadError> {
         let mut total = 0_u64;
         for path in &paths {
@@ -289,6 +333,18 @@ impl Loader {
             dendry::add_beside(&mut model, beside, &mut self.diagnostics);
         }
         self.finish(Some(model))
+    }
+
+    fn twine(mut self, settings: &twine::Settings) -> Result<Loaded, LoadError> {
+        let files: Vec<_> = self.sources.iter().collect();
+        let (story, beside) = files.split_at(files.len() - self.syntaxes.len());
+        let beside: Vec<_> = beside.iter().copied().zip(self.syntaxes.iter().copied()).collect();
+        let beside = native::read_beside(&beside, &mut self.diagnostics);
+        let mut model = twine::read(story, settings, beside.as_ref(), &mut self.diagnostics);
+        if let Some((model, beside)) = model.as_mut().zip(beside) {
+            dendry::add_beside(model, beside, &mut self.diagnostics);
+        }
+        self.finish(model)
     }
 
     /// Compiles even a faulty model, so that all its errors are found in one go.

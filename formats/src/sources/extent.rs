@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use crate::tree::{self, Allowance, Node, Shape};
-use crate::{Source, files};
+use crate::{Source, files, twine};
 
 /// The bytes of the card that has its id at each of `ids`, which rise.
 pub(super) fn of_cards(file: Source<'_>, ids: &[usize]) -> Vec<Range<usize>> {
@@ -14,6 +14,8 @@ pub(super) fn of_cards(file: Source<'_>, ids: &[usize]) -> Vec<Range<usize>> {
         // A scene runs up to the next section.
         let ends = ids.iter().copied().skip(1).chain([text.len()]);
         found.iter_mut().zip(ends).for_each(|(scene, end)| scene.end = end);
+    } else if files::is_twine(file.path) {
+        found.iter_mut().for_each(|passage| *passage = twine::extent(text, passage.start));
     } else {
         let aliases = &mut Allowance::for_bytes(usize::MAX);
         let documents = tree::parse(file, files::syntax(file.path), aliases).unwrap_or_default();

@@ -50,7 +50,7 @@ impl CheckReport<'_> {
             return ("bad", format!("This deck needs mending: {}.", and(&faults)));
         }
         let of_kind = |kind| self.tallies().into_iter().find(|it| it.kind == kind);
-        let cards = of_kind("card").or_else(|| of_kind("beat"));
+        let cards = ["card", "passage", "beat"].into_iter().find_map(of_kind);
         let (kind, counts) = cards.map_or(("card", [0; 3]), |it| (it.kind, it.counts));
         let reach = match counts {
             [_, 0, 0] => format!("every {kind} can be reached"),

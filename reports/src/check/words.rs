@@ -19,7 +19,10 @@ impl CheckReport<'_> {
     pub(super) fn tallies(&self) -> Vec<Tally> {
         let kinds = self.checked.verdicts.chunk_by(|a, b| a.0.kind() == b.0.kind());
         let tally = |verdicts: &[(Target, Verdict)]| Tally {
-            kind: verdicts[0].0.kind(),
+            kind: match verdicts[0].0.noun(self.deck()) {
+                noun @ ("passage" | "link") => noun,
+                _ => verdicts[0].0.kind(),
+            },
             counts: ["reached", "unreachable", "unknown"]
                 .map(|name| verdicts.iter().filter(|it| it.1.name() == name).count() as u64),
         };
@@ -29,7 +32,7 @@ impl CheckReport<'_> {
     pub(super) fn named(&self, target: Target) -> String {
         match target {
             Target::Beat(_) => target.called(self.deck()),
-            _ => format!("{} `{}`", target.kind(), target.name(self.deck())),
+            _ => format!("{} `{}`", target.noun(self.deck()), target.name(self.deck())),
         }
     }
 

@@ -47,6 +47,7 @@ pub(super) fn beat(deck: &Deck, beat: &Beat, with_text: bool) -> Json {
             let by = match by {
                 PlayedBy::Player => "player",
                 PlayedBy::Pile => "pile",
+                PlayedBy::Shown => "shown",
                 PlayedBy::Choice => "choice",
                 _ => "next",
             };

@@ -55,6 +55,7 @@ pub(super) fn beat(deck: &Deck, beat: &Beat, with_text: bool) -> String {
             let label = match by {
                 PlayedBy::Player => "plays",
                 PlayedBy::Pile => "pile plays",
+                PlayedBy::Shown => "shows",
                 _ => "goes to",
             };
             let card = all.card(*card);

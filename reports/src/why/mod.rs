@@ -180,6 +180,9 @@ impl<'a> WhyReport<'a> {
         let busiest = |way: &&Way| Reverse((way.led_here.runs, self.card_played(way).0));
         match others.clone().min_by_key(busiest) {
             _ if has_pile => "runs stop before its pile is dealt".into(),
+            None if tables(deck).has_passages => {
+                "no other passage links to it, goes to it or shows it".into()
+            }
             None if tables(deck).piles.is_empty() => {
                 "no option, tag or `go-to` of another scene leads to it".into()
             }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
-use storydeck_engine::Diagnostic;
+use rustc_hash::{FxHashMap, FxHashSet};
 use storydeck_engine::internal::compiled::{Branch, Entry, Slot};
+use storydeck_engine::{Diagnostic, Span};
 
 use super::proof::{Bounds, Miss, Ranges};
 use super::words::list;
@@ -66,6 +66,8 @@ pub(super) struct Diagnosis<'a, 'b> {
     pub(super) slice: &'a mut dyn FnMut(Target) -> Option<Miss>,
     /// How many states there are, if all were visited.
     pub(super) states: Option<usize>,
+    /// Where the links that can be followed are written. One may be shown on many passages.
+    pub(super) live_links: FxHashSet<Span>,
 }
 
 /// What a diagnosis gives.
@@ -78,6 +80,9 @@ pub(super) struct Diagnosed {
 impl Diagnosis<'_, '_> {
     pub(super) fn run(&mut self) -> Diagnosed {
         let uses = self.uses;
+        let links = uses.targets.iter().filter(|it| matches!(it, Target::Choice(_)));
+        let live = links.filter(|&&link| uses.tables.has_passages && !self.is_dead(link));
+        self.live_links = live.map(|link| link.span(uses.deck)).collect();
         let dead: Vec<_> =
             uses.targets.iter().copied().filter(|&target| self.is_dead(target)).collect();
         let mut causes: FxHashMap<_, _> =
@@ -150,9 +155,14 @@ impl Diagnosis<'_, '_> {
             return uses.ways(target).is_empty();
         }
         let Some((scene, (pool, entry))) = uses.scene(target).zip(uses.entry(target)) else {
-            return false;
+            return matches!(target, Target::Choice(_)) && self.live_links.contains(&span);
         };
         let is_twin = |other: &&Entry| matches!(other.branch, Branch::Choice(id) if uses.tables.choices[id.index()].span == span);
+        // A link that a hand prints stands where its passage does, and has no line of its own.
+        if uses.tables.has_passages {
+            return !self.is_dead(scene)
+                && (span == scene.span(uses.deck) || self.live_links.contains(&span));
+        }
         entry.card.is_none()
             || !self.is_dead(scene)
                 && menu(uses.tables, pool).iter().filter(is_twin).nth(1).is_some()

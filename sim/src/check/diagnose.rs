@@ -131,6 +131,11 @@ impl Diagnosis<'_, '_> {
         let uses = self.uses;
         let tags = if let Target::Card(id) = target { &uses.tables.card(id).tags[..] } else { &[] };
         let (name, why, next_step) = match target {
+            Target::Card(_) if uses.tables.has_passages => (
+                "orphan",
+                "no link or `<<goto>>` leads to it, and no hand shows it".into(),
+                "link to it, deal it as a card, or remove it",
+            ),
             Target::Card(_) if uses.tables.piles.is_empty() && !tags.is_empty() => {
                 let tags = list(tags.iter().map(|tag| format!("`#{tag}`")));
                 (
@@ -314,10 +319,19 @@ impl Diagnosis<'_, '_> {
                     && inputs.iter().all(|&it| bounds.ranges.always(it).single().is_some())
         }) {
             let name = &uses.tables.qualities[slot as usize].name;
-            let why = format!("it waits for {asked}, but nothing ever writes `{name}`");
-            let next_step = format!(
-                "write `{name}` in some effect, or mark it `external: true` if the game does"
-            );
+            let (verb, next_step) = match uses.tables.has_passages {
+                true => (
+                    "changes",
+                    format!("check the spelling of `{name}`, or `<<set>>` it in some passage"),
+                ),
+                false => (
+                    "writes",
+                    format!(
+                        "write `{name}` in some effect, or mark it `external: true` if the game does"
+                    ),
+                ),
+            };
+            let why = format!("it waits for {asked}, but nothing ever {verb} `{name}`");
             return Some(self.meant(name).unwrap_or_else(|| {
                 Cause::new(Root::NeverWritten(slot), "never-written", why, &next_step)
             }));

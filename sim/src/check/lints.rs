@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use storydeck_engine::internal::compiled::story::{Content, Story};
 use storydeck_engine::internal::compiled::{NodeId, Op, Piece, Quality, Slot, Values};
-use storydeck_engine::{Diagnostic, Severity, Span};
+use storydeck_engine::{Diagnostic, Severity, Span, Value};
 
 use super::causes::{Root, wrong_name};
 use super::proof::{Bounds, Ranges};
@@ -40,7 +40,9 @@ pub(super) fn faults(faults: &[Diagnostic], roots: &mut BTreeMap<Root, Finding>)
     }
     for (at, uses) in uses_of {
         let fault = &faults[at];
-        let level = if fault.severity == Severity::Error { Level::Error } else { Level::Warning };
+        // A story with a broken link still plays, but fails its check.
+        let is_error = fault.severity == Severity::Error || fault.code == "unknown-name";
+        let level = if is_error { Level::Error } else { Level::Warning };
         let repeated = (uses > 1).then(|| format!("it stands in {uses} places"));
         match roots.get_mut(&Root::WrongName(at)) {
             Some(finding) => {
@@ -140,6 +142,21 @@ pub(super) fn qualities(
                     .any(|it| it.code == "never-written" && it.span == quality.span) =>
             {
                 return None;
+            }
+            // `StoryInit` wrote it.
+            (true, false) if tables.has_passages && start.get(tables, slot) != Value::Unset => {
+                return None;
+            }
+            (true, false)
+                if tables.has_passages
+                    && is_tested[slot as usize]
+                    && !roots.contains_key(&Root::NeverWritten(slot)) =>
+            {
+                (
+                    format!("`{name}` is read but never set"),
+                    "never-written",
+                    "check its spelling, or `<<set>>` it in `StoryInit`",
+                )
             }
             // A spawn point is known by its name alone.
             (true, false)
@@ -298,7 +315,7 @@ pub(super) fn conditions(
 pub(super) fn tags(uses: &Uses<'_>, roots: &BTreeMap<Root, Finding>) -> Vec<Finding> {
     let tables = uses.tables;
     let mut tagged = BTreeMap::<&str, Vec<Target>>::new();
-    for card in uses.deck.cards().filter(|_| tables.piles.is_empty()) {
+    for card in uses.deck.cards().filter(|_| tables.piles.is_empty() && !tables.has_passages) {
         card.tags().for_each(|tag| tagged.entry(tag).or_default().push(Target::Card(card.id())));
     }
     let menus = |card: Target| -> BTreeSet<_> {

@@ -106,8 +106,16 @@ impl Settled {
             })
         };
         let (dead, declared) = (&self.dead, prover.declared());
-        let mut diagnosis =
-            Diagnosis { uses, bounds: bounds(), declared, dead, faults, slice: &mut slice, states };
+        let mut diagnosis = Diagnosis {
+            uses,
+            bounds: bounds(),
+            declared,
+            dead,
+            faults,
+            slice: &mut slice,
+            states,
+            live_links: Default::default(),
+        };
         let Diagnosed { findings: mut roots, proofs } = diagnosis.run();
 
         let mut findings = lints::faults(faults, &mut roots);

@@ -177,6 +177,7 @@ pub(super) fn halts(work: &mut Work<'_>, sample: &Sample) -> Vec<Finding> {
                     span: card.map(|card| Target::Card(card).span(uses.deck)),
                     evidence: shut.into_iter().take(5).map(|(what, tests)| format!("{what} needs {}", failed(&tests))).chain(retry).collect(),
                     next_step: match is_import {
+                        _ if uses.tables.has_passages => "give it a link that is always shown or, if the story is meant to end here, name it under `endings` in storydeck.yaml",
                         true => "give it an option that is always open or, if the story is meant to end here, name it under `endings` in storydeck.yaml",
                         false => "add a choice or outcome that is always open, or put what they need into the card's `when`",
                     }

@@ -100,6 +100,16 @@ impl Target {
         self.written(deck).unwrap_or_default().1
     }
 
+    /// Its kind as a sentence names it: a Twine story has passages and links.
+    #[doc(hidden)]
+    pub fn noun(self, deck: &Deck) -> &'static str {
+        match self {
+            Self::Card(_) if tables(deck).has_passages => "passage",
+            Self::Choice(_) if tables(deck).has_passages => "link",
+            _ => self.kind_in(deck),
+        }
+    }
+
     /// ``card `ferry` ``, ``choice `pay` of `ferry` `` or ``beat 3 of chapter `one` ``.
     #[doc(hidden)]
     pub fn called(self, deck: &Deck) -> String {
@@ -110,7 +120,7 @@ impl Target {
         };
         match self {
             Self::Choice(id) if let Some(card) = all.choices[id.index()].owner => {
-                format!("choice `{}` of {}", all.choices[id.index()].path, owner(card))
+                format!("{} `{}` of {}", self.noun(deck), all.choices[id.index()].path, owner(card))
             }
             Self::Beat(step) if let Some(card) = story.steps[step as usize].card => {
                 let step = &story.steps[step as usize];
@@ -122,7 +132,7 @@ impl Target {
             Self::Card(id) if let Some(awaited) = awaited(deck, id) => {
                 format!("{} after `{awaited}`", owner(id))
             }
-            _ => format!("{} `{}`", self.kind_in(deck), self.name(deck)),
+            _ => format!("{} `{}`", self.noun(deck), self.name(deck)),
         }
     }
 

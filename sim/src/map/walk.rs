@@ -12,7 +12,7 @@ use storydeck_engine::{CardId, ChoiceId};
 
 use super::changes::Write;
 use super::extent::{Extent, comparison, read};
-use super::openings::{LeadBy, Maker};
+use super::openings::{LeadBy, Maker, Spot};
 use crate::Target;
 use crate::bodies::{body_of, menu};
 use crate::uses::{Uses, successors};
@@ -109,6 +109,13 @@ impl<'a> Walk<'a> {
                 Some(Target::Choice(id)) => Some(id),
                 _ => None,
             };
+            let maker = match self.uses.owner(at) {
+                Some(Target::Card(card)) if deck.has_passages => Maker::Card(card.index() as Spot),
+                _ => maker,
+            };
+            if let Op::Inline(card) = op {
+                self.leads.push((maker, Target::Card(card), LeadBy::Itself, at));
+            }
             if let Some(mut write) = Write::of(deck, op) {
                 write.before = known.get(write.slot);
                 known.set(write.slot, write.after(deck));

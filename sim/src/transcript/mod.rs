@@ -74,6 +74,8 @@ pub enum PlayedBy {
     Choice,
     /// A `next` or a `go-to` led to it, or the story opens with it.
     Next,
+    /// A passage shows it as a card's content, and then goes on.
+    Shown,
 }
 
 /// What changed a quality.

@@ -230,6 +230,10 @@ impl<A: Actor, L: FnMut(Beat) -> ControlFlow<()>> Host for Narrator<A, L> {
         at
     }
 
+    fn played_inline(&mut self, card: CardId, _turn: u32) {
+        self.expected = Some((card, PlayedBy::Shown));
+    }
+
     fn discarded(&mut self, card: CardId) {
         self.actor.discarded(card);
         self.tell(Beat::Discarded(card));

@@ -56,19 +56,31 @@ pub(super) struct Approaches<'a> {
     /// In order.
     jumps: Vec<(CardId, Address)>,
     guards: FxHashMap<Address, (Address, EntryId, PoolId)>,
+    /// The hands that bodies tell of, by the cards that contend for them.
+    told: FxHashMap<CardId, Vec<(PoolId, EntryId)>>,
     shared: Numbers,
 }
 
 impl<'a> Approaches<'a> {
     pub(super) fn new(deck: &'a Deck) -> Self {
         let jump = |(at, op): (Address, &Op)| match *op {
-            Op::Next(to) => Some((to, at)),
+            Op::Next(to) | Op::Inline(to) => Some((to, at)),
             _ => None,
         };
         let mut jumps: Vec<_> = (0..).zip(&tables(deck).ops).filter_map(jump).collect();
         let guards = guards(tables(deck), &jumps);
         jumps.sort_unstable();
-        Self { deck, owners: Owners::new(deck), jumps, guards, shared: FxHashMap::default() }
+        let mut told = FxHashMap::<_, Vec<_>>::default();
+        for op in &tables(deck).ops {
+            let Op::Dealt(pool) = *op else { continue };
+            let entries = tables(deck).pools[pool as usize].fallbacks;
+            for id in entries.start..entries.end {
+                if let Some(card) = tables(deck).entries[id as usize].card {
+                    told.entry(card).or_default().push((pool, id));
+                }
+            }
+        }
+        Self { deck, owners: Owners::new(deck), jumps, guards, told, shared: FxHashMap::default() }
     }
 
     /// How many different tests the gates made so far have.
@@ -88,7 +100,11 @@ impl<'a> Approaches<'a> {
         });
         let mut menus = BTreeMap::<_, Vec<_>>::new();
         let mut is_dealt = pile.is_some();
-        if pile.is_none() {
+        for &(pool, entry) in self.told.get(&card).into_iter().flatten() {
+            is_dealt = true;
+            menus.entry(pool).or_default().push(tests.gate(all, NodeId::ONE, pool, entry));
+        }
+        if !is_dealt {
             let guards = jumps.clone().filter_map(|jump| self.guards.get(&jump));
             for (entry, pool) in BTreeMap::from_iter(guards.map(|&(_, entry, pool)| (entry, pool)))
             {

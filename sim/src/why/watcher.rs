@@ -1,13 +1,14 @@
 //! One thread's host: it picks as the simulator does, and tests some cards at each of their deals.
 
-use storydeck_engine::internal::compiled::{Branch, State};
-use storydeck_engine::internal::{Compiled, Driver, Host, Moment, Pick};
+use storydeck_engine::internal::compiled::{Branch, Eval, PoolId, State};
+use storydeck_engine::internal::{Compiled, Driver, EntryId, Host, Moment, Pick};
 use storydeck_engine::{CardId, ChoiceId, Status};
 
 use super::changes::{Changes, Readers, is_followed};
 use super::counts::{Counts, TestCounts, Totals};
 use super::deal::{Deal, Standing};
 use super::gates::{Gate, Gates};
+use crate::bodies::menu;
 use crate::player::Mind;
 
 /// The cards that a pass watches, and where each comes up.
@@ -120,6 +121,17 @@ impl<'a> Watcher<'a> {
     }
 }
 
+/// The entries of a hand that a body tells of, and whether each is unlocked.
+fn taken<'a>(
+    deck: &'a Compiled,
+    state: &'a State,
+    pool: PoolId,
+) -> impl Iterator<Item = (EntryId, bool)> + 'a {
+    let holds = move |node| Eval::new(deck, &state.values).holds(node) == Ok(true);
+    let entries = (deck.pools[pool as usize].fallbacks.start..).zip(menu(deck, pool));
+    entries.filter(move |(_, it)| holds(it.weight)).map(move |(id, it)| (id, holds(it.needs)))
+}
+
 impl Host for Watcher<'_> {
     const RUNS_WORLD: bool = true;
     const WATCHES: bool = true;
@@ -140,8 +152,12 @@ impl Host for Watcher<'_> {
                 if let cards @ [(_, [gate, ..]), ..] = &pools[pool as usize][..] {
                     let branch = deck.entries[gate.entry as usize].branch;
                     let offer = state.offer.iter().filter(|_| matches!(branch, Branch::Choice(_)));
-                    self.deal
-                        .show(offer.map(|it| (deck.choices[it.choice.index()].entry, it.open)));
+                    match branch {
+                        Branch::None => self.deal.show(taken(deck, state, pool)),
+                        _ => self
+                            .deal
+                            .show(offer.map(|it| (deck.choices[it.choice.index()].entry, it.open))),
+                    }
                     self.judge(state, cards);
                 }
             }
@@ -174,6 +190,12 @@ impl Host for Watcher<'_> {
         if let Some(place) = self.watched.place(card).filter(|_| was_led) {
             self.totals.watched[place].led.entry(from).or_default().note(self.deal.run);
         }
+    }
+
+    fn played_inline(&mut self, card: CardId, turn: u32) {
+        let page = self.last_played;
+        self.played(card, turn);
+        self.last_played = page;
     }
 
     fn chose(&mut self, choice: ChoiceId) {

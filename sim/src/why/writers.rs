@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use storydeck_engine::internal::compiled::{Address, Branch, Holds, Meaning, Node, Op, Slot};
 use storydeck_engine::internal::model::{Arith, Loose};
 use storydeck_engine::internal::{Compiled, tables};
-use storydeck_engine::{Deck, Diagnostic, Value};
+use storydeck_engine::{CardId, Deck, Diagnostic, Value};
 
 use super::counts::Totals;
 use super::gates::{Test, amount};
@@ -124,6 +124,8 @@ pub(super) struct Owners<'a> {
     /// Where each body begins, in order. A routine has its number, and is its callers'.
     bodies: Vec<(Address, Result<Source, u32>)>,
     calls: FxHashMap<u32, Vec<Address>>,
+    /// Where a card begins to be played within another, or that other goes on. In order.
+    inline: Vec<(Address, Option<CardId>)>,
 }
 
 impl<'a> Owners<'a> {
@@ -148,7 +150,12 @@ impl<'a> Owners<'a> {
                 calls.entry(routine).or_default().push(at);
             }
         }
-        Self { deck, bodies, calls }
+        let change = |(at, op): (Address, &Op)| match *op {
+            Op::Inline(card) => Some((at + 1, Some(card))),
+            Op::Resume(_, card) => Some((at, card)),
+            _ => None,
+        };
+        Self { deck, bodies, calls, inline: (0..).zip(&all.ops).filter_map(change).collect() }
     }
 
     pub(super) fn of(&self, at: Address) -> BTreeSet<Source> {
@@ -156,7 +163,10 @@ impl<'a> Owners<'a> {
         let mut pending = vec![at];
         while let Some(at) = pending.pop() {
             match self.bodies[..self.bodies.partition_point(|body| body.0 <= at)].last() {
-                Some(&(_, Ok(source @ Source::Card(card)))) => {
+                Some(&(start, Ok(Source::Card(card)))) => {
+                    let earlier = &self.inline[..self.inline.partition_point(|it| it.0 <= at)];
+                    let inline = earlier.last().filter(|it| it.0 > start).and_then(|it| it.1);
+                    let source = Source::Card(inline.unwrap_or(card));
                     found.insert(
                         choice_at(self.deck, Some(card), at).map_or(source, Source::Choice),
                     );

@@ -71,6 +71,9 @@ impl Flow<'_> {
                 next.extend(self.live[place].then(|| on(local)));
             }
             Op::Show(_) | Op::Await(_) | Op::Exit(_) | Op::StandIn(_) => next.push(on(local)),
+            Op::Dealt(_) | Op::Resume(..) => next.push(on(local)),
+            Op::Inline(card) if self.banned[card.index()] => {}
+            Op::Inline(card) => next.push(on(self.count_play(card, local))),
             Op::Jump(to) => next.push((to, local)),
             Op::Add(slot, by) => next.extend(self.add(slot, by, local).map(on)),
             Op::Set(slot, value) => {

@@ -243,7 +243,7 @@ impl<'a> Flow<'a> {
         key
     }
 
-    fn play(&mut self, point: Point, mut local: Local) {
+    fn play(&mut self, point: Point, local: Local) {
         let tables = self.uses.tables;
         self.steps += 1;
         match point {
@@ -263,25 +263,29 @@ impl<'a> Flow<'a> {
             }
             Point::Deal(card) => self.deal(card, local),
             Point::Card(id) => {
-                self.live[id.index()] = true;
-                let card = tables.card(id);
-                if let Some(plays) = local.get(plays_slot(id)).zip(card.plays) {
-                    local.set(plays_slot(id), Range::just((plays.0.low + 1.0).min(plays.1.into())));
-                }
-                for &slot in &tables.card_slots[card.slots.range()] {
-                    match tables.meanings[slot as usize] {
-                        Meaning::Played(_) => {
-                            local = self.add(slot, 1.0, local.clone()).unwrap_or(local)
-                        }
-                        _ => self.forget(slot, &mut local),
-                    }
-                }
-                self.play(Point::Body(card.body), local);
+                let local = self.count_play(id, local);
+                self.play(Point::Body(tables.card(id).body), local);
             }
             Point::TurnEnd => {
                 self.end_turn(local).into_iter().for_each(|local| self.reach(Point::Turn, local))
             }
         }
+    }
+
+    pub(super) fn count_play(&mut self, id: CardId, mut local: Local) -> Local {
+        let tables = self.uses.tables;
+        self.live[id.index()] = true;
+        let card = tables.card(id);
+        if let Some(plays) = local.get(plays_slot(id)).zip(card.plays) {
+            local.set(plays_slot(id), Range::just((plays.0.low + 1.0).min(plays.1.into())));
+        }
+        for &slot in &tables.card_slots[card.slots.range()] {
+            match tables.meanings[slot as usize] {
+                Meaning::Played(_) => local = self.add(slot, 1.0, local.clone()).unwrap_or(local),
+                _ => self.forget(slot, &mut local),
+            }
+        }
+        local
     }
 
     /// A body has run to its end.

@@ -63,8 +63,9 @@ fn most_plays(flow: &Flow<'_>) -> Vec<f64> {
     plays.iter().for_each(|_| _ = graph.add_node(()));
     let mut is_offered = vec![false; plays.len()];
     for (at, op) in (0..).zip(&tables.ops).filter(|&(at, _)| flow.ran[at as usize]) {
-        // A body that runs again can gain as much as one that is played without end.
-        if let Op::Again(card) = *op {
+        // A body that runs again can gain as much as one that is played without end. So can
+        // one that stands in another's, which may hold it many times.
+        if let Op::Again(card) | Op::Inline(card) = *op {
             plays[card.index()] = f64::INFINITY;
         }
         let Op::Next(to) = *op else { continue };

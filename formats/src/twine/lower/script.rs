@@ -1,0 +1,620 @@
+//! Lowers statements and operators.
+
+use std::rc::Rc;
+
+use storydeck_engine::internal::model::{Arith, Builtin, Compare, Expr, Loose};
+use storydeck_engine::{Span, Value};
+
+use super::Lower;
+use super::places::{self, SETUP, STORY, TEMPORARIES, child};
+use super::value::{List, Val};
+use crate::js::{self, At, Binary, ExprKind, Stmt, StmtKind, Unary};
+use crate::twine::build::{self, literal};
+use crate::twine::story::Code;
+
+/// Where a value is written.
+enum Target {
+    Variable(String),
+    /// An object or a list, and a key.
+    Field(Val, Val),
+    /// The browser's or SugarCube's, which the story cannot read back.
+    Outside,
+}
+
+/// `a.b.c`, if that is all it is.
+pub(super) fn path(value: &js::Expr) -> Option<String> {
+    match value.member() {
+        Some((owner, key)) if owner.name() == Some("window") => Some(key.into()),
+        Some((owner, key)) => Some(format!("{}.{key}", path(owner)?)),
+        None => value.name().map(String::from),
+    }
+}
+
+/// Whether script that is not followed has a way to the story's state.
+pub(super) fn reaches_state(part: &js::Expr) -> bool {
+    const WAYS: &[&str] =
+        &["State", "variables", "temporary", "setup", "Engine", "QBN", "Wikifier", "Save", "eval"];
+    let name = part.name().filter(|it| it.len() > 1);
+    name.is_some_and(|it| it.starts_with(['$', '_']) || WAYS.contains(&it))
+        || part.member().is_some_and(|it| ["wiki", "wikiPassage", "trigger"].contains(&it.1))
+}
+
+pub(super) fn mentions_state(value: &js::Expr) -> bool {
+    let mut found = false;
+    value.walk(&mut |part| found |= reaches_state(part));
+    found
+}
+
+pub(super) fn has_effects(value: &js::Expr) -> bool {
+    let mut found = false;
+    value.walk(&mut |it| found |= matches!(it.kind, ExprKind::Assign(..) | ExprKind::Step { .. }));
+    found
+}
+
+impl Lower<'_> {
+    pub(super) fn at(&self, at: At) -> Span {
+        self.code.span_of(at)
+    }
+
+    /// Runs `work` with `code` as the script at hand.
+    pub(super) fn in_code<T>(&mut self, code: &Code, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (
+            std::mem::replace(&mut self.code, code.text.clone()),
+            std::mem::take(&mut self.locals),
+        );
+        let result = work(self);
+        (self.code, self.locals) = outer;
+        result
+    }
+
+    /// Runs a script, and gives its value if it is one expression.
+    pub(super) fn run(&mut self, code: &Code) -> Val {
+        self.in_code(code, |this| match (&code.parsed, code.lone()) {
+            (_, Some(value)) => this.eval(value),
+            (Ok(all), _) => {
+                all.iter().for_each(|it| this.statement(it));
+                Val::unset(code.text.span())
+            }
+            (Err(error), _) => this.unknown_step(
+                this.at(error.at),
+                format!("this script cannot be read: {}", error.message),
+            ),
+        })
+    }
+
+    pub(super) fn run_test(&mut self, code: &Code) -> Expr {
+        match code.lone() {
+            Some(test) => self.in_code(code, |this| this.test(test)),
+            None => {
+                let value = self.run(code);
+                self.truth(value, code.text.span())
+            }
+        }
+    }
+
+    pub(super) fn statement(&mut self, statement: &Stmt) {
+        let span = self.at(statement.at);
+        match &statement.kind {
+            StmtKind::Expr(value) => drop(self.eval(value)),
+            StmtKind::Block(all) => all.iter().for_each(|it| self.statement(it)),
+            StmtKind::Function(..) => {}
+            StmtKind::Declare { names, .. } => {
+                for (name, value) in names {
+                    let value = value.as_ref().map_or(Val::unset(span), |it| self.eval(it));
+                    self.locals.insert(name.clone());
+                    self.assign(&local(name), value, span);
+                }
+            }
+            StmtKind::If(test, then, otherwise) => {
+                let test = self.test(test);
+                self.branch(
+                    test,
+                    |this| this.statement(then),
+                    |this| otherwise.iter().for_each(|it| this.statement(it)),
+                );
+            }
+            StmtKind::For { first, test: Some(test), step, body } => {
+                first.iter().for_each(|it| self.statement(it));
+                self.repeat(span, &|this| this.test(test), &|this| {
+                    this.statement(body);
+                    step.iter().for_each(|it| drop(this.eval(it)));
+                });
+            }
+            StmtKind::Each { name, keys: false, over, body } => {
+                let over = self.eval(over);
+                let list = self.list(over, span);
+                self.locals.insert(name.clone());
+                self.each(&list, span, &mut |this, item| {
+                    this.assign(&local(name), item.value.clone(), span);
+                    this.statement(body);
+                });
+            }
+            _ => {
+                let mut matters = matches!(
+                    statement.kind,
+                    StmtKind::Break | StmtKind::Continue | StmtKind::Return(_) | StmtKind::Throw(_)
+                );
+                statement.walk(&mut |part| {
+                    matters |= reaches_state(part)
+                        || part.name().is_some_and(|it| self.locals.contains(it))
+                });
+                if matters {
+                    self.unknown_step(span, "this statement is not understood");
+                }
+            }
+        }
+    }
+
+    /// Whether an expression holds: true or false.
+    pub(super) fn test(&mut self, value: &js::Expr) -> Expr {
+        let span = self.at(value.at);
+        match &value.kind {
+            ExprKind::Unary(Unary::Not, inner) => build::not(self.test(inner)),
+            ExprKind::Binary(op @ (Binary::And | Binary::Or), a, b) => {
+                let (a, is_and) = (self.test(a), *op == Binary::And);
+                let goes_on = if is_and { a } else { build::not(a) };
+                let (goes_on, b) = self.only_if(goes_on, |this| Val::Plain(this.test(b)));
+                let b = self.truth(b, span);
+                if is_and {
+                    build::all([goes_on, b], span)
+                } else {
+                    build::any([build::not(goes_on), b], span)
+                }
+            }
+            _ => {
+                let value = self.eval(value);
+                self.truth(value, span)
+            }
+        }
+    }
+
+    /// Each value as it is before the next is worked out.
+    pub(super) fn eval_all<'e>(
+        &mut self,
+        all: impl IntoIterator<Item = &'e js::Expr> + Clone,
+    ) -> Vec<Val> {
+        let is_unsteady = all.clone().into_iter().skip(1).any(has_effects);
+        let mut values = Vec::new();
+        for value in all {
+            let value = self.eval(value);
+            values.push(if is_unsteady { self.hold(value) } else { value });
+        }
+        values
+    }
+
+    pub(super) fn eval(&mut self, value: &js::Expr) -> Val {
+        let span = self.at(value.at);
+        self.spent += 1;
+        match &value.kind {
+            _ if self.is_spent() => Val::unset(span),
+            ExprKind::Number(number) => Val::of(*number, span),
+            ExprKind::Text(text) => Val::of(&**text, span),
+            ExprKind::Flag(flag) => Val::of(*flag, span),
+            ExprKind::Null => Val::Null,
+            ExprKind::Name(name) => self.named(name, span),
+            ExprKind::Template(parts) => {
+                let parts = self.eval_all(parts).into_iter();
+                parts
+                    .reduce(|a, b| self.arithmetic(Binary::Add, a, b, span))
+                    .unwrap_or(Val::of("", span))
+            }
+            ExprKind::Array(items) => List::of(self.eval_all(items), span).into(),
+            ExprKind::Object(pairs) => self.object(pairs, span),
+            ExprKind::Member(owner, key) => self.global(value, span).unwrap_or_else(|| {
+                let (owner, key) = (self.eval(owner), self.eval(key));
+                self.member(owner, key, span)
+            }),
+            ExprKind::Call(callee, given) => self.call(callee, given, span),
+            ExprKind::New(made, given) if made.name() == Some("Set") => match given.first() {
+                Some(items) => self.eval(items),
+                None => List::default().into(),
+            },
+            ExprKind::Unary(op, inner) => self.unary(*op, inner, span),
+            ExprKind::Binary(op, a, b) => self.binary(*op, a, b, span),
+            ExprKind::Choose(parts) => {
+                let test = self.test(&parts[0]);
+                let test = if parts[1..].iter().any(has_effects) {
+                    self.hold_plain(test)
+                } else {
+                    self.short(test)
+                };
+                let then = self.only_if(test.clone(), |this| this.eval(&parts[1]));
+                let otherwise = self.only_if(build::not(test), |this| this.eval(&parts[2]));
+                Val::choose(then.0, then.1, otherwise.1)
+            }
+            ExprKind::Assign(op, target, given) => self.assignment(*op, target, given, span),
+            ExprKind::Step { target, by, is_prefix } => {
+                let (place, old) = (self.target(target), self.eval_again(target));
+                let before = self.hold(old.clone());
+                // Adding would join text, whereas `++` always counts.
+                let counted = |this: &mut Self, it| {
+                    this.arithmetic(Binary::Subtract, it, Val::of(-by, span), span)
+                };
+                let new = counted(self, old);
+                self.write(place, new, span);
+                if *is_prefix { counted(self, before) } else { before }
+            }
+            ExprKind::Sequence(all) => all.iter().fold(Val::unset(span), |_, it| self.eval(it)),
+            ExprKind::Function(_) | ExprKind::Pattern => {
+                self.unknown_value(span, "this value is not understood")
+            }
+            _ if mentions_state(value) => {
+                self.unknown_step(span, "this expression is not understood")
+            }
+            _ => self.unknown_value(span, "this value is not understood"),
+        }
+    }
+
+    /// The value at a target that has just been found, whose key must not be worked out twice.
+    fn eval_again(&mut self, target: &js::Expr) -> Val {
+        let mut is_steady = !has_effects(target);
+        target.walk(&mut |it| {
+            is_steady &= !matches!(&it.kind, ExprKind::Call(_, given) if !given.is_empty())
+        });
+        if is_steady {
+            self.eval(target)
+        } else {
+            self.unknown_step(
+                self.at(target.at),
+                "this key is worked out in a way that is not followed",
+            )
+        }
+    }
+
+    /// The same value, in a form that is cheap to repeat.
+    pub(super) fn short(&mut self, value: Expr) -> Expr {
+        let mut terms = 0;
+        build::each_term(&value, &mut |_| terms += 1);
+        if terms > 16 { self.store(value) } else { value }
+    }
+
+    fn named(&mut self, name: &str, span: Span) -> Val {
+        match name {
+            _ if self.locals.contains(name) => self.read(&local(name), span),
+            "undefined" => Val::unset(span),
+            "NaN" => Val::of(f64::NAN, span),
+            "Infinity" => Val::of(f64::INFINITY, span),
+            SETUP => Val::Ref(SETUP.into()),
+            "$args" | "_args" if let Some(list) = &self.frame.arguments => Val::List(list.clone()),
+            _ if let Some(place) = places::of_variable(name) => self.read(&place, span),
+            _ => self.unknown_value(span, format!("`{name}` is no variable of the story")),
+        }
+    }
+
+    /// A property of one of SugarCube's or the library's objects.
+    fn global(&mut self, value: &js::Expr, span: Span) -> Option<Val> {
+        Some(match path(value)?.as_str() {
+            "State.variables" | "State.active.variables" => Val::Ref(STORY.into()),
+            "State.temporary" => Val::Ref(TEMPORARIES.into()),
+            "State.passage" => Val::of(self.page_title(), span),
+            "State.turns" => Val::Plain(self.passages_played(span)),
+            "QBN.current" => Val::of(&*self.current_card(), span),
+            "Math.PI" => Val::of(std::f64::consts::PI, span),
+            SETUP => Val::Ref(SETUP.into()),
+            _ => return None,
+        })
+    }
+
+    fn object(&mut self, pairs: &[(js::Expr, js::Expr)], span: Span) -> Val {
+        let mut fields = Vec::new();
+        for (key, value) in pairs {
+            let Some(key) = self.eval(key).constant() else {
+                return self.unknown_value(span, "a key of this object is not understood");
+            };
+            fields.push((build::as_text(&key), self.eval(value)));
+        }
+        Val::Object(fields.into())
+    }
+
+    pub(super) fn member(&mut self, owner: Val, key: Val, span: Span) -> Val {
+        let name = key.constant().map(|it| build::as_text(&it));
+        self.map_each(owner, span, |this, owner| match (&owner, name.as_deref()) {
+            (_, Some("length" | "size")) if this.is_list(&owner) => {
+                Val::Plain(this.list(owner, span).length(span))
+            }
+            (_, Some(name)) if this.is_list(&owner) && name.parse::<f64>().is_err() => {
+                let named = this.list(owner, span).names.iter().find(|it| it.0 == name).cloned();
+                named.map_or_else(
+                    || this.unknown_value(span, format!("a list's `{name}` is not understood")),
+                    |it| it.1,
+                )
+            }
+            _ if this.is_list(&owner) => {
+                let (list, at) = (this.list(owner, span), this.plain(key.clone(), span));
+                this.item(&list, at, span)
+            }
+            (Val::Ref(place), Some(name)) => this.read(&child(place, name), span),
+            (Val::Object(fields), Some(name)) => {
+                fields.iter().rfind(|it| it.0 == name).map_or(Val::unset(span), |it| it.1.clone())
+            }
+            (Val::Ref(_) | Val::Object(_), None) => {
+                let keys = match &owner {
+                    Val::Ref(place) if ![STORY, TEMPORARIES].contains(&&**place) => {
+                        this.keys(place)
+                    }
+                    Val::Object(fields) => fields.iter().map(|it| it.0.clone()).collect(),
+                    _ => this
+                        .constants(key.clone(), span)
+                        .iter()
+                        .map(|it| build::as_text(&it.1))
+                        .collect(),
+                };
+                let (key, mut cases) = (this.plain(key.clone(), span), Vec::new());
+                let key = this.short(key);
+                for name in keys {
+                    let when = build::compare(Compare::Equal, key.clone(), literal(&*name, span));
+                    cases.push((when, this.member(owner.clone(), Val::of(name, span), span)));
+                }
+                Val::either(cases, span)
+            }
+            (Val::Null, _) => Val::unset(span),
+            _ if owner.constant() == Some(Value::Unset) => owner,
+            (_, Some("length")) if let Some(text) = owner.text() => {
+                Val::of(text.encode_utf16().count() as f64, span)
+            }
+            (_, Some("title")) if owner.text().is_some() => owner,
+            _ => this.unknown_value(span, "this property is not understood"),
+        })
+    }
+
+    fn unary(&mut self, op: Unary, inner: &js::Expr, span: Span) -> Val {
+        match op {
+            Unary::Not => return Val::Plain(build::not(self.test(inner))),
+            Unary::Delete => {
+                let target = self.target(inner);
+                self.write(target, Val::unset(span), span);
+                return Val::of(true, span);
+            }
+            _ => {}
+        }
+        let value = self.eval(inner);
+        match op {
+            Unary::Minus => self.arithmetic(Binary::Subtract, Val::of(0, span), value, span),
+            Unary::Plus => self.arithmetic(Binary::Multiply, value, Val::of(1, span), span),
+            Unary::Void => Val::unset(span),
+            Unary::Defined => {
+                let is_null = Self::is_null(&value, span);
+                Val::Plain(build::any([build::not(self.is_unset(value, span)), is_null], span))
+            }
+            Unary::TypeOf => self.map(value, span, |this, value| match value {
+                Val::Plain(value) => Val::Plain(build::call(Builtin::TypeOf, value)),
+                Val::Ref(_) => Val::choose(
+                    this.is_unset(value, span),
+                    Val::of("undefined", span),
+                    Val::of("object", span),
+                ),
+                _ => Val::of("object", span),
+            }),
+            _ => self.unknown_value(span, "this operator is not understood"),
+        }
+    }
+
+    fn binary(&mut self, op: Binary, a: &js::Expr, b: &js::Expr, span: Span) -> Val {
+        if let Some(test) = self.against_the_dice(op, a, b, span) {
+            return Val::Plain(test);
+        }
+        if matches!(op, Binary::And | Binary::Or | Binary::Else) {
+            let first = self.eval(a);
+            return self.logical(op, first, b, span);
+        }
+        let Ok([a, b]) = <[Val; 2]>::try_from(self.eval_all([a, b])) else {
+            return Val::unset(span);
+        };
+        let comparison = match op {
+            Binary::Same => return Val::Plain(self.equal(a, b, true, span)),
+            Binary::NotSame => return Val::Plain(build::not(self.equal(a, b, true, span))),
+            Binary::In => {
+                let value = self.member(b, a, span);
+                return Val::Plain(build::not(self.is_unset(value, span)));
+            }
+            Binary::Equal => Compare::Equal,
+            Binary::Unequal => Compare::Unequal,
+            Binary::Below => Compare::Below,
+            Binary::AtMost => Compare::AtMost,
+            Binary::Above => Compare::Above,
+            Binary::AtLeast => Compare::AtLeast,
+            _ => return self.arithmetic(op, a, b, span),
+        };
+        Val::Plain(self.compare(comparison, a, b, span))
+    }
+
+    fn logical(&mut self, op: Binary, first: Val, second: &js::Expr, span: Span) -> Val {
+        let first = match first {
+            _ if has_effects(second) => self.hold(first),
+            Val::Plain(value) => Val::Plain(self.short(value)),
+            _ => first,
+        };
+        let goes_on = match op {
+            Binary::And => self.truth(first.clone(), span),
+            Binary::Or => build::not(self.truth(first.clone(), span)),
+            _ => self.is_unset(first.clone(), span),
+        };
+        match (op, first, self.only_if(goes_on, |this| this.eval(second))) {
+            (Binary::And, Val::Plain(a), (_, Val::Plain(b)))
+                if build::is_flag(&a) && build::is_flag(&b) =>
+            {
+                Val::Plain(build::all([a, b], span))
+            }
+            (Binary::Or, Val::Plain(a), (_, Val::Plain(b)))
+                if build::is_flag(&a) && build::is_flag(&b) =>
+            {
+                Val::Plain(build::any([a, b], span))
+            }
+            (Binary::Or, Val::Plain(a), (_, Val::Plain(b))) => {
+                Val::Plain(build::loose(Loose::Or, a, b))
+            }
+            (_, first, (goes_on, second)) => Val::choose(goes_on, second, first),
+        }
+    }
+
+    pub(super) fn arithmetic(&mut self, op: Binary, a: Val, b: Val, span: Span) -> Val {
+        let op = match op {
+            Binary::Add => Loose::Arith(Arith::Add),
+            Binary::Subtract => Loose::Arith(Arith::Subtract),
+            Binary::Multiply => Loose::Arith(Arith::Multiply),
+            Binary::Divide => Loose::Arith(Arith::Divide),
+            Binary::Remainder => Loose::Arith(Arith::Remainder),
+            Binary::Power => Loose::Call(Builtin::Pow),
+            _ => return self.unknown_value(span, "this operator is not understood"),
+        };
+        let joins = op == Loose::Arith(Arith::Add) && (a.text().is_some() || b.text().is_some());
+        let [a, b] =
+            [a, b].map(|it| self.primitive(it, if joins { "null".into() } else { 0.into() }, span));
+        Val::Plain(Expr::new(build::loose(op, a, b).kind, span))
+    }
+
+    fn assignment(
+        &mut self,
+        op: Option<Binary>,
+        target: &js::Expr,
+        given: &js::Expr,
+        span: Span,
+    ) -> Val {
+        let place = self.target(target);
+        if let Target::Outside = place {
+            return self.write_outside(target, given, span);
+        }
+        let value = match op.map(|op| (op, self.eval_again(target))) {
+            None => self.eval(given),
+            Some((op @ (Binary::And | Binary::Or | Binary::Else), old)) => {
+                self.logical(op, old, given, span)
+            }
+            Some((op, old)) => {
+                let given = self.eval(given);
+                self.arithmetic(op, old, given, span)
+            }
+        };
+        let result = self.hold(value.clone());
+        self.write(
+            place,
+            if matches!(value, Val::Plain(_)) { value } else { result.clone() },
+            span,
+        );
+        result
+    }
+
+    /// It matters only if it changes how SugarCube or the library plays.
+    fn write_outside(&mut self, target: &js::Expr, given: &js::Expr, span: Span) -> Val {
+        const RULES: &[&str] = &[
+            "QBN",
+            "State.",
+            "Engine.",
+            "Config.navigation",
+            "Config.passages.start",
+            "Config.passages.onProcess",
+        ];
+        const HOOKS: &[&str] =
+            &["prehistory", "predisplay", "prerender", "postrender", "postdisplay"];
+        let mut root = target;
+        while let (None, ExprKind::Member(owner, _)) = (path(root), &root.kind) {
+            root = owner;
+        }
+        let path = path(root).unwrap_or_default();
+        let is_one_of = |names: &[&str]| names.iter().any(|it| path.starts_with(it));
+        if is_one_of(RULES)
+            || is_one_of(HOOKS) && mentions_state(given)
+            || !matches!(target.kind, ExprKind::Name(_) | ExprKind::Member(..))
+        {
+            return self.unknown_step(
+                self.at(target.at),
+                "this changes how the story is played, in a way that is not understood",
+            );
+        }
+        self.eval(given);
+        self.unknown_value(span, "this value is not understood")
+    }
+
+    fn target(&mut self, target: &js::Expr) -> Target {
+        match &target.kind {
+            ExprKind::Name(name) if self.locals.contains(name) => Target::Variable(local(name)),
+            ExprKind::Name(name) => {
+                places::of_variable(name).map_or(Target::Outside, Target::Variable)
+            }
+            ExprKind::Member(owner, key) => {
+                let mut root = &**owner;
+                while let ExprKind::Member(inner, _) | ExprKind::Call(inner, _) = &root.kind {
+                    root = inner;
+                }
+                let is_own = |name: &str| {
+                    reaches_state(root) || self.locals.contains(name) || name == "window"
+                };
+                let is_rules =
+                    matches!(path(owner).as_deref(), Some("State" | "Engine" | "window"))
+                        || root.name() == Some("QBN");
+                if is_rules || !root.name().is_some_and(is_own) {
+                    return Target::Outside;
+                }
+                let (owner, key) = (self.eval(owner), self.eval(key));
+                Target::Field(self.hold(owner), self.hold(key))
+            }
+            _ => Target::Outside,
+        }
+    }
+
+    /// Writes to `$name.key` or the like, as a macro names it.
+    pub(super) fn write_named(&mut self, name: &str, value: Val, span: Span) {
+        let code = Code::expression(crate::twine::story::Slice::printed(name, span));
+        let target =
+            code.lone().map_or(Target::Outside, |it| self.in_code(&code, |this| this.target(it)));
+        if let Target::Outside = target {
+            self.unknown_step(span, format!("`{name}` is no variable, which needs its `$` or `_`"));
+        }
+        self.write(target, value, span);
+    }
+
+    pub(super) fn read_named(&mut self, name: &str, span: Span) -> Val {
+        self.run(&Code::expression(crate::twine::story::Slice::printed(name, span)))
+    }
+
+    fn write(&mut self, target: Target, value: Val, span: Span) {
+        let (owner, key) = match target {
+            Target::Variable(place) => return self.assign(&place, value, span),
+            Target::Outside => return,
+            Target::Field(owner, key) => (owner, key),
+        };
+        let value = if key.constant().is_some() && matches!(owner, Val::Ref(_)) {
+            value
+        } else {
+            self.hold(value)
+        };
+        self.each_case(owner, span, |this, owner| match &owner {
+            Val::Ref(place) if this.is_list(&owner) => {
+                this.write_item(place, key.clone(), &value, span)
+            }
+            Val::Ref(place) => {
+                for (when, key) in this.constants(key.clone(), span) {
+                    this.when(when, |this| {
+                        this.write_field(place, &build::as_text(&key), value.clone(), span)
+                    });
+                }
+            }
+            // SugarCube shows an error, and writes nothing.
+            _ if owner == Val::Null || owner.constant() == Some(Value::Unset) => {}
+            _ => drop(this.unknown_step(span, "what this writes to is not known to be an object")),
+        });
+    }
+
+    fn write_item(&mut self, place: &Rc<str>, key: Val, value: &Val, span: Span) {
+        self.facts.shapes.rows.insert(place.clone());
+        let (key, length) = (self.plain(key, span), self.list_at(place, span).length(span));
+        let is_past = build::not(build::compare(Compare::Below, key.clone(), length));
+        if build::constant(&key).is_some() {
+            self.when(is_past, |this| {
+                drop(this.unknown_step(span, "this may write past the end of its list"))
+            });
+        }
+        for name in self.keys(place).into_iter().filter(|it| it != "length") {
+            let when = build::compare(
+                Compare::Equal,
+                key.clone(),
+                literal(build::as_number(&(&*name).into()), span),
+            );
+            self.when(when, |this| this.write_field(place, &name, value.clone(), span));
+        }
+    }
+}
+
+/// The place of a name that a script declares.
+fn local(name: &str) -> String {
+    format!("_{name}'")
+}
