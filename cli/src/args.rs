@@ -87,14 +87,8 @@ pub struct Common {
     #[arg(long, value_name = "FILE")]
     pub with: Option<PathBuf>,
 
-    /// For Twine: read TinyQBN as its manual says, or as the library plays it [default: shipped if
-    /// the story carries the library]
-    #[arg(long, value_parser = ["documented", "shipped"])]
-    pub reading: Option<String>,
-
-    /// For Twine: the story to read, in an archive that holds several
-    #[arg(long, value_name = "NAME")]
-    pub story: Option<String>,
+    #[command(flatten)]
+    pub twine: Twine,
 
     /// Start a quality at this value (may be repeated)
     #[arg(long, value_name = "QUALITY=VALUE", value_parser = setting)]
@@ -109,14 +103,31 @@ pub struct Common {
     pub json: bool,
 }
 
+/// How a Twine story is read.
+#[derive(Debug, Args)]
+pub struct Twine {
+    /// For Twine: read TinyQBN as its manual says, or as the library plays it [default: shipped if
+    /// the story carries the library]
+    #[arg(long, value_parser = ["documented", "shipped"])]
+    pub reading: Option<String>,
+
+    /// For Twine: the story to read, in an archive that holds several
+    #[arg(long, value_name = "NAME")]
+    pub story: Option<String>,
+}
+
+impl Twine {
+    pub fn apply(&self, load: Load) -> Load {
+        let reading = |name: &String| if name == "shipped" { Reading::Shipped } else { Reading::Documented };
+        let load = self.reading.iter().map(reading).fold(load, Load::reading);
+        self.story.iter().fold(load, |load, name| load.story(name))
+    }
+}
+
 impl Common {
     /// The files to read.
     pub fn load(&self) -> Load {
-        let reading =
-            |name: &String| if name == "shipped" { Reading::Shipped } else { Reading::Documented };
-        let load = self.with.iter().fold(Load::new(&self.deck), Load::with);
-        let load = self.reading.iter().map(reading).fold(load, Load::reading);
-        self.story.iter().fold(load, |load, name| load.story(name))
+        self.twine.apply(self.with.iter().fold(Load::new(&self.deck), Load::with))
     }
 
     /// The words that another command needs, besides the deck and the seed, to play the same game.
@@ -124,7 +135,7 @@ impl Common {
         let turns = turns.map(|turns| ("--turns", turns.to_string()));
         let set = self.set.iter().map(|(name, value)| ("--set", format!("{name}={value}")));
         let with = self.with.iter().map(|file| ("--with", file.display().to_string()));
-        let twine = [("--reading", &self.reading), ("--story", &self.story)];
+        let twine = [("--reading", &self.twine.reading), ("--story", &self.twine.story)];
         let twine = twine.into_iter().filter_map(|(flag, value)| Some((flag, value.clone()?)));
         let words = |(flag, value): (&str, String)| {
             // Alone, a value with a leading dash would be read as a flag.

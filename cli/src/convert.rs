@@ -35,6 +35,9 @@ pub struct ConvertArgs {
     #[arg(long, value_name = "FILE")]
     with: Option<PathBuf>,
 
+    #[command(flatten)]
+    twine: crate::args::Twine,
+
     /// Replace the file if it exists, unless it is part of the deck
     #[arg(long)]
     force: bool,
@@ -60,7 +63,7 @@ pub fn run(args: &ConvertArgs) -> Result<Exit, Refusal> {
             "add `--force` to replace it",
         ));
     }
-    let load = args.with.iter().fold(Load::new(&args.deck), Load::with);
+    let load = args.twine.apply(args.with.iter().fold(Load::new(&args.deck), Load::with));
     let Converted { bytes, loaded, losses, notes, read } = convert(&load, to)?;
     // A link can lead out of the deck's folder, and a translation can lie anywhere.
     if read.iter().any(|it| is_input(it)) {

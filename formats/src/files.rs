@@ -61,7 +61,7 @@ fn folder(path: &Path) -> Result<Found, LoadError> {
             return dendry(&root);
         }
     }
-    if !walk(path, is_twee)?.is_empty() {
+    if !walk(path, is_twee)?.is_empty() && walk(path, lists_cards)?.is_empty() {
         // Tweego takes the scripts among the files too.
         let is_script = |file: &Path| {
             extension(file) == "js" && !is_a_tools(file.strip_prefix(path).unwrap_or(file))
@@ -100,6 +100,14 @@ fn beside<'a>(folders: impl IntoIterator<Item = &'a Path>) -> Vec<PathBuf> {
     // A link that leads nowhere is kept, so that it is reported and its expectations are not lost.
     let is_there = |file: &PathBuf| file.is_file() || file.is_symlink() && !file.exists();
     beside.filter(|it| is_there(it) && !begins_as_output(it)).collect()
+}
+
+/// Whether this is plainly part of a deck, so that some Twee beside it is only notes.
+fn lists_cards(path: &Path) -> bool {
+    let is_key = |line: &str| line.starts_with("cards:") || line.contains("\"cards\":");
+    matches!(syntax(path), Syntax::Yaml | Syntax::Json)
+        && !begins_as_output(path)
+        && read(path, 1 << 20).is_ok_and(|head| decode(head).text.lines().any(is_key))
 }
 
 fn is_twee(path: &Path) -> bool {

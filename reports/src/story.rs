@@ -143,6 +143,7 @@ pub(crate) fn written(deck: &Deck) -> impl ExactSizeIterator<Item = storydeck_en
 pub(crate) fn size(deck: &Deck) -> String {
     let count = |number: usize, noun| crate::figures::count(number as u64, noun);
     match (tables(deck).story.chapters.len(), written(deck).len()) {
+        (0, cards) if tables(deck).has_passages => count(cards, "passage"),
         (0, cards) => count(cards, "card"),
         (chapters, 0) => count(chapters, "chapter"),
         (chapters, cards) => format!("{}, {}", count(chapters, "chapter"), count(cards, "card")),

@@ -27,6 +27,7 @@ mod strings;
 mod summary;
 mod tables;
 mod turns;
+mod twine;
 mod why;
 mod world;
 

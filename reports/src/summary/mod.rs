@@ -140,15 +140,19 @@ fn sections(report: Report<'_>) -> Result<Vec<Section<'_>>, ReportError> {
             total,
         }
     };
+    let [title, least_title, most_title] = match has_passages(deck) {
+        true => ["Passages", "Least seen passages", "Most seen passages"],
+        false => ["Cards", "Least seen cards", "Most seen cards"],
+    };
     let mut least = seen(&["played_runs", "plays"], false, 2 * CARD_ROWS)?;
     if played <= ROWS {
-        return Ok(vec![endings, cards("Cards", least, Some(played))]);
+        return Ok(vec![endings, cards(title, least, Some(played))]);
     }
     // By plays, since every opener is seen in all runs and no player tires of it.
     let mut most = seen(&["plays", "played_runs"], true, CARD_ROWS.min(played / 2))?;
     most.retain(|&card| results.cards[card].played.times > results.cards[card].played.runs);
     least.retain(|card| !most.contains(card));
-    Ok(vec![endings, cards("Least seen cards", least, None), cards("Most seen cards", most, None)])
+    Ok(vec![endings, cards(least_title, least, None), cards(most_title, most, None)])
 }
 
 fn heading(screen: &mut Screen, report: Report<'_>) {
@@ -183,13 +187,17 @@ fn heading(screen: &mut Screen, report: Report<'_>) {
     screen.end();
 }
 
+fn has_passages(deck: &storydeck_engine::Deck) -> bool {
+    storydeck_engine::internal::tables(deck).has_passages
+}
+
 /// Says so if there is no problem, and how many cards a player with a style passed by.
 fn all_clear(screen: &mut Screen, report: Report<'_>, problems: &[Problem]) {
     let results = report.results;
     let unplayed = results.cards.iter().filter(|counts| counts.played.runs == 0).count() as u64;
     if problems.is_empty() {
         let all = if unplayed == 0 && !results.cards.is_empty() {
-            if tables(report.deck()).has_passages { ", and every passage was played" } else { ", and every card was played" }
+            if has_passages(&results.deck) { ", and every passage was played" } else { ", and every card was played" }
         } else {
             ""
         };
