@@ -315,7 +315,7 @@ fn as_choice(expr: &Expr) -> Option<[&Expr; 3]> {
 fn note_exact(expr: &Expr, is_test: bool, exact: &mut FxHashSet<Box<str>>) {
     match &expr.kind {
         ExprKind::Name(name) if !is_test && !exact.contains(name) => {
-            drop(exact.insert(name.clone()))
+            _ = exact.insert(name.clone())
         }
         ExprKind::Not(_) | ExprKind::All(_) | ExprKind::Any(_) => {
             build::operands(expr).iter().for_each(|it| note_exact(it, true, exact));

@@ -266,7 +266,7 @@ fn settle_doubts(expr: &mut Expr, is_harmless: bool, found: &mut BTreeSet<(Span,
     build::operands_mut(expr).iter_mut().for_each(|it| settle_doubts(it, is_harmless, found));
     match &expr.kind {
         ExprKind::Unknown(instead) if is_harmless => expr.kind = instead.kind.clone(),
-        ExprKind::Unknown(_) => drop(found.insert((expr.span, false))),
+        ExprKind::Unknown(_) => _ = found.insert((expr.span, false)),
         _ => {}
     }
 }

@@ -56,7 +56,8 @@ fn a_hand_can_be_indexed_and_looped_over() {
     let story = format!(":: Start\n<<set _h to QBN.cards(); $both to _h[0] + _h[1] + _h[0]>>\n{cards}");
     assert_odds(&story, |it| it.get("both"), &[("ABA", 0.5), ("BAB", 0.5)]);
     for head in ["_i to 0; _i lt _h.length; _i++>><<set _c to _h[_i]", "_c range _h"] {
-        assert_eq!(game(&format!(":: Start\n<<set _h to QBN.cards()>><<for {head}>>[[_c]]<</for>>\n{cards}")).links().len(), 4);
+        let game = game(&format!(":: Start\n<<set _h to QBN.cards()>><<for {head}>>[[_c]]<</for>>\n{cards}"));
+        assert_eq!(game.links().replace("~2", ""), "A, B");
     }
 }
 

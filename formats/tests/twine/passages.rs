@@ -29,7 +29,7 @@ fn special_passages_run_in_order_and_a_goto_waits_for_the_page() {
 
 #[test]
 fn return_leads_to_the_latest_other_passage() {
-    let mut game = game(":: Start\n<<return>>[[A]][[Menu]]\n:: A\n[[Menu]]\n:: Menu\n<<return>>[[Menu]]");
+    let mut game = game(":: Start\n[[A]][[Menu]]<<return>>\n:: A\n[[Menu]]\n:: Menu\n<<return>>[[Menu]]");
     assert_eq!(game.links(), "A, Menu");
     assert_eq!(game.click("A").click("Menu").click("Menu").links(), "A, Menu");
     assert_eq!(game.click("A").0.turn(), 4);

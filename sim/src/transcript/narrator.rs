@@ -231,7 +231,7 @@ impl<A: Actor, L: FnMut(Beat) -> ControlFlow<()>> Host for Narrator<A, L> {
     }
 
     fn played_inline(&mut self, card: CardId, _turn: u32) {
-        self.expected = Some((card, PlayedBy::Shown));
+        self.told.expected = Some((card, PlayedBy::Shown));
     }
 
     fn discarded(&mut self, card: CardId) {

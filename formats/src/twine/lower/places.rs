@@ -118,7 +118,7 @@ impl Lower<'_> {
         self.declare(place, span).is_read = true;
         match self.known.get(place) {
             Some(Known::Is(Val::List(_))) => Val::Ref(place.into()),
-            Some(Known::Is(value)) if value.text() == Some(OBJECT) => Val::Ref(place.into()),
+            Some(Known::Is(value)) if matches!(value.text(), Some(OBJECT | LIST)) => Val::Ref(place.into()),
             Some(Known::Is(Val::Plain(value))) => Val::Plain(Expr::new(value.kind.clone(), span)),
             Some(Known::Is(value)) => value.clone(),
             None if is_temporary(place) => Val::unset(span),
