@@ -118,7 +118,8 @@ pub struct Twine {
 
 impl Twine {
     pub fn apply(&self, load: Load) -> Load {
-        let reading = |name: &String| if name == "shipped" { Reading::Shipped } else { Reading::Documented };
+        let reading =
+            |name: &String| if name == "shipped" { Reading::Shipped } else { Reading::Documented };
         let load = self.reading.iter().map(reading).fold(load, Load::reading);
         self.story.iter().fold(load, |load, name| load.story(name))
     }

@@ -18,13 +18,18 @@ Alms?
 ";
 
 fn story(more: &str) -> Desk {
-    Desk::new().with("story.tw", &format!("{STORY}{more}")).with("storydeck.yaml", "endings: [{id: Home}]")
+    Desk::new()
+        .with("story.tw", &format!("{STORY}{more}"))
+        .with("storydeck.yaml", "endings: [{id: Home}]")
 }
 
 #[test]
 fn check_names_the_passage_its_requirement_and_its_line() {
     let out = story(":: Attic\n[[Hom]]").run("check story.tw").exits(1).out;
-    assert_says(&out, "passage `Duke` is unreachable: it needs `gold > 9`, but `gold` is at most 3 --> story.tw:9:");
+    assert_says(
+        &out,
+        "passage `Duke` is unreachable: it needs `gold > 9`, but `gold` is at most 3 --> story.tw:9:",
+    );
     assert_says(&out, "there is no passage `Hom` --> story.tw:12:");
     assert_says(&out, "passage `Attic` is unreachable: no link or `<<goto>>` leads to it");
 }

@@ -314,9 +314,7 @@ fn as_choice(expr: &Expr) -> Option<[&Expr; 3]> {
 /// Notes the qualities that are read in a way that tells unset from 0 and from false.
 fn note_exact(expr: &Expr, is_test: bool, exact: &mut FxHashSet<Box<str>>) {
     match &expr.kind {
-        ExprKind::Name(name) if !is_test && !exact.contains(name) => {
-            _ = exact.insert(name.clone())
-        }
+        ExprKind::Name(name) if !is_test && !exact.contains(name) => _ = exact.insert(name.clone()),
         ExprKind::Not(_) | ExprKind::All(_) | ExprKind::Any(_) => {
             build::operands(expr).iter().for_each(|it| note_exact(it, true, exact));
         }

@@ -13,15 +13,22 @@ fn important_cards_come_first_and_urgent_ones_alone() {
 #[test]
 fn the_deck_and_priorities_can_be_changed() {
     let cards = ":: A [card]\n:: B [sticky-card]\n:: C";
-    assert_eq!(hand("<<addcard [[C]]>><<removecard \"A\">><<removecard \"B\" false>>", cards), "B, C");
+    assert_eq!(
+        hand("<<addcard [[C]]>><<removecard \"A\">><<removecard \"B\" false>>", cards),
+        "B, C"
+    );
     assert_eq!(hand("<<cardpriority \"A\" \"urgent\">>", cards), "A");
-    let mut game = game(&format!(":: StoryInit\n<<addcard \"B\">>\n:: Start\n{HAND}\n:: B [sticky-card]\n[[Start]]"));
+    let mut game = game(&format!(
+        ":: StoryInit\n<<addcard \"B\">>\n:: Start\n{HAND}\n:: B [sticky-card]\n[[Start]]"
+    ));
     assert_eq!(game.click("B").click("Start").links(), "");
 }
 
 #[test]
 fn a_card_can_add_itself_back_when_gone_to_but_not_when_shown() {
-    let story = format!(":: Start\n{HAND}[[Show]]\n:: Show\n<<content \"A\">>\n:: A [card]\n<<addcard \"A\">>[[Start]]");
+    let story = format!(
+        ":: Start\n{HAND}[[Show]]\n:: Show\n<<content \"A\">>\n:: A [card]\n<<addcard \"A\">>[[Start]]"
+    );
     let mut game = game(&story);
     assert_eq!(game.click("A").click("Start").links(), "A, Show");
     assert_eq!(game.click("Show").click("Start").links(), "Show");
@@ -41,22 +48,31 @@ fn a_cover_links_to_its_card_only_while_that_is_available() {
 #[test]
 fn cards_whose_order_matters_are_shown_in_every_order() {
     let story = |order: &str| {
-        let cards = ["a", "b", "c"].map(|it| format!(":: {it} [card]\n<<set $trail += \"{it}\">>\n")).concat();
+        let cards = ["a", "b", "c"]
+            .map(|it| format!(":: {it} [card]\n<<set $trail += \"{it}\">>\n"))
+            .concat();
         format!(":: Start\n<<set $trail to \"\">><<includeall `QBN.cards({order}`>>\n{cards}")
     };
     let all = ["abc", "acb", "bac", "bca", "cab", "cba"].map(|it| (it, 1.0 / 6.0));
     assert_odds(&story(")"), |it| it.get("trail"), &all);
     assert_odds(&story(").sort()"), |it| it.get("trail"), &[("abc", 1.0)]);
-    assert_odds(&story("2, true)"), |it| it.get("trail"), &["ab", "ac", "bc"].map(|it| (it, 1.0 / 3.0)));
+    assert_odds(
+        &story("2, true)"),
+        |it| it.get("trail"),
+        &["ab", "ac", "bc"].map(|it| (it, 1.0 / 3.0)),
+    );
 }
 
 #[test]
 fn a_hand_can_be_indexed_and_looped_over() {
     let cards = ":: A [card]\n:: B [card]";
-    let story = format!(":: Start\n<<set _h to QBN.cards(); $both to _h[0] + _h[1] + _h[0]>>\n{cards}");
+    let story =
+        format!(":: Start\n<<set _h to QBN.cards(); $both to _h[0] + _h[1] + _h[0]>>\n{cards}");
     assert_odds(&story, |it| it.get("both"), &[("ABA", 0.5), ("BAB", 0.5)]);
     for head in ["_i to 0; _i lt _h.length; _i++>><<set _c to _h[_i]", "_c range _h"] {
-        let game = game(&format!(":: Start\n<<set _h to QBN.cards()>><<for {head}>>[[_c]]<</for>>\n{cards}"));
+        let game = game(&format!(
+            ":: Start\n<<set _h to QBN.cards()>><<for {head}>>[[_c]]<</for>>\n{cards}"
+        ));
         assert_eq!(game.links().replace("~2", ""), "A, B");
     }
 }

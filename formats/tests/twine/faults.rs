@@ -6,7 +6,9 @@ use super::{Game, HAND, load, warnings};
 
 #[test]
 fn a_link_to_a_missing_passage_is_a_warning_with_its_line() {
-    let loaded = load(":: Start\n[[Tavern]]\n<<if false>>[[Tavren]]<</if>>\n<<goto \"Nowhere\">>\n:: Tavern");
+    let loaded = load(
+        ":: Start\n[[Tavern]]\n<<if false>>[[Tavren]]<</if>>\n<<goto \"Nowhere\">>\n:: Tavern",
+    );
     assert_eq!(warnings(&loaded), [("unknown-name", 3), ("unknown-name", 4)]);
     assert_eq!(loaded.warnings()[0].hint, "did you mean `Tavern`?");
     assert_eq!(Game::of(loaded.deck(), 0).links(), "Tavern");
@@ -52,7 +54,10 @@ fn a_story_that_carries_the_library_is_read_as_that_build_plays_it() {
     let (minified, fork) = (library("==", "m[1]"), library(">", "m[1].replace(/_/g,' ')"));
     let (hand, codes) = hand_under(None, &minified);
     assert_eq!((&*hand, codes.last()), ("Bare", Some(&"library-build")));
-    assert_eq!(hand_under(None, &fork), ("Bare, Been, More".into(), vec!["library-quirk", "library-build"]));
+    assert_eq!(
+        hand_under(None, &fork),
+        ("Bare, Been, More".into(), vec!["library-quirk", "library-build"])
+    );
     assert_eq!(hand_under(Some(Reading::Documented), &minified).0, "Been, More");
     let own = load(&format!("{minified}\n:: Start\n<<set $n to setup.own>>"));
     assert_eq!(Game::of(own.deck(), 0).get("n"), "4");
@@ -70,7 +75,9 @@ fn quirks_are_warned_of_where_they_bite() {
         ":: A [card]\n/*QBN req-lit*/",
         ":: A [sticky-card]\n<<addcard \"A\">>",
     ] {
-        let loaded = load(&format!(":: StoryInit\n<<set $lit to true>>\n:: Start\n{HAND}[[Far-Side][$gold to 1]]\n:: Far-Side\n{card}"));
+        let loaded = load(&format!(
+            ":: StoryInit\n<<set $lit to true>>\n:: Start\n{HAND}[[Far-Side][$gold to 1]]\n:: Far-Side\n{card}"
+        ));
         assert_eq!(warnings(&loaded), [("library-quirk", 5 + card.lines().count())], "{card}");
     }
 }
@@ -78,11 +85,19 @@ fn quirks_are_warned_of_where_they_bite() {
 #[test]
 fn another_story_format_is_refused_by_name() {
     for (file, text, name) in [
-        ("a.tw", ":: StoryData\n{\"format\": \"Harlowe\", \"format-version\": \"3.3\"}\n:: Start", "Harlowe 3.3"),
+        (
+            "a.tw",
+            ":: StoryData\n{\"format\": \"Harlowe\", \"format-version\": \"3.3\"}\n:: Start",
+            "Harlowe 3.3",
+        ),
         ("a.tw", ":: Start\n(set: $a to 1)", "Harlowe"),
         ("a.html", "<tw-storydata name=a format=Chapbook></tw-storydata>", "Chapbook"),
         ("a.html", "<div id=storeArea><div tiddler=\"Start\"></div></div>", "Twine 1"),
-        ("a.html", "<tw-storydata name=a><tw-passagedata name=Start>cut sh", "no whole Twine story"),
+        (
+            "a.html",
+            "<tw-storydata name=a><tw-passagedata name=Start>cut sh",
+            "no whole Twine story",
+        ),
         ("a.tw", "Only notes.", "no passages"),
         ("a.tw", ":: Start [card\nText.", "no closing `]`"),
     ] {

@@ -72,7 +72,9 @@ fn one_story_of_an_archive_is_picked_by_name() {
 
 #[test]
 fn names_are_unescaped_and_the_last_of_two_passages_wins() {
-    let loaded = load("::Start\n<<link \"Go\" \"A [1]\">><</link>>\n:: A \\[1\\] [x]\nFirst.\n::A \\[1\\]\nSecond.");
+    let loaded = load(
+        "::Start\n<<link \"Go\" \"A [1]\">><</link>>\n:: A \\[1\\] [x]\nFirst.\n::A \\[1\\]\nSecond.",
+    );
     assert_eq!(warnings(&loaded), [("duplicate", 5)]);
     assert_eq!(Game::of(loaded.deck(), 0).click("A [1]").text(), "Second.");
 }

@@ -27,7 +27,11 @@ struct Game(Playthrough);
 #[track_caller]
 fn game(twee: &str) -> Game {
     let loaded = load(twee);
-    assert!(loaded.warnings().iter().all(|it| it.code != "not-understood"), "{}", loaded.render_warnings(false));
+    assert!(
+        loaded.warnings().iter().all(|it| it.code != "not-understood"),
+        "{}",
+        loaded.render_warnings(false)
+    );
     Game::of(loaded.deck(), 0)
 }
 
@@ -45,13 +49,18 @@ impl Game {
     /// The ids of the links on the page, in name order.
     fn links(&self) -> String {
         let deck = self.0.deck();
-        let mut ids: Vec<_> = self.0.choices().iter().map(|it| deck.choice(it.choice).unwrap().name()).collect();
+        let mut ids: Vec<_> =
+            self.0.choices().iter().map(|it| deck.choice(it.choice).unwrap().name()).collect();
         ids.sort_unstable();
         ids.join(", ")
     }
 
     fn get(&self, variables: &str) -> String {
-        variables.split(' ').map(|it| self.0.get(it).unwrap().to_string()).collect::<Vec<_>>().join(" ")
+        variables
+            .split(' ')
+            .map(|it| self.0.get(it).unwrap().to_string())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     fn plays(&self, passage: &str) -> u32 {
@@ -59,7 +68,11 @@ impl Game {
     }
 
     fn text(&self) -> String {
-        let texts = self.0.events().iter().filter_map(|it| if let Event::Text(text) = it { Some(&**text) } else { None });
+        let texts = self
+            .0
+            .events()
+            .iter()
+            .filter_map(|it| if let Event::Text(text) = it { Some(&**text) } else { None });
         texts.collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
     }
 }
@@ -68,8 +81,12 @@ impl Game {
 #[track_caller]
 fn assert_odds(twee: &str, answer: impl Fn(&mut Game) -> String, wanted: &[(&str, f64)]) {
     let (start, mut counts) = (game(twee), BTreeMap::<_, f64>::new());
-    (0..1200).for_each(|seed| *counts.entry(answer(&mut Game::of(start.0.deck(), seed))).or_default() += 1.0 / 1200.0);
-    let is_near = |&(answer, share): &(&str, f64)| counts.get(answer).is_some_and(|it| (it - share).abs() < 0.05);
+    (0..1200).for_each(|seed| {
+        *counts.entry(answer(&mut Game::of(start.0.deck(), seed))).or_default() += 1.0 / 1200.0
+    });
+    let is_near = |&(answer, share): &(&str, f64)| {
+        counts.get(answer).is_some_and(|it| (it - share).abs() < 0.05)
+    };
     assert!(counts.len() == wanted.len() && wanted.iter().all(is_near), "{counts:?}");
 }
 

@@ -15,21 +15,30 @@ fn every_form_of_link_leads_on() {
 
 #[test]
 fn a_link_stays_as_it_was_printed() {
-    let game = game(":: StoryInit\n<<set $n to 1>>\n:: Start\n<<if $n is 1>>[[A]]<</if>><<set $n++>><<if $n is 1>>[[B]]<</if>>\n:: A\n:: B");
+    let game = game(
+        ":: StoryInit\n<<set $n to 1>>\n:: Start\n<<if $n is 1>>[[A]]<</if>><<set $n++>><<if $n is 1>>[[B]]<</if>>\n:: A\n:: B",
+    );
     assert_eq!(game.links(), "A");
 }
 
 #[test]
 fn special_passages_run_in_order_and_a_goto_waits_for_the_page() {
     let note = |it: &str| format!("<<set $log += \"{it}\">>\n");
-    let specials = ["Done", "Footer", "Header", "Ready"].map(|it| format!(":: Passage{it}\n{}", note(&it[..1]))).concat();
-    let game = game(&format!(":: StoryInit\n<<set $log to \"\">>\n:: Start\n<<goto \"On\">>{}:: On\n{}{specials}", note("s"), note("o")));
+    let specials = ["Done", "Footer", "Header", "Ready"]
+        .map(|it| format!(":: Passage{it}\n{}", note(&it[..1])))
+        .concat();
+    let game = game(&format!(
+        ":: StoryInit\n<<set $log to \"\">>\n:: Start\n<<goto \"On\">>{}:: On\n{}{specials}",
+        note("s"),
+        note("o")
+    ));
     assert_eq!((game.get("log"), game.0.turn()), ("RHsFDRHoFD".into(), 0));
 }
 
 #[test]
 fn return_leads_to_the_latest_other_passage() {
-    let mut game = game(":: Start\n[[A]][[Menu]]<<return>>\n:: A\n[[Menu]]\n:: Menu\n<<return>>[[Menu]]");
+    let mut game =
+        game(":: Start\n[[A]][[Menu]]<<return>>\n:: A\n[[Menu]]\n:: Menu\n<<return>>[[Menu]]");
     assert_eq!(game.links(), "A, Menu");
     assert_eq!(game.click("A").click("Menu").click("Menu").links(), "A, Menu");
     assert_eq!(game.click("A").0.turn(), 4);
@@ -80,19 +89,34 @@ fn expressions_keep_javascripts_meaning() {
 fn dice_fall_evenly() {
     let thirds = |answers: [&'static str; 3]| answers.map(|it| (it, 1.0 / 3.0));
     assert_odds(":: Start\n<<set $n to random(2)>>", |it| it.get("n"), &thirds(["0", "1", "2"]));
-    assert_odds(":: Start\n<<set $n to either(\"a\", [\"b\", \"c\"])>>", |it| it.get("n"), &thirds(["a", "b", "c"]));
-    assert_odds(":: Start\n<<set $n to Math.random() lt 0.25>>", |it| it.get("n"), &[("true", 0.25), ("false", 0.75)]);
+    assert_odds(
+        ":: Start\n<<set $n to either(\"a\", [\"b\", \"c\"])>>",
+        |it| it.get("n"),
+        &thirds(["a", "b", "c"]),
+    );
+    assert_odds(
+        ":: Start\n<<set $n to Math.random() lt 0.25>>",
+        |it| it.get("n"),
+        &[("true", 0.25), ("false", 0.75)],
+    );
 }
 
 #[test]
 fn a_long_chain_of_cases_takes_only_its_first() {
-    let cases: String = (1..300).map(|it| format!("<<elseif $n lte {it}>><<set $hit to {it}; $n to 0>>")).collect();
-    assert_eq!(game(&format!(":: StoryInit\n<<set $n to 250>>\n:: Start\n<<if $n is 0>>{cases}<</if>>")).get("hit"), "250");
+    let cases: String =
+        (1..300).map(|it| format!("<<elseif $n lte {it}>><<set $hit to {it}; $n to 0>>")).collect();
+    assert_eq!(
+        game(&format!(":: StoryInit\n<<set $n to 250>>\n:: Start\n<<if $n is 0>>{cases}<</if>>"))
+            .get("hit"),
+        "250"
+    );
 }
 
 #[test]
 fn each_change_of_an_input_is_a_click() {
-    let mut game = game(":: Start\n<<cycle \"$hat\">><<option \"red\">><<option \"Blue\" \"blue\">><</cycle>><<textbox \"$name\" \"Jo\">>$name");
+    let mut game = game(
+        ":: Start\n<<cycle \"$hat\">><<option \"red\">><<option \"Blue\" \"blue\">><</cycle>><<textbox \"$name\" \"Jo\">>$name",
+    );
     assert_eq!(game.get("hat name"), "red Jo");
     assert_eq!(game.click("$hat").get("hat"), "blue");
     assert_eq!(game.click("$hat").get("hat"), "red");

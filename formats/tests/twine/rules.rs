@@ -44,7 +44,9 @@ fn a_sticky_card_stays_for_as_long_as_its_requirements_hold() {
 /// Rule 151.
 #[test]
 fn strict_operators_exclude_the_boundary() {
-    let cards = ["eq", "neq", "lt", "gt", "lte", "gte"].map(|op| format!(":: {op} [card req-jade-{op}-5]\n")).concat();
+    let cards = ["eq", "neq", "lt", "gt", "lte", "gte"]
+        .map(|op| format!(":: {op} [card req-jade-{op}-5]\n"))
+        .concat();
     for (jade, wanted) in [(4, "lt, lte, neq"), (5, "eq, gte, lte"), (6, "gt, gte, neq")] {
         assert_eq!(hand("", &format!(":: StoryInit\n<<set $jade to {jade}>>\n{cards}")), wanted);
     }
@@ -53,8 +55,12 @@ fn strict_operators_exclude_the_boundary() {
 /// Rule 152.
 #[test]
 fn two_variables_are_compared_at_their_current_values() {
-    let cards = ["eq", "neq", "lt", "gt", "lte", "gte"].map(|op| format!(":: {op} [card req-a-{op}var-b]\n")).concat();
-    let mut game = game(&format!(":: StoryInit\n<<set $a to 1; $b to 2>>\n:: Start\n{HAND}[[Start][$a++]]\n{cards}"));
+    let cards = ["eq", "neq", "lt", "gt", "lte", "gte"]
+        .map(|op| format!(":: {op} [card req-a-{op}var-b]\n"))
+        .concat();
+    let mut game = game(&format!(
+        ":: StoryInit\n<<set $a to 1; $b to 2>>\n:: Start\n{HAND}[[Start][$a++]]\n{cards}"
+    ));
     assert_eq!(game.links(), "Start, lt, lte, neq");
     assert_eq!(game.click("Start").links(), "Start, eq, gte, lte");
     assert_eq!(game.click("Start").links(), "Start, gt, gte, neq");
@@ -94,7 +100,11 @@ fn filling(limit: &str) -> String {
 #[test]
 fn a_hand_is_a_random_pick_up_to_its_limit() {
     let third = 1.0 / 3.0;
-    assert_odds(&filling("limit 2"), |it| it.links(), &[("A, B", third), ("A, C", third), ("B, C", third)]);
+    assert_odds(
+        &filling("limit 2"),
+        |it| it.links(),
+        &[("A, B", third), ("A, C", third), ("B, C", third)],
+    );
     assert_eq!(game(&filling("")).links(), "A, B, C");
 }
 
@@ -102,7 +112,10 @@ fn a_hand_is_a_random_pick_up_to_its_limit() {
 #[test]
 fn a_hand_may_be_short_or_empty_and_holds_no_card_twice() {
     assert_eq!(game(&filling("limit 9>><<fillhand $hand limit 9")).links(), "A, B, C");
-    assert_eq!(game(":: Start\n<<fillhand $hand limit 2>><<set $n to $hand.length>>").get("n"), "0");
+    assert_eq!(
+        game(":: Start\n<<fillhand $hand limit 2>><<set $n to $hand.length>>").get("n"),
+        "0"
+    );
 }
 
 /// Rule 157.
@@ -137,7 +150,10 @@ fn a_temporary_hides_the_story_variable_of_its_name() {
 #[test]
 fn tags_can_hold_negative_numbers_decimals_and_hyphens() {
     let cards = ":: A [card req-heat-gt--5]\n:: B [card req-heat-lt--2_25]\n:: C [card req-mood-eq-well-fed]\n:: D [card req-heat-lt--2_75]";
-    assert_eq!(hand("", &format!(":: StoryInit\n<<set $heat to -2.5; $mood to \"well-fed\">>\n{cards}")), "A, B, C");
+    assert_eq!(
+        hand("", &format!(":: StoryInit\n<<set $heat to -2.5; $mood to \"well-fed\">>\n{cards}")),
+        "A, B, C"
+    );
 }
 
 /// Rule 161.

@@ -197,7 +197,11 @@ fn all_clear(screen: &mut Screen, report: Report<'_>, problems: &[Problem]) {
     let unplayed = results.cards.iter().filter(|counts| counts.played.runs == 0).count() as u64;
     if problems.is_empty() {
         let all = if unplayed == 0 && !results.cards.is_empty() {
-            if has_passages(&results.deck) { ", and every passage was played" } else { ", and every card was played" }
+            if has_passages(&results.deck) {
+                ", and every passage was played"
+            } else {
+                ", and every card was played"
+            }
         } else {
             ""
         };

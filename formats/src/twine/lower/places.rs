@@ -74,6 +74,12 @@ impl Lower<'_> {
         let life = match () {
             _ if is_temporary(place) => Life::Temporary,
             _ if self.is_shaped(place) || is_within(place, SETUP) => Life::Kept,
+            _ if place
+                .strip_suffix(".length")
+                .is_some_and(|it| self.facts.shapes.rows.contains(it)) =>
+            {
+                Life::Kept
+            }
             _ => Life::Story,
         };
         self.draft.variables.declare(place, life, Value::Unset, span)
@@ -118,7 +124,9 @@ impl Lower<'_> {
         self.declare(place, span).is_read = true;
         match self.known.get(place) {
             Some(Known::Is(Val::List(_))) => Val::Ref(place.into()),
-            Some(Known::Is(value)) if matches!(value.text(), Some(OBJECT | LIST)) => Val::Ref(place.into()),
+            Some(Known::Is(value)) if matches!(value.text(), Some(OBJECT | LIST)) => {
+                Val::Ref(place.into())
+            }
             Some(Known::Is(Val::Plain(value))) => Val::Plain(Expr::new(value.kind.clone(), span)),
             Some(Known::Is(value)) => value.clone(),
             None if is_temporary(place) => Val::unset(span),

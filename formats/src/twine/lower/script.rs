@@ -597,8 +597,11 @@ impl Lower<'_> {
     fn write_item(&mut self, place: &Rc<str>, key: Val, value: &Val, span: Span) {
         self.facts.shapes.rows.insert(place.clone());
         let (key, length) = (self.plain(key, span), self.list_at(place, span).length(span));
-        let is_past = build::not(build::compare(Compare::Below, key.clone(), length));
-        if build::constant(&key).is_some() {
+        let is_past = |key: Expr| build::not(build::compare(Compare::Below, key, length.clone()));
+        let options = self.facts.options(&key);
+        let may_be_past = |it: Value| build::settled(&is_past(literal(it, span))) != Some(false);
+        if options.is_open || options.values.into_iter().any(may_be_past) {
+            let is_past = is_past(key.clone());
             self.when(is_past, |this| {
                 drop(this.unknown_step(span, "this may write past the end of its list"))
             });
