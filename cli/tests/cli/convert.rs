@@ -129,3 +129,29 @@ fn the_tables_of_a_report_are_never_taken_for_cards() {
     assert_eq!(drawn.err, "");
     assert_eq!(ids(&drawn.json()["hand"]), ["wait"]);
 }
+
+#[test]
+fn a_twine_card_that_is_shown_within_a_passage_still_counts_as_played() {
+    let story = "\
+:: Start
+<<set $coin to 0>>
+[[Square]]
+
+:: Square
+<<includeall `QBN.cards()`>>
+[[Square]]
+
+:: Busker [sticky-card req-coin-lt-2]
+<<set $coin to $coin + 1>>
+
+:: Thief [card req-coin-gte-2]
+Gone.
+";
+    let desk = Desk::new().with("story.tw", story);
+    assert_eq!(desk.run("convert story.tw story.yaml").exits(0).out, "Wrote story.yaml.\n");
+    for name in ["story.tw", "story.yaml"] {
+        let sim = desk.run(&format!("sim {name} --runs 10 --turns 6 --json")).json();
+        let plays = ["Square", "Busker", "Thief"].map(|id| &item(&sim["cards"], id)["plays"]);
+        assert_eq!(plays, [60, 20, 10], "{name}");
+    }
+}

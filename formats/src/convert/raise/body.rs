@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
-use storydeck_engine::internal::model::{Expr, Part, Step, Text};
+use storydeck_engine::internal::model::{Assign, Expr, Part, Step, Text};
 
 use super::menu::{Form, limit};
-use super::words::{Lost, quoted};
+use super::words::{Lost, either, quoted};
 use super::{Job, NOWHERE, Raiser, Scene, pair};
 use crate::convert::value::{Entries, Value};
 
@@ -45,6 +45,13 @@ impl<'m> Raiser<'m, '_> {
                         scene.top.as_deref().map(|it| pair("next", Value::words(it))),
                     );
                 }
+                Step::Inline(card, inner) => {
+                    let rest = self.before(steps.into(), scene);
+                    let sequel = self.sequel(inner, &rest);
+                    self.visits.push((card.text.to_string(), sequel));
+                    effects.push(Value::plain(format!("{} = {}", self.visit, self.visits.len())));
+                    break vec![pair("next", Value::words(&card.text))];
+                }
                 Step::EndTurn => {
                     effects.push(self.stop(steps.into(), scene));
                     break Entries::new();
@@ -54,12 +61,8 @@ impl<'m> Raiser<'m, '_> {
                 | Step::Roll(_)
                 | Step::Check(_)
                 | Step::NextBy(_) => {
-                    let then = if steps.is_empty() {
-                        scene.then.clone()
-                    } else {
-                        Some(self.sequel(steps.into(), scene))
-                    };
-                    break self.fork(step, &Scene { then, ..scene.clone() }, &mut effects);
+                    let scene = self.before(steps.into(), scene);
+                    break self.fork(step, &scene, &mut effects);
                 }
                 _ => {
                     self.lose(Lost(Self::span(scene), "one of the steps of this"), "it is left out")
@@ -75,7 +78,8 @@ impl<'m> Raiser<'m, '_> {
     /// The steps with each routine copied in.
     fn copied(&mut self, steps: Vec<Step>, depth: usize) -> Vec<Step> {
         let mut copied = Vec::with_capacity(steps.len());
-        for mut step in steps {
+        // Only a report hears of a hand that effects have picked.
+        for mut step in steps.into_iter().filter(|step| !matches!(step, Step::Dealt(_))) {
             let Step::Call(name) = &step else {
                 step.each_body(&mut |body| *body = self.copied(std::mem::take(body), depth));
                 copied.push(step);
@@ -101,6 +105,13 @@ impl<'m> Raiser<'m, '_> {
             effects.push(Value::plain(format!("{} = \"{NOWHERE}\"", self.at)));
         }
         Vec::from_iter(scene.then.as_deref().map(|then| pair("next", Value::words(then))))
+    }
+
+    /// The scene of a step that has `steps` after it.
+    fn before(&mut self, steps: Vec<Step>, scene: &Scene<'m>) -> Scene<'m> {
+        let then =
+            if steps.is_empty() { scene.then.clone() } else { Some(self.sequel(steps, scene)) };
+        Scene { then, ..scene.clone() }
     }
 
     /// The id of a new card that goes on with `steps` in the same turn.
@@ -146,6 +157,12 @@ impl<'m> Raiser<'m, '_> {
     fn effect(&mut self, step: &Step) -> Option<Value> {
         match step {
             Step::Set(assign) => {
+                if let Some((when, sides)) = either(&assign.value) {
+                    let set = |value: &Expr| {
+                        vec![Step::Set(Assign { value: value.clone(), ..assign.clone() })]
+                    };
+                    return self.effect(&Step::If(when.clone(), set(sides[0]), set(sides[1])));
+                }
                 let effect = self
                     .words
                     .effect(assign)

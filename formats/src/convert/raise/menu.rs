@@ -121,7 +121,7 @@ impl<'m> Raiser<'m, '_> {
     /// A branch, with the conditions of the card that it deals.
     fn way(&mut self, branch: Branch) -> Way {
         let card = branch.card.as_ref().and_then(|it| self.cards.get(&*it.text).copied());
-        let card = card.filter(|_| !branch.fallback);
+        let card = card.filter(|_| !branch.fallback && !branch.is_link);
         let mut tests = |own: &Option<Expr>, cards: Option<&Expr>| {
             Vec::from_iter(own.iter().chain(cards).map(|when| self.test(when, false)))
         };

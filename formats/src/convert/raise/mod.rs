@@ -16,6 +16,7 @@ use storydeck_engine::internal::model::{
 use storydeck_engine::{Diagnostic, Span};
 
 use super::value::{Entries, Value};
+use crate::native::Known;
 use words::{Lost, Words};
 
 /// Where the player stands before the first menu, and after a dead end.
@@ -71,6 +72,8 @@ pub(super) fn story(
         model,
         cards: model.cards.iter().map(|card| (&*card.id.text, card)).collect(),
         at: words.unused("at"),
+        visit: words.unused("visit"),
+        visits: Vec::new(),
         words,
         jobs: VecDeque::new(),
         made: FxHashSet::default(),
@@ -89,6 +92,7 @@ pub(super) fn story(
         raiser.card(card);
         raiser.run_jobs(&mut cards);
     }
+    raiser.receive_visits(&mut cards);
     for pile in &model.piles {
         raiser.lose(Lost(pile.id.span, "this pile"), "its cards are never dealt");
     }
@@ -140,6 +144,10 @@ struct Raiser<'m, 'l> {
     /// The quality that says where the player stands, and its values.
     at: String,
     stops: Vec<Value>,
+    /// The quality that numbers the visit at hand, from 1, to a card that is played within another.
+    visit: String,
+    /// The card of each such visit, and the one that holds its steps.
+    visits: Vec<(String, String)>,
     jobs: VecDeque<Job<'m>>,
     /// The ids of the cards that the story did not have.
     made: FxHashSet<String>,
@@ -186,6 +194,28 @@ impl<'m> Raiser<'m, '_> {
             scene.then = Some(top);
         }
         self.jobs.push_front(Job { head, steps, scene });
+    }
+
+    /// A card that is played within another has the play counted, and hands straight back.
+    fn receive_visits(&mut self, cards: &mut [Value]) {
+        let mut ways = FxHashMap::<&str, Vec<Value>>::default();
+        let when =
+            |number: usize| pair("when", Value::plain(format!("{} == {number}", self.visit)));
+        for (number, (card, sequel)) in (1..).zip(&self.visits) {
+            let done = pair("do", Value::plain(format!("{} = 0", self.visit)));
+            let way = vec![when(number), done, pair("next", Value::words(sequel))];
+            ways.entry(card).or_default().push(Value::Map(way));
+        }
+        for card in cards {
+            let found = card.get("id").and_then(Value::as_text).and_then(|id| ways.remove(id));
+            let (Some(mut ways), Value::Map(keys)) = (found, card) else { continue };
+            let is_body = |it: &mut (String, Value)| Known::of("side").find(&it.0).is_some();
+            ways.push(Value::Map(
+                [when(0)].into_iter().chain(keys.extract_if(.., is_body)).collect(),
+            ));
+            keys.push(pair("outcomes", Value::List(ways)));
+        }
+        self.helpers.extend((!self.visits.is_empty()).then(|| pair(&self.visit, Value::plain(0))));
     }
 
     /// Such as `tower~menu`, and then `tower~menu2`.

@@ -87,10 +87,7 @@ impl<'m> Words<'m> {
                 if let ExprKind::Text(text) = &value.kind {
                     words.texts.insert(text.clone());
                 }
-                if let Some(&name) = loose
-                    .get(&*quality.text)
-                    .filter(|_| words.say(value).is_ok_and(|it| it.is_text()))
-                {
+                if let Some(&name) = loose.get(&*quality.text).filter(|_| words.is_joined(value)) {
                     words.is_text.insert(name, true);
                 }
             }
@@ -355,6 +352,15 @@ impl<'m> Words<'m> {
                 Ok(Said(format!("-floor(-{})", self.number(a)?.tight(Binds::Atom)), Binds::Sign))
             }
             Builtin::Number | Builtin::ParseFloat => self.number(a),
+            Builtin::Trunc | Builtin::Sign if !self.rolls(a) => {
+                let x = self.number(a)?.tight(Binds::Atom);
+                let size = if function == Builtin::Trunc {
+                    format!(" * floor(abs({x}))")
+                } else {
+                    String::new()
+                };
+                Ok(Said(format!("(({x} > 0) - ({x} < 0)){size}"), Binds::Product))
+            }
             Builtin::When => {
                 let (test, value) =
                     (self.truth(a)?.tight(Binds::Sum), self.number(b)?.tight(Binds::Sign));
@@ -365,13 +371,16 @@ impl<'m> Words<'m> {
         }
     }
 
-    /// Whether `+` beside this joins text.
+    /// Whether this can be text, so that `+` beside it joins.
     fn is_joined(&self, expr: &Expr) -> bool {
         match &expr.kind {
             ExprKind::Loose(Loose::Arith(Arith::Add), sides) => {
                 sides.iter().any(|it| self.is_joined(it))
             }
-            _ => self.say(expr).is_ok_and(|it| it.is_text()),
+            _ => match either(expr) {
+                Some((_, sides)) => sides.iter().any(|it| self.is_joined(it)),
+                None => self.say(expr).is_ok_and(|it| it.is_text()),
+            },
         }
     }
 
@@ -396,6 +405,14 @@ impl<'m> Words<'m> {
                     continue;
                 }
                 Part::Value(value) => {
+                    if let Some((when, sides)) = either(value) {
+                        let [then, otherwise] = sides.map(|it| Text(vec![Part::Value(it.clone())]));
+                        out += &self.text(
+                            &Text(vec![Part::Cases(vec![(when.clone(), then)], otherwise)]),
+                            lost,
+                        );
+                        continue;
+                    }
                     let said = still(value, self.say(value)).map_err(|it| lost.push(it));
                     out += if out.ends_with('\\') { " " } else { "" };
                     out += &said.map_or("?".into(), |it| format!("{{{it}}}"));
@@ -440,6 +457,19 @@ impl<'m> Words<'m> {
         }
         out
     }
+}
+
+/// The parts of JavaScript's `test ? this : that`.
+pub(super) fn either(expr: &Expr) -> Option<(&Expr, [&Expr; 2])> {
+    fn of(expr: &Expr, function: Builtin) -> Option<&[Expr; 2]> {
+        match &expr.kind {
+            ExprKind::Loose(Loose::Call(called), sides) if *called == function => Some(sides),
+            _ => None,
+        }
+    }
+    let [first, second] = of(expr, Builtin::Else)?;
+    let ([when, then], [_, otherwise]) = (of(first, Builtin::When)?, of(second, Builtin::When)?);
+    Some((when, [then, otherwise]))
 }
 
 fn sign(op: Arith) -> (&'static str, Binds) {
