@@ -21,10 +21,10 @@ Examples:
 Exit status: 0 it passes; 1 a line is missing or stale; 2 the deck, a translation or the call could
 not be used.")]
 pub struct StringsArgs {
-    /// A YAML or JSON file, or a folder of them
+    /// A YAML or JSON file or a spreadsheet, or a folder of them
     deck: PathBuf,
 
-    /// Read this YAML or JSON file too
+    /// Read this file too
     #[arg(long, value_name = "FILE")]
     with: Option<PathBuf>,
 

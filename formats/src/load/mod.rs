@@ -193,7 +193,7 @@ impl Load {
             }
             Found::Dendry(..) if self.wanted.is_anything() => Err(LoadError::unplaced(
                 "a Dendry story cannot be translated",
-                "languages are for decks in YAML or JSON",
+                "languages are for decks in YAML, JSON or a spreadsheet, which `storydeck convert` can write",
             )),
             Found::Dendry(mut paths, beside) => {
                 let stories = paths.len();
