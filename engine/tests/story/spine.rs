@@ -279,3 +279,19 @@ fn a_save_that_names_a_pick_that_has_gone_says_so() {
     assert_eq!(game.story_state().pick("way"), None);
     assert!(notices.iter().any(|notice| notice.contains("way/marsh")), "{notices:?}");
 }
+
+/// Rules 21, 31.
+#[test]
+fn a_save_says_that_the_count_of_a_renamed_objective_was_dropped() {
+    let story = "chapters: [{id: one, beats: [{kind: say, text: Go.}, {kind: objective, id: rope, text: Haul, target: 3}]}]";
+    let mut game = start(story);
+    game.report("rope").unwrap();
+    game.report("shells").unwrap();
+    let load = |yaml: &str| {
+        let (game, notices) = restored(&game, yaml);
+        (["rope", "shells"].map(|id| game.story_state().progress(id)), notices)
+    };
+    assert_eq!(load(story), ([1.0, 1.0], vec![]));
+    let notice = "objective `rope` is no longer in the deck, and was dropped".to_owned();
+    assert_eq!(load(&story.replace("rope", "cord")), ([0.0, 1.0], vec![notice]));
+}

@@ -62,6 +62,7 @@ fn load(deck: &Deck, mut save: Save, stands: bool) -> Result<(Playthrough, Vec<N
     loader.history(&save);
     loader.hands(&save);
     loader.machine.take_on(&save.story.clone().unwrap_or_default(), &mut loader.notices);
+    loader.lost_progress(&save);
     loader.choices(&save)?;
     loader.steps(&save.steps)?;
     loader.standing(&save);
@@ -247,6 +248,15 @@ impl Loader<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Drops the counts of objective beats that have gone.
+    fn lost_progress(&mut self, save: &Save) {
+        let unused = rustc_hash::FxHashSet::from_iter(&save.unused);
+        let lost = self.machine.memory.spare_progress.extract_if(.., |id, _| !unused.contains(id));
+        // One that was met is told of with the other objectives.
+        let unmet = lost.filter(|(id, _)| !save.met.contains_key(id));
+        self.notices.extend(unmet.map(|(id, _)| Notice::gone("objective", &id)));
     }
 
     fn standing(&mut self, save: &Save) {

@@ -83,6 +83,9 @@ struct Save {
     lost: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     story: Option<StoryState>,
+    /// The ids in its progress that the game reported, and that no beat used.
+    #[serde(default, skip_serializing_if = "is_default")]
+    unused: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     steps: SavedSteps,
     /// The card of the latest checkpoint, and how things stood there.
@@ -241,6 +244,7 @@ impl Save {
                 || !story.picks.is_empty()
                 || !memory.spare_progress.is_empty())
             .then(|| story_state(deck, state, memory)),
+            unused: memory.spare_progress.keys().cloned().collect(),
             steps: SavedSteps::of(deck, memory),
             checkpoint: state.checkpoint.as_ref().and_then(|then| {
                 let point = story.checkpoints[then.point as usize].card?;
