@@ -190,3 +190,23 @@ fn a_wrong_name_or_flag_is_refused_with_a_next_step() {
     assert_says(&refusal("--depth 2"), "--around");
     assert_says(&refusal("--around piano --depth 0"), "from 1");
 }
+
+#[test]
+fn the_end_that_nobody_wrote_is_drawn_only_if_something_leads_to_it() {
+    let yaml = "
+chapters: [{id: one, beats: [{kind: play, card: finale}]}]
+cards: [{id: finale, pile: none, end: home}]
+endings: [{id: home}]";
+    assert_eq!(ids(&graph(yaml, "")["nodes"]), ["finale", "one", "home"]);
+    assert!(ids(&graph(&yaml.replace(", end: home", ""), "")["nodes"]).contains(&"the_end"));
+}
+
+#[test]
+fn a_title_names_the_entities_that_it_mentions() {
+    let yaml = "
+entities: {mara: {type: character, name: Mara, trust: 0}, tom: {type: character, trust: 0}}
+cards: [{id: word, for: {who: character}, title: 'Talk to {who} ({who.trust})'}]";
+    let nodes = &graph(yaml, "")["nodes"];
+    assert_eq!(item(nodes, "word.mara")["title"], "Talk to Mara (…)");
+    assert_eq!(item(nodes, "word.tom")["title"], "Talk to tom (…)");
+}

@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use storydeck_engine::internal::tables;
 use storydeck_engine::{ChoiceId, Deck};
 use storydeck_formats::Loaded;
+use storydeck_sim::Target;
 use storydeck_sim::openings::{Guards, LeadBy, Make, Openings, Spot};
 
 use super::groups::{GroupBy, Groups};
@@ -22,6 +24,8 @@ pub(crate) struct Atlas<'a> {
     pub(crate) groups: Groups,
     /// Sorted, with one for each pair of spots.
     pub(super) links: Vec<Link>,
+    /// What nobody wrote and nothing leads to.
+    unwritten: Vec<Spot>,
 }
 
 pub(super) struct Link {
@@ -93,8 +97,10 @@ type Bundles<'l> = BTreeMap<(Item, Item), Vec<&'l Link>>;
 impl<'a> Atlas<'a> {
     pub(crate) fn new(loaded: &'a Loaded, by: GroupBy) -> Self {
         let (deck, groups, links) = (loaded.deck(), Groups::default(), Vec::new());
-        let mut atlas = Self { loaded, deck, openings: Openings::of(deck), groups, links };
+        let (openings, unwritten) = (Openings::of(deck), Vec::new());
+        let mut atlas = Self { loaded, deck, openings, groups, links, unwritten };
         let mut links = atlas.all_links();
+        atlas.drop_unwritten(&mut links);
         let lines: Vec<_> = links.iter().map(|link| (link.from, link.to)).collect();
         let roles = roles(atlas.openings.spots.len(), &lines, &atlas.openings.starts);
         links.iter_mut().zip(roles).for_each(|(link, role)| link.role = role);
@@ -108,6 +114,26 @@ impl<'a> Atlas<'a> {
         }
         atlas.groups = Groups::new(loaded, &atlas.openings, &lines, by);
         Self { links, ..atlas }
+    }
+
+    /// Where the last `play` beat always ends the story, leaves out the bare end of its chapter, and
+    /// with it the implied `the_end`.
+    fn drop_unwritten(&mut self, links: &mut Vec<Link>) {
+        let story = &tables(self.deck).story;
+        let Some(beat) = story.beats.last() else { return };
+        for (spot, &target) in (0..).zip(&self.openings.spots) {
+            let is_bare =
+                matches!(target, Target::Card(id) if id > beat.card && beat.then.is_none());
+            if (is_bare || target.is_implied(self.deck)) && links.iter().all(|link| link.to != spot)
+            {
+                links.retain(|link| link.from != spot);
+                self.unwritten.push(spot);
+            }
+        }
+    }
+
+    fn is_shown(&self, spot: &Spot) -> bool {
+        !self.unwritten.contains(spot)
     }
 
     fn all_links(&self) -> Vec<Link> {
@@ -177,7 +203,9 @@ impl<'a> Atlas<'a> {
 
     pub(crate) fn whole(&self) -> View {
         let mut view = View::default();
-        (0..self.openings.spots.len() as Spot).for_each(|spot| _ = view.add(Item::Spot(spot)));
+        (0..self.openings.spots.len() as Spot)
+            .filter(|it| self.is_shown(it))
+            .for_each(|spot| _ = view.add(Item::Spot(spot)));
         self.drawn().for_each(|link| view.link(link));
         view
     }
@@ -187,7 +215,9 @@ impl<'a> Atlas<'a> {
         let (cards, mut view) = (self.groups.of.len(), View::default());
         let goals = cards as Spot..self.openings.spots.len().min(cards + MOST_GUESTS) as Spot;
         let groups = (0..self.groups.names.len() as u32).map(Item::Group);
-        groups.chain(goals.clone().map(Item::Spot)).for_each(|item| _ = view.add(item));
+        groups
+            .chain(goals.clone().filter(|it| self.is_shown(it)).map(Item::Spot))
+            .for_each(|item| _ = view.add(item));
 
         let mut bundles = Bundles::new();
         for link in
@@ -218,6 +248,7 @@ impl<'a> Atlas<'a> {
             self.groups.names.iter().map(|_| (View::default(), Vec::new())).collect();
         (0..)
             .zip(&self.groups.of)
+            .filter(|(spot, _)| self.is_shown(spot))
             .for_each(|(spot, &it)| _ = views[it as usize].0.add(Item::Spot(spot)));
         for link in self.drawn() {
             match (self.group(link.from), self.group(link.to)) {

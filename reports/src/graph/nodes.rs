@@ -1,7 +1,6 @@
 //! A view in words, ready for any format.
 
 use serde::Serialize;
-use storydeck_engine::internal::compiled::Piece;
 use storydeck_engine::internal::tables;
 use storydeck_engine::{CardId, Deck};
 use storydeck_formats::internal::printable;
@@ -12,6 +11,7 @@ use super::atlas::{Atlas, Edge, Item, Kind, View};
 use super::marks::Marks;
 use crate::figures::count;
 use crate::layout::shortened;
+use crate::page::cards::words::wording;
 
 /// The widest line of a label.
 const COLUMNS: usize = 48;
@@ -152,6 +152,5 @@ pub(super) fn line(text: &str) -> String {
 /// A card's title, with `…` for whatever is worked out in play.
 pub(crate) fn title(deck: &Deck, card: CardId) -> Option<String> {
     let tables = tables(deck);
-    let pieces = tables.texts[tables.card(card).title? as usize].iter();
-    Some(pieces.map(|it| if let Piece::Words(words) = it { &**words } else { "…" }).collect())
+    tables.card(card).title.map(|title| wording(tables, Some(title)))
 }

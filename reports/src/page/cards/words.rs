@@ -28,5 +28,14 @@ impl Serialize for Words {
 /// A title or a label, with `…` for whatever is worked out in play.
 pub(crate) fn wording(deck: &Compiled, text: Option<TextId>) -> String {
     let pieces = text.iter().flat_map(|&text| &deck.texts[text as usize]);
-    pieces.map(|piece| if let Piece::Words(words) = piece { &**words } else { "…" }).collect()
+    let word = |piece: &Piece| match *piece {
+        Piece::Words(ref words) => words.to_string(),
+        // A name cannot mention another, so this goes no deeper.
+        Piece::Mention(at) => match &deck.story.entities[at as usize] {
+            entity if entity.name.is_none() => entity.id.to_string(),
+            entity => wording(deck, entity.name),
+        },
+        _ => "…".into(),
+    };
+    pieces.map(word).collect()
 }
