@@ -4,7 +4,7 @@ use super::Compiler;
 use super::expr::{Type, Typed, WRONG};
 use crate::deck::Holds;
 use crate::expr::{Node, NodeId, Num, Slot};
-use crate::model::{Arith, Compare, Expr, ExprKind, Loose, Name};
+use crate::model::{Arith, Compare, Expr, ExprKind, Loose, Name, Origin};
 use crate::syntax::is_word_char;
 use crate::{Diagnostic, Span};
 
@@ -16,6 +16,8 @@ impl Compiler<'_> {
         // In `harbour == plce` too, so that the blame falls on the misspelt side.
         let is_mirrored =
             is_word(a) && (!is_word(b) || matches!(b.kind, ExprKind::Name(_)) && is_value(a));
+        let is_mirrored =
+            !self.is_beside_story(a, b) && (is_mirrored || self.is_beside_story(b, a));
         let (op, a, b) = if is_mirrored { (op.mirrored(), b, a) } else { (op, a, b) };
         let left = self.expr(a);
         self.against(op, left, a, b)
@@ -124,6 +126,7 @@ impl Compiler<'_> {
         match (other.1, &expr.kind, word) {
             (Type::Listed(list), kind, Some(word))
                 if self.is_bare(expr)
+                    || matches!(self.deck.arena.node(other.0), Node::Read(slot) if self.is_of_story(slot, &word.text))
                     || matches!(kind, ExprKind::Text(_) | ExprKind::Arith(..)) =>
             {
                 self.listed(list, &word).map_or(WRONG, |place| (self.number(place), other.1))
@@ -235,6 +238,22 @@ impl Compiler<'_> {
             ExprKind::Number(_) | ExprKind::Flag(_) => true,
             _ => false,
         }
+    }
+
+    /// Whether a word is a chapter or an option that this slot can hold. Unlike other values, those
+    /// may share a name with a quality, and beside `chapter` or `picked(…)` it is they that are meant.
+    fn is_of_story(&self, slot: Slot, word: &str) -> bool {
+        let quality =
+            self.deck.qualities.get(slot as usize).filter(|it| it.origin == Origin::Story);
+        matches!(quality.map(|it| it.holds), Some(Holds::Listed(list))
+            if self.deck.lists[list as usize].position(word).is_some())
+    }
+
+    fn is_beside_story(&self, quality: &Expr, value: &Expr) -> bool {
+        let (ExprKind::Name(quality), ExprKind::Name(value)) = (&quality.kind, &value.kind) else {
+            return false;
+        };
+        self.quality(quality).is_some_and(|slot| self.is_of_story(slot, value))
     }
 
     fn level_named(&self, quality: NodeId, expr: &Expr) -> Option<(Slot, usize)> {

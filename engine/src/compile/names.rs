@@ -96,6 +96,9 @@ impl Compiler<'_> {
         } else if found.is_none() {
             let advice = match self.deck.names.endings.contains_key(&*name.text) {
                 true => format!("that is an ending: write `end: {}`", name.text),
+                false if self.model.chapters.iter().any(|it| it.id.text == name.text) => {
+                    "that is a chapter, which begins when the one before it is over; to move the story on, report an objective, as in `progress(rope) += 1`".into()
+                }
                 false => "add a card with that id".into(),
             };
             self.unknown("card", name, self.model.cards.iter().map(|card| &*card.id.text), &advice);
