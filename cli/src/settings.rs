@@ -48,9 +48,15 @@ pub fn warn_of_opening(setup: &Setup, settings: &[(String, String)]) {
         if let (Ok(set), Ok(found)) = (posed.get(name), opened.get(name))
             && set != found
         {
-            warn(&format!(
-                "`{name}` was set to {set}, but the opening scene changes it to {found}"
-            ));
+            let is_chapter = name == "chapter" && opened.chapter().is_some();
+            warn(&match is_chapter {
+                true => format!(
+                    "`chapter` was set to {set}, but every run begins at {found}; only `draw`, and `chapter {set}` in `play`, can start later"
+                ),
+                false => format!(
+                    "`{name}` was set to {set}, but the opening scene changes it to {found}"
+                ),
+            });
         }
     }
 }

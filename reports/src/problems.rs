@@ -91,6 +91,7 @@ pub(crate) fn failures(report: Report<'_>) -> String {
             Fault::EndlessChain => {
                 "give the chain a way out: a condition, an `end`, or a card with no `next`"
             }
+            Fault::EndlessRetry => "lower the checkpoint's `fails`, or give it a `skip`",
             _ => "check the values that can reach this line",
         };
         let (runs, run) = (count(failure.runs, "run"), failure.run);

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use storydeck_engine::internal::{Driver, shut_branches, tables};
-use storydeck_engine::{FailedTest, Playthrough, Setup};
+use storydeck_engine::{Playthrough, Setup};
 
 use crate::details::StoryCounts;
 use crate::measure::{DETAILED_RUNS, PLAYTHROUGHS, Recorder};
@@ -339,17 +339,12 @@ impl Simulation {
             Stuck::Locked(card) => {
                 let locks = game.locks(card).unwrap_or_default();
                 let name = game.deck().card(card).map_or("", |card| card.name());
-                Vec::from_iter((!locks.is_empty()).then(|| (format!("card `{name}`"), locks)))
+                let needs = || format!("card `{name}` needs {}", crate::transcript::all_of(&locks));
+                Vec::from_iter((!locks.is_empty()).then(needs))
             }
             Stuck::NoCards => Vec::new(),
         };
-        let in_words = |(what, tests): (String, Vec<FailedTest>)| {
-            format!(
-                "{what} needs {}",
-                tests.iter().map(FailedTest::to_string).collect::<Vec<_>>().join(" and ")
-            )
-        };
-        let mut evidence = Vec::from_iter(shut.into_iter().take(EVIDENCE).map(in_words));
+        let mut evidence = Vec::from_iter(shut.into_iter().take(EVIDENCE));
         let (last_card, driver) = (game.current(), Driver::resume(game));
         let (deck, state) = (tables(self.setup.deck()), driver.state());
         if let Some(goal) = deck.story.awaited(state.place(deck)).filter(|_| state.is_playing()) {

@@ -47,6 +47,9 @@ pub enum Fault {
     /// A distribution in `world` or `world_start` was given arguments that it cannot take.
     #[error("a distribution was given a value that it cannot take, such as a mean or `sd` below 0")]
     BadDistribution,
+    /// A checkpoint that is retried again and again within one turn.
+    #[error("every try fails, so the retries never end")]
+    EndlessRetry,
 }
 
 /// Where `chance`, `random` and distributions get their results.

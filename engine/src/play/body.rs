@@ -121,7 +121,7 @@ impl<H: Host> Machine<'_, H> {
                     continue;
                 }
                 Op::Retry => {
-                    self.hop(at, run)?;
+                    self.hop(at, run).map_err(|_| self.blame(at, run, Fault::EndlessRetry))?;
                     next = self.retry().unwrap_or(next);
                     continue;
                 }

@@ -105,7 +105,7 @@ impl Driver {
                 }
                 let deck = &self.0.deck.0;
                 if let Some((_, entry)) = deck.card(card).pile.filter(|_| autos > MAX_ROUNDS) {
-                    return Err(deck.blame(&deck.entries[entry as usize], Fault::EndlessChain));
+                    return Err(deck.blame(&deck.entries[entry as usize], Fault::EndlessRetry));
                 }
             }
             moved |= self.0.deck.0.card(card).plays.is_some()

@@ -109,8 +109,8 @@ pub fn eligible_choices(game: &Playthrough) -> Result<Vec<Offered>, Error> {
     Ok(choices)
 }
 
-/// At a dead end: each choice or outcome that a failing test shuts, in words, with those tests.
-pub fn shut_branches(game: &Playthrough) -> Vec<(String, Vec<FailedTest>)> {
+/// At a dead end: what shuts each choice or outcome, in words.
+pub fn shut_branches(game: &Playthrough) -> Vec<String> {
     let deck = &*game.deck.0;
     let Some(pool) = game.state.shut_menu.map(|menu| &deck.pools[menu as usize]) else {
         return Vec::new();
@@ -120,6 +120,11 @@ pub fn shut_branches(game: &Playthrough) -> Vec<(String, Vec<FailedTest>)> {
     let is_shown =
         |entry: &Entry| game.state.offer.iter().any(|it| entry.branch == Branch::Choice(it.choice));
     entries.sort_by_cached_key(|entry| (!is_shown(entry), entry.written));
+    let is_endless_lesson = deck.story.steps.iter().any(|step| {
+        step.card == game.state.current
+            && step.kind.like.as_deref() == Some("teach")
+            && step.fields.iter().all(|field| &*field.0 != "actions")
+    });
     let shut = entries.into_iter().filter_map(|entry| {
         let name = match entry.branch {
             Branch::Choice(id) if deck.has_passages => {
@@ -129,9 +134,17 @@ pub fn shut_branches(game: &Playthrough) -> Vec<(String, Vec<FailedTest>)> {
             Branch::Outcome(id) => format!("outcome `{}`", deck.outcomes[id.index()].name),
             Branch::None => return None,
         };
+        if is_endless_lesson && deck.arena.fixed(entry.when) == Some(0.0) {
+            return Some("the lesson lists no action, so it is never done".into());
+        }
+        if deck.arena.fixed(entry.weight).is_some_and(|weight| weight <= 0.0) {
+            return Some(format!("{name} has no weight above 0"));
+        }
         let mut tests =
             [entry.when, entry.needs, entry.weight].into_iter().map(|it| game.failed_tests(it));
-        Some((name, tests.find(|tests| !tests.is_empty())?))
+        let tests = tests.find(|tests| !tests.is_empty())?;
+        let tests = Vec::from_iter(tests.iter().map(FailedTest::to_string));
+        Some(format!("{name} needs {}", tests.join(" and ")))
     });
     shut.collect()
 }

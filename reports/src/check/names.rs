@@ -15,6 +15,7 @@ pub(super) const NAMES: &[(&str, &str)] = &[
     ("unreachable/undealt-tag", "Content has only tags that nothing deals."),
     ("unreachable/orphan", "Nothing leads to a card."),
     ("unreachable/circular", "Cards wait for each other."),
+    ("unreachable/never-returns", "No run comes back from the card of a `play` beat."),
     ("unreachable/no-way", "A search of every way to some content found none."),
     ("dead-end", "A run stops before any ending, with nothing to pick."),
     ("dead-end/nothing-open", "A card is played, and none of its choices is open."),

@@ -17,7 +17,7 @@ impl Diagnosis<'_, '_> {
     pub(super) fn cause(&mut self, target: Target) -> Cause {
         self.story_cause(target).unwrap_or_else(|| {
             let cause = self.own_cause(target);
-            self.as_goal(target, cause)
+            self.as_goal(target, self.as_story(target, cause))
         })
     }
 

@@ -1,15 +1,18 @@
 //! Findings about chapters, beats and their objectives.
 
 use rustc_hash::FxHashSet;
-use storydeck_engine::ObjectiveId;
 use storydeck_engine::internal::compiled::story::Goal;
 use storydeck_engine::internal::compiled::{Op, State};
+use storydeck_engine::{CardId, ObjectiveId};
 
 use super::causes::{Cause, Diagnosis, Root};
 use super::proof::Bounds;
 use super::words::list;
 use super::{Finding, Level, Target};
-use crate::uses::Uses;
+use crate::uses::{Test, Uses};
+
+/// The cause of the beats after a `play` beat whose card holds every run.
+const NEVER_RETURNS: &str = "never-returns";
 
 impl<'a> Uses<'a> {
     /// What an objective is to the chapters, if it is one of theirs.
@@ -20,6 +23,26 @@ impl<'a> Uses<'a> {
     /// The objective that the chapters wait at in this state.
     pub(super) fn awaited(&self, state: &State) -> Option<&'a Goal> {
         self.tables.story.awaited(state.place(self.tables))
+    }
+
+    /// For a stretch that follows a `play` beat: the card of that beat.
+    fn played_before(&self, stretch: CardId) -> Option<CardId> {
+        let story = &self.tables.story;
+        let beat =
+            &story.beats[story.beats.partition_point(|it| it.card < stretch).checked_sub(1)?];
+        match self.tables.ops[beat.at as usize] {
+            Op::Next(card) if beat.card.index() + 1 == stretch.index() => Some(card),
+            _ => None,
+        }
+    }
+
+    fn is_in_chapter(&self, target: Target) -> bool {
+        let card = match target {
+            Target::Choice(id) => self.tables.choices[id.index()].owner,
+            Target::Beat(step) => self.tables.story.steps[step as usize].card,
+            _ => None,
+        };
+        card.is_some_and(|card| self.tables.story.is_stretch(card))
     }
 
     /// What can raise an objective's progress, in a sentence.
@@ -124,6 +147,41 @@ impl Diagnosis<'_, '_> {
         ))
     }
 
+    /// Replaces a cause that would name a test which nobody wrote, or send the writer to look for one.
+    pub(super) fn as_story(&self, target: Target, mut cause: Cause) -> Cause {
+        let (uses, story) = (self.uses, &self.uses.tables.story);
+        let is_own = cause.follows.is_none() && cause.name != "unknown-name";
+        let Some(spine) = story.spine.as_ref().filter(|_| is_own) else { return cause };
+        let is_written = |(node, _): Test| uses.inputs([node]).iter().any(|&it| it != spine.place);
+        let is_vague = cause
+            .test
+            .map_or(matches!(cause.name, "no-way" | "never-together"), |it| !is_written(it));
+        match target {
+            Target::Card(id) if let Some(played) = uses.played_before(id).filter(|_| is_vague) => {
+                let why = format!("no run comes back from `{}`", uses.tables.card(played).name);
+                let next_step = "give it, or a card that it leads to, a way out that can be taken and has no `end`";
+                Cause::new(Root::Own(target), NEVER_RETURNS, why, next_step)
+            }
+            Target::Card(id) if is_vague && story.goals.is_empty() && !story.is_stretch(id) => {
+                if uses.ways(target).iter().any(|way| way.via.is_some()) {
+                    return cause;
+                }
+                let why =
+                    "piles are dealt only while an objective beat waits, and no chapter has one";
+                let next_step = "add an objective beat, or play the card from a chapter with `{kind: play, card: …}`";
+                Cause::new(Root::Alike(why.into()), "no-way", why.into(), next_step)
+            }
+            // `why` tells only of the writer's cards.
+            Target::Choice(_) | Target::Beat(_)
+                if cause.name == "no-way" && uses.is_in_chapter(target) =>
+            {
+                cause.next_step = "loosen its tests, or add a way to meet them before it".into();
+                cause
+            }
+            _ => cause,
+        }
+    }
+
     /// Puts the cause of a chapter's objective in the words of its beat.
     pub(super) fn as_goal(&self, target: Target, mut cause: Cause) -> Cause {
         let uses = self.uses;
@@ -190,6 +248,28 @@ pub(super) fn drop_foregone(uses: &Uses<'_>, findings: &mut Vec<Finding>) {
         // Only the bare end of a chapter stands behind these, so no writing is lost.
         let is_bare = |it: &Finding| it.code == "unreachable" && it.consequences.is_empty();
         findings.retain(|it| !is_bare(it) || it.cause == Some("unknown-name"));
+        join_dead_ends(findings);
+    }
+}
+
+/// What stands behind a played card that is itself a dead end is a consequence of that one fault.
+fn join_dead_ends(findings: &mut Vec<Finding>) {
+    let is_live = |it: &Finding| it.level == Level::Error && it.allowed.is_none();
+    for at in (0..findings.len()).rev() {
+        let behind = &findings[at];
+        if behind.cause != Some(NEVER_RETURNS) || !is_live(behind) {
+            continue;
+        }
+        let is_it = |end: &Finding| {
+            end.code == "dead-end"
+                && is_live(end)
+                && behind.subject.ends_with(&format!(", after {}", end.subject))
+        };
+        if let Some(end) = findings.iter().position(is_it) {
+            let mut lost = std::mem::take(&mut findings[at].consequences);
+            findings[end].consequences.append(&mut lost);
+            findings.remove(at);
+        }
     }
 }
 
@@ -199,9 +279,14 @@ pub(super) fn assumed(uses: &Uses<'_>) -> Vec<Finding> {
     let warning = |(id, goal): (&std::sync::Arc<str>, &Goal)| Finding {
         span: Some(Target::Objective(goal.objective).span(uses.deck)),
         evidence: vec!["unless the game reports it, a player waits here for ever".into()],
-        next_step: format!(
-            "give some card `do: progress({id}) += 1` or, if the game reports it, give the beat `external: true`"
-        ),
+        next_step: match uses.deck.quality(&**id).is_ok() {
+            true => format!(
+                "the quality `{id}` is not its count; to make it so, give the beat `progress: {id}` or, if the game reports it, `external: true`"
+            ),
+            false => format!(
+                "give some card `do: progress({id}) += 1` or, if the game reports it, give the beat `external: true`"
+            ),
+        },
         ..Finding::new(
             "assumed-objective",
             Level::Warning,

@@ -157,7 +157,11 @@ pub(super) fn halts(work: &mut Work<'_>, sample: &Sample) -> Vec<Finding> {
         let finding = match &halt {
             Halt::Failed(error) => Finding {
                 span: Some(error.span),
-                next_step: "guard it with a condition, or bound the qualities that it reads".into(),
+                next_step: match error.fault {
+                    Fault::EndlessRetry => "lower the checkpoint's `fails`, or give it a `skip`",
+                    _ => "guard it with a condition, or bound the qualities that it reads",
+                }
+                .into(),
                 ..Finding::new(
                     "run-error",
                     Level::Error,
@@ -175,7 +179,7 @@ pub(super) fn halts(work: &mut Work<'_>, sample: &Sample) -> Vec<Finding> {
                 let finding = Finding {
                     cause: Some("nothing-open"),
                     span: card.map(|card| Target::Card(card).span(uses.deck)),
-                    evidence: shut.into_iter().take(5).map(|(what, tests)| format!("{what} needs {}", failed(&tests))).chain(retry).collect(),
+                    evidence: shut.into_iter().take(5).chain(retry).collect(),
                     next_step: match is_import {
                         _ if uses.tables.has_passages => "give it a link that is always shown or, if the story is meant to end here, name it under `endings` in storydeck.yaml",
                         true => "give it an option that is always open or, if the story is meant to end here, name it under `endings` in storydeck.yaml",

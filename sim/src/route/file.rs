@@ -48,6 +48,7 @@ fn written(made: &Move, deck: &Deck) -> Json {
         Move::Outcome(id) => {
             placed(json!({"outcome": outcome_path(deck, id)}), deck, all.outcomes[id.index()].owner)
         }
+        Move::Fails(fails) => json!({"fails": fails}),
         Move::Chance(passed) => json!({"chance": passed}),
         Move::Random(it) => json!({"random": number(it)}),
         Move::Sample(from, it) => json!({"sample": number(it), "from": from}),

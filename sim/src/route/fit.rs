@@ -123,7 +123,7 @@ impl<const STEERS: bool> Fitting<STEERS> {
     /// Blames the earliest move that has not happened, since the later ones follow from it.
     pub(super) fn finish(&mut self, game: &Playthrough) {
         while let Some(passed) = self.certain.pop() {
-            self.tick(|made| *made == Move::Chance(passed));
+            self.tick(|made| [Move::Chance(passed), Move::Fails(passed)].contains(made));
         }
         let Some((made, state)) = self.left.first().filter(|_| self.misfit.is_none()) else {
             return;
@@ -259,7 +259,7 @@ impl<const STEERS: bool> Host for Fitting<STEERS> {
     }
 
     fn chance(&mut self, odds: f64, rolled: bool) -> bool {
-        self.tick(|made| matches!(made, Move::Chance(_)));
+        self.tick(|made| matches!(made, Move::Chance(_) | Move::Fails(_)));
         self.follower.chance(odds, rolled)
     }
 

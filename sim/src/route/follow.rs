@@ -162,8 +162,10 @@ impl Host for Follower {
     }
 
     fn chance(&mut self, _odds: f64, rolled: bool) -> bool {
-        self.take(|made| if let Move::Chance(passed) = made { Some(*passed) } else { None })
-            .unwrap_or(rolled)
+        self.take(|made| {
+            if let Move::Chance(passed) | Move::Fails(passed) = made { Some(*passed) } else { None }
+        })
+        .unwrap_or(rolled)
     }
 
     fn random(&mut self, low: f64, high: f64, rolled: f64) -> f64 {

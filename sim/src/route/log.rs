@@ -1,6 +1,6 @@
 //! Writes down the moves of whichever host is playing.
 
-use storydeck_engine::internal::compiled::{Branch, NodeId, Values};
+use storydeck_engine::internal::compiled::{Branch, NodeId, Op, Values};
 use storydeck_engine::internal::model::Sampling;
 use storydeck_engine::internal::{Candidate, Driver, Host, Pick, tables};
 use storydeck_engine::{CardId, ChoiceId, Deck, Status};
@@ -12,6 +12,8 @@ use crate::Target;
 pub(crate) struct Logged<H> {
     pub(crate) host: H,
     deck: Deck,
+    /// The instruction that ran last.
+    at: usize,
     /// Since they were last taken.
     pub(crate) moves: Vec<Move>,
     /// The cards played and the choices taken, since they were last taken.
@@ -20,7 +22,7 @@ pub(crate) struct Logged<H> {
 
 impl<H> Logged<H> {
     pub(crate) fn new(deck: &Deck, host: H) -> Self {
-        Self { host, deck: deck.clone(), moves: Vec::new(), reached: Vec::new() }
+        Self { host, deck: deck.clone(), at: 0, moves: Vec::new(), reached: Vec::new() }
     }
 
     /// Adds to `reached` the objectives that stand met, and any ending.
@@ -66,8 +68,17 @@ impl<H: Host> Host for Logged<H> {
 
     fn chance(&mut self, odds: f64, rolled: bool) -> bool {
         let passed = self.host.chance(odds, rolled);
-        self.moves.push(Move::Chance(passed));
+        let around = tables(&self.deck).ops.get(self.at.saturating_sub(1)..self.at + 2);
+        self.moves.push(match around {
+            Some([Op::StandIn(_), Op::Unless(..), Op::Retry]) => Move::Fails(passed),
+            _ => Move::Chance(passed),
+        });
         passed
+    }
+
+    #[inline]
+    fn comes_to(&mut self, at: u32) {
+        self.at = at as usize;
     }
 
     fn random(&mut self, low: f64, high: f64, rolled: f64) -> f64 {

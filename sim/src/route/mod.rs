@@ -35,6 +35,8 @@ pub enum Move {
     Outcome(OutcomeId),
     /// A `chance` or a check fell this way.
     Chance(bool),
+    /// The roll of a checkpoint's `fails`: whether the player failed there.
+    Fails(bool),
     /// A `random` gave this.
     Random(f64),
     /// The distribution of this name, in `world` or `world_start`, gave this.

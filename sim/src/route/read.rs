@@ -124,6 +124,7 @@ impl Names<'_> {
                 "outcome" => self.branch("outcome", value.as_str()?, made)?,
                 "goes_on" => self.goes_on(made)?,
                 "chance" => Ok(Move::Chance(value.as_bool()?)),
+                "fails" => Ok(Move::Fails(value.as_bool()?)),
                 "random" => Ok(Move::Random(value.as_f64()?)),
                 "sample" => {
                     let from = Distribution::named(made.get("from")?.as_str()?)?;

@@ -36,8 +36,12 @@ impl Route {
                 Move::Drawn(card) => last_played.get(card).is_none_or(|&last| last < number),
                 _ => true,
             };
-            let is_roll =
-                |made: &&Move| matches!(made, Move::Chance(_) | Move::Random(_) | Move::Sample(..));
+            let is_roll = |made: &&Move| {
+                matches!(
+                    made,
+                    Move::Chance(_) | Move::Fails(_) | Move::Random(_) | Move::Sample(..)
+                )
+            };
             let acts = |made: &Move| match *made {
                 Move::Drawn(card) => {
                     all.card(card).pile.is_some_and(|it| all.piles[it.0.index()].auto)
@@ -102,6 +106,8 @@ impl Move {
             Self::Stop(_) => "stop".into(),
             Self::Chance(true) => "a roll succeeds".into(),
             Self::Chance(false) => "a roll fails".into(),
+            Self::Fails(true) => "fail and retry".into(),
+            Self::Fails(false) => "get past the checkpoint".into(),
             Self::Random(number) => format!("a roll gives {}", number + 0.0),
             Self::Sample(from, number) => format!("`{from}` gives {}", Sampling::brief(number)),
         }

@@ -187,8 +187,8 @@ pub(crate) fn place(game: &Playthrough, card: CardId) -> String {
 pub(crate) fn nothing_open(game: &Playthrough) -> String {
     let card = game.current().map_or("`opening`".into(), |card| place(game, card));
     let mut reason = format!("{card} has nothing open to choose");
-    for (nth, (what, tests)) in shut_branches(game).iter().take(EVIDENCE).enumerate() {
-        reason += &format!("{} {what} needs {}", if nth == 0 { ':' } else { ';' }, all_of(tests));
+    for (nth, shut) in shut_branches(game).iter().take(EVIDENCE).enumerate() {
+        reason += &format!("{} {shut}", if nth == 0 { ':' } else { ';' });
     }
     reason
 }

@@ -139,3 +139,92 @@ cards: [{id: finale, pile: none, end: home}]
 endings: [{id: home}]";
     deck(yaml).check("--deny").exits(0);
 }
+
+/// A line that stands behind the node `trap`.
+fn behind(nodes: &str) -> String {
+    format!(
+        "chapters: [{{id: one, beats: [{{kind: play, card: trap}}, {{kind: say, id: late, text: Hm.}}]}}]
+nodes: [{nodes}]"
+    )
+}
+
+#[test]
+fn the_beats_behind_a_node_that_holds_every_run_are_laid_to_its_dead_end() {
+    for (node, cause, words) in [
+        ("type: teach", "endless-lesson", "the lesson lists no action"),
+        ("type: loot_roll, outcomes: [{weight: 0}]", "empty-roll", "`1` has no weight above 0"),
+    ] {
+        let yaml = behind(&format!("{{id: trap, {node}}}"));
+        let error = only_error(&yaml);
+        assert_is(&error, ["dead-end", cause, "trap"]);
+        assert_eq!(lost(&error), ["one/late"]);
+        let dead_ends = deck(&yaml).sim("--runs 5 --json").json()["dead_ends"].to_string();
+        assert_says(&dead_ends, words);
+    }
+}
+
+#[test]
+fn the_beats_behind_a_play_beat_that_never_returns_name_its_card() {
+    let yaml = behind("{id: trap, type: exchange, next: lesson}, {id: lesson, type: teach}");
+    let json = deck(&yaml).check("--json").exits(1).document();
+    let error = finding(&json, "unreachable");
+    assert_eq!(error["cause"], "never-returns");
+    assert_says(&error["message"].to_string(), "no run comes back from `trap`");
+}
+
+#[test]
+fn a_checkpoint_that_always_fails_is_an_error_in_its_own_words() {
+    let yaml = behind("{id: trap, type: checkpoint, fails: 100%}");
+    let json = deck(&yaml).check("--json").exits(1).document();
+    let error = finding(&json, "run-error");
+    assert_says(&error["message"].to_string(), "the retries never end");
+    assert_says(&error["next_step"].to_string(), "`fails`");
+}
+
+#[test]
+fn cards_beside_chapters_with_no_objective_are_one_error_that_says_so() {
+    let error = only_error(
+        "chapters: [{id: one, beats: [{kind: say, text: Hm.}]}]\ncards: [{id: a}, {id: b}]",
+    );
+    assert_says(&error["message"].to_string(), "only while an objective beat waits");
+    assert_eq!(lost(&error), ["a", "b"]);
+}
+
+#[test]
+fn a_quality_named_as_an_assumed_objective_is_offered_as_its_count() {
+    let cards = with_cards("{id: haul, sticky: true, do: rope += 1}");
+    let json = deck(&format!("qualities: {{rope: 0}}\n{cards}")).check("--json").json();
+    assert_says(&finding(&json, "assumed-objective")["next_step"].to_string(), "`progress: rope`");
+}
+
+#[test]
+fn a_chapter_or_an_option_may_share_its_name_with_a_quality() {
+    let yaml = "
+qualities: {storm: false, rope: 0, place: {values: [bay, cape]}}
+chapters:
+  - id: storm
+    beats:
+      - {kind: choice, id: way, options: [{id: rope}, {id: place}]}
+      - {kind: say, id: a, when: picked(way) == place, text: A}
+      - {kind: say, id: b, when: rope == picked(way), text: B}
+      - {kind: say, id: c, when: 'chapter in [storm] and not storm and rope == 0', text: C}";
+    let json = deck(yaml).check("--json").json();
+    for beat in ["storm/a", "storm/b", "storm/c"] {
+        assert_eq!(item(&json["beats"], beat)["verdict"], "reached");
+    }
+}
+
+#[test]
+fn a_route_says_where_the_player_fails_and_where_they_get_past() {
+    let yaml = "
+qualities: {tries: 0}
+chapters: [{id: one, beats: [{kind: play, card: ledge}]}]
+nodes: [{id: ledge, type: checkpoint, tries: tries, fails: 0.5}]
+endings: [{id: sore, when: tries == 2 and chapter == the_end}]";
+    let desk = deck(yaml);
+    let report = desk.check("--route sore --routes routes").exits(0).out;
+    assert_says(&report, "fail and retry, get past the checkpoint");
+    assert_says(&desk.read("routes/ending-sore.json"), r#"{"fails":false}"#);
+    let replay = desk.run("replay deck.yaml --route routes/ending-sore.json --json").json();
+    assert_says(&replay.to_string(), "sore");
+}

@@ -24,7 +24,7 @@ struct Spotter<'a> {
     run: u64,
     turn: u32,
     soonest: Vec<Option<(u32, u64)>>,
-    /// Turns and picks.
+    /// Turns, picks and retries.
     work: u64,
 }
 
@@ -50,6 +50,10 @@ impl Host for Spotter<'_> {
     fn played(&mut self, card: CardId, turn: u32) {
         self.turn = turn;
         self.note(card.index(), turn);
+    }
+
+    fn retried(&mut self, _checkpoint: u32) {
+        self.work += 1;
     }
 
     fn presented(&mut self, step: u32) {

@@ -14,6 +14,9 @@ use crate::player::PlayerDice;
 use crate::route::Logged;
 use crate::uses::Uses;
 
+/// A retry loads a whole state, which takes about as long as a turn.
+pub(super) const RETRY_COST: u64 = 16;
+
 /// Plays with no regard for odds, and prefers what is wanted.
 pub(super) struct Wanderer<'a> {
     uses: &'a Uses<'a>,
@@ -87,6 +90,10 @@ impl Host for Wanderer<'_> {
         cards
             .collect::<Option<Vec<_>>>()
             .map_or(self.dice.pick(among.len()), |cards| self.prefer(&cards))
+    }
+
+    fn retried(&mut self, _checkpoint: u32) {
+        self.work += RETRY_COST;
     }
 
     fn gives_up(&mut self, _game: &Driver) -> bool {

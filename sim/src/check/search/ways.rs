@@ -172,6 +172,7 @@ impl Host for Script<'_> {
             self.is_whole &= telling.is_some();
         }
         self.retries = Some(retries);
+        self.work += super::wanderer::RETRY_COST as usize;
     }
 
     fn random(&mut self, low: f64, high: f64, _rolled: f64) -> f64 {
