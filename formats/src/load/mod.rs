@@ -19,6 +19,10 @@ use crate::{LoadError, Reading, Sources, dendry, native, twine};
 use kept::Kept;
 pub(crate) use kept::from_bytes;
 use languages::Wanted;
+
+/// The next step for an imported story that is to be translated.
+const TRANSLATABLE: &str =
+    "languages are for decks in YAML, JSON or a spreadsheet, which `storydeck convert` can write";
 pub use languages::script;
 
 /// The most bytes in all of a deck's files. Even if decoding trebles them, a span can hold that.
@@ -165,10 +169,7 @@ impl Load {
         let read = |paths, stories| set(Loader::default()).read(paths, stories);
         let extra = self.extra.as_deref().map(files::extra).transpose()?;
         let twine = |loader: Loader| match self.wanted.is_anything() {
-            true => Err(LoadError::unplaced(
-                "a Twine story cannot be translated",
-                "languages are for decks in YAML or JSON",
-            )),
+            true => Err(LoadError::unplaced("a Twine story cannot be translated", TRANSLATABLE)),
             false => Ok((loader.twine(&self.twine)?, Script::default())),
         };
         if let Some(text) = self.text.as_ref().filter(|_| files::is_twine(&self.path)) {
@@ -191,10 +192,9 @@ impl Load {
                 paths.extend(files::joined(beside, extra));
                 twine(read(paths, stories)?)
             }
-            Found::Dendry(..) if self.wanted.is_anything() => Err(LoadError::unplaced(
-                "a Dendry story cannot be translated",
-                "languages are for decks in YAML, JSON or a spreadsheet, which `storydeck convert` can write",
-            )),
+            Found::Dendry(..) if self.wanted.is_anything() => {
+                Err(LoadError::unplaced("a Dendry story cannot be translated", TRANSLATABLE))
+            }
             Found::Dendry(mut paths, beside) => {
                 let stories = paths.len();
                 paths.extend(files::joined(beside, extra));
