@@ -193,6 +193,7 @@ fn unseen_cards(report: Report<'_>) -> Option<Problem> {
             (0, 1..) => (1, "was eligible, but always crowded out"),
             _ if card.pile().is_some() => (2, "was eligible in no run"),
             _ if offered.contains(&card.id()) => (3, "was on offer in no run"),
+            _ if tables(&results.deck).has_passages => (4, "was neither linked to nor dealt"),
             _ => (4, "is in no pile, and nothing led to it"),
         };
     // Those that came nearest are the likeliest causes of the rest.
