@@ -56,7 +56,9 @@ pub(crate) fn read(
     }
     let index =
         Index::new(story, Span::new(files.first()?.number, 0..0), settings.reading, faults)?;
-    let draft = lower::story(&index, faults)?;
+    let endings = beside.iter().flat_map(|it| &it.endings);
+    let endings: Vec<_> = endings.filter_map(|it| index.number(&it.id.text)).collect();
+    let draft = lower::story(&index, &endings, faults)?;
     Some(tidy::deck(draft, &index, beside, faults))
 }
 

@@ -85,6 +85,10 @@ pub(super) fn deck(
             ..Card::default()
         });
     }
+    for (id, page) in draft.tails.into_iter().zip(draft.pages.into_values()) {
+        let (body, leave) = assemble(page, &variables, &kinds, id.span);
+        model.cards.push(Card { id, body, leave, ..Card::default() });
+    }
     let locals = locals(&mut draft.opening, &variables);
     model.opening = draft.opening;
     model.opening.extend(locals.iter().map(|it| kinds.reset(it, start.span)));

@@ -16,7 +16,7 @@ const HTML: &str = "<script>x = '<tw-storydata name=\"no\"></tw-storydata>'</scr
     <tw-passagedata pid=\"7\" name=\"Café\" tags=\"a b\">&lt;&lt;if setup.less&gt;&gt;\\\n\
     [[Tom&apos;s]]&lt;&lt;/if&gt;&gt;\n[[Gone]]</tw-passagedata></tw-storydata>\n";
 
-fn saved(files: &[(&str, &[u8])], path: &str) -> Loaded {
+pub(super) fn saved(files: &[(&str, &[u8])], path: &str) -> Loaded {
     let folder = tempfile::tempdir().unwrap();
     for (name, bytes) in files {
         fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();

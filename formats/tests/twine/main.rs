@@ -1,8 +1,10 @@
 //! Reads small Twine stories, and plays them as a game would.
 
 mod dealing;
+mod doubts;
 mod faults;
 mod files;
+mod large;
 mod passages;
 mod rules;
 

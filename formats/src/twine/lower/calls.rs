@@ -285,8 +285,10 @@ impl Lower<'_> {
             ("previous", 0) => Val::Plain(self.previous(span)),
             ("turns", 0) => Val::Plain(self.passages_played(span)),
             ("tags" | "visited", 0) | ("tags", 1) => {
-                let title =
-                    given.first().map_or(Val::of(self.page_title(), span), |it| self.eval(it));
+                let title = match given.first() {
+                    Some(title) => self.eval(title),
+                    None => Val::of(self.page_title(), span),
+                };
                 self.of_passage(title, span, |this, number| match (name, number) {
                     ("visited", _) => Val::Plain(this.visits(number, span)),
                     (_, None) => List::default().into(),
@@ -365,7 +367,7 @@ impl Lower<'_> {
             return work(self, self.index.number(&build::as_text(&title)));
         }
         let mut cases = Vec::new();
-        for (when, title) in self.titles(title, span) {
+        for (when, title) in self.titles(title, span, false) {
             cases.push((when, work(self, self.index.number(&title))));
         }
         let is_other = build::not(build::any(cases.iter().map(|it| it.0.clone()), span));

@@ -7,9 +7,10 @@ use storydeck_engine::internal::model::{
 };
 use storydeck_engine::{Span, Value};
 
+use super::facts::Options;
 use super::places::{self, SETUP, child};
 use super::requirements::position;
-use super::value::{List, Val};
+use super::value::{LIST, List, OBJECT, Val};
 use super::{Card, Lower};
 use crate::twine::build::{self, literal};
 use crate::twine::markup::Clause;
@@ -52,7 +53,12 @@ impl Lower<'_> {
     }
 
     /// Each title that a value can be, with the test of whether it is.
-    pub(super) fn titles(&mut self, value: Val, span: Span) -> Vec<(Expr, String)> {
+    pub(super) fn titles(
+        &mut self,
+        value: Val,
+        span: Span,
+        must_exist: bool,
+    ) -> Vec<(Expr, String)> {
         let value = self.plain(value, span);
         if let Some(title) = build::constant(&value) {
             return Vec::from_iter(
@@ -75,6 +81,9 @@ impl Lower<'_> {
             let all = self.index.ordinary().map(|it| self.index.title_of(it));
             titles = all.filter(|it| it.starts_with(start)).map(String::from).collect();
         }
+        if must_exist && !options.is_open {
+            self.note_missing(&options, span);
+        }
         titles.retain(|it| self.index.number(it).is_some() || self.choices.contains_key(&**it));
         let value = if matches!(value.kind, ExprKind::Name(_)) { value } else { self.store(value) };
         titles
@@ -83,11 +92,30 @@ impl Lower<'_> {
             .collect()
     }
 
+    /// Warns of the titles that a story variable is given and no passage has. One that is tested
+    /// first may well hold a word such as "none".
+    fn note_missing(&mut self, options: &Options, span: Span) {
+        let Some(sources) = &options.sources else { return };
+        // Each page has its own temporaries, but what flows into them is not told apart.
+        let mut may_be_meant = sources.iter().any(|it| places::is_temporary(it));
+        for (test, _) in self.guards.iter().flatten() {
+            build::each_read(test, &mut |name| {
+                may_be_meant |= sources.iter().any(|it| **it == *name)
+            });
+        }
+        for title in options.values.iter().filter_map(Value::as_text).filter(|_| !may_be_meant) {
+            let is_other = ["", OBJECT, LIST].contains(&title) || title.starts_with("choice ");
+            if !is_other && self.index.number(title).is_none() {
+                self.warn(self.index.missing(title, span));
+            }
+        }
+    }
+
     /// Each card that a title or a list of them can name, with the test of whether it does.
     pub(super) fn cards(&mut self, value: Val, span: Span) -> Vec<(Expr, Card)> {
         let mut cards = Vec::new();
         for item in &self.list(value, span).items {
-            for (when, title) in self.titles(item.value.clone(), span) {
+            for (when, title) in self.titles(item.value.clone(), span, true) {
                 match self
                     .choices
                     .get(&*title)
@@ -110,9 +138,10 @@ impl Lower<'_> {
         span: Span,
         mut work: impl FnMut(&mut Self, &Card),
     ) {
-        let value = self.hold(value);
+        let (is_one, value) = (!self.is_list(&value), self.hold(value));
+        let gotos = if is_one { self.gotos.len() } else { usize::MAX };
         for (when, card) in self.cards(value, span) {
-            self.when(when, |this| work(this, &card));
+            self.arm(gotos, |this| this.when(when, |this| work(this, &card)));
         }
     }
 
@@ -135,7 +164,9 @@ impl Lower<'_> {
         }
         match (card.terms.status, card.number) {
             (Status::SingleUse, _) if self.showing.contains(&card.title) => literal(true, span),
-            (Status::SingleUse, Some(number)) if self.page != Some(number) => {
+            (Status::SingleUse, Some(number))
+                if self.page != Some(number) || self.sharers.is_some() =>
+            {
                 self.touched.push((format!("(plays of {})", card.title).into(), false));
                 let plays =
                     ExprKind::Played(Box::new(Subject::Card(Name::new(&*card.title, span))));

@@ -48,6 +48,8 @@ pub(super) struct Shapes {
     /// The cards whose place in the deck, or priority, is kept in a quality.
     pub(super) tracked: FxHashSet<Rc<str>>,
     pub(super) reranked: FxHashSet<Rc<str>>,
+    /// The tails that ask which page they are on, and so cannot be shared.
+    pub(super) unshared: FxHashSet<String>,
     /// The deals whose order is asked for by number.
     pub(super) indexed: FxHashSet<Span>,
     /// Where cards are shown whose order matters, and what they write that makes it so.
@@ -78,6 +80,8 @@ pub(super) struct Options {
     pub(super) values: Vec<Value>,
     /// There may be others.
     pub(super) is_open: bool,
+    /// The qualities from which they come as they are. `None` if they are put together.
+    pub(super) sources: Option<Vec<Rc<str>>>,
 }
 
 fn add<T: PartialEq>(list: &mut Vec<T>, item: T) -> bool {
@@ -125,7 +129,7 @@ impl Facts {
                 {
                     build::apply(*op, a, b).map(|sum| add(&mut values, sum));
                 }
-                return Options { values, is_open: false };
+                return Options { values, is_open: false, sources: None };
             }
         }
         let mut all = Flow::default();
@@ -140,7 +144,7 @@ impl Facts {
             }
             self.asked.insert(source);
         }
-        Options { values: all.values, is_open: all.is_open }
+        Options { values: all.values, is_open: all.is_open, sources: Some(all.sources) }
     }
 }
 

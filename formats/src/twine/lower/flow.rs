@@ -1,13 +1,10 @@
 //! Branches, and what is still known where they meet.
 
-use std::rc::Rc;
-
-use rustc_hash::FxHashMap;
 use storydeck_engine::Span;
 use storydeck_engine::internal::model::{Expr, Step};
 
 use super::Lower;
-use super::places::{Known, is_temporary};
+use super::places::{Knowledge, Known, is_temporary};
 use super::value::Val;
 use crate::twine::build;
 
@@ -48,13 +45,13 @@ impl Lower<'_> {
             }
             None => {}
         }
-        let (before, clock) = (self.known.clone(), self.clock);
+        let (before, clock, gotos) = (self.known.clone(), self.clock, self.gotos.len());
         self.guards.push(Some((test.clone(), clock)));
         let then = self.collect(then);
         self.guards.pop();
         let after_then = std::mem::replace(&mut self.known, before);
         self.guards.push(Some((build::not(test.clone()), clock)));
-        let otherwise = self.collect(otherwise);
+        let otherwise = self.collect(|this| this.arm(gotos, otherwise));
         self.guards.pop();
         self.merge(after_then, &test);
         if !then.is_empty() || !otherwise.is_empty() {
@@ -63,7 +60,10 @@ impl Lower<'_> {
     }
 
     /// Keeps what is known both now and in `other`, which holds if `test` does.
-    fn merge(&mut self, mut other: FxHashMap<Rc<str>, Known>, test: &Expr) {
+    fn merge(&mut self, mut other: Knowledge, test: &Expr) {
+        if other.is_shared_with(&self.known) {
+            return;
+        }
         let mut places: Vec<_> = other.keys().chain(self.known.keys()).cloned().collect();
         places.retain(|place| match (other.get(place), self.known.get(place)) {
             (Some(Known::Is(a)), Some(Known::Is(b))) => !a.is_same(b),
@@ -109,12 +109,13 @@ impl Lower<'_> {
         }
         let open = self.scratch("turn of a later case", span);
         self.set(&open, build::literal(true, span));
+        let gotos = self.gotos.len();
         for nth in 0..count {
             self.when(build::name(&open, span), |this| {
                 let test = test(this, nth);
                 this.when(test, |this| {
                     this.set(&open, build::literal(false, span));
-                    body(this, nth);
+                    this.arm(gotos, |this| body(this, nth));
                 });
             });
         }
@@ -140,8 +141,9 @@ impl Lower<'_> {
         mut work: impl FnMut(&mut Self, Val),
     ) {
         let value = if matches!(value, Val::Either(_)) { self.hold(value) } else { value };
+        let gotos = self.gotos.len();
         for (when, value) in value.cases(span) {
-            self.when(when, |this| work(this, value));
+            self.arm(gotos, |this| this.when(when, |this| work(this, value)));
         }
     }
 

@@ -1,6 +1,6 @@
 //! Loops and shuffles, written out round by round since steps only go forwards.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use storydeck_engine::Span;
@@ -141,10 +141,11 @@ impl Lower<'_> {
             .unwrap_or_default();
         let (mut touches, mut movers, mut bodies, clock) =
             (Vec::new(), Vec::new(), Vec::new(), self.clock);
+        let gotos = if list.most() <= 1 { self.gotos.len() } else { usize::MAX };
         for item in &list.items {
             self.forget(&shared);
             let (from, clicks, start) = (self.touched.len(), self.clicks.len(), self.steps.len());
-            self.when(item.when.clone(), |this| work(this, item));
+            self.arm(gotos, |this| this.when(item.when.clone(), |this| work(this, item)));
             let touched: BTreeSet<_> =
                 self.touched[from..].iter().filter(|it| &*it.0 != COVER).cloned().collect();
             let has_effects = self.clicks.len() > clicks
@@ -166,6 +167,10 @@ impl Lower<'_> {
         }
         if movers.len() > 1 && list.order == Order::Lost {
             self.unknown_step(span, "what these do depends on their order, which is not followed");
+        }
+        if movers.len() > 1 && list.order == Order::Shuffled && list.deal.is_none() {
+            let what = "what these do depends on their order, and a hand that is kept in a variable is shuffled afresh each time it is shown";
+            self.unknown_step(span, what);
         }
         if movers.iter().any(|it| it.place.is_none()) {
             self.draw_places(&mut movers, list.most(), span);
@@ -197,18 +202,18 @@ impl Lower<'_> {
 
     /// Notes what one item writes and another touches.
     fn note_clashes(&mut self, touches: &[BTreeSet<(Rc<str>, bool)>], span: Span) {
-        let written: BTreeSet<_> =
-            touches.iter().flatten().filter(|it| it.1).map(|it| it.0.clone()).collect();
-        for place in written {
-            let both = [(place.clone(), false), (place.clone(), true)];
-            if touches
-                .iter()
-                .filter(|it| both.iter().any(|touch| it.contains(touch)))
-                .nth(1)
-                .is_some()
-            {
-                self.facts.shapes.reordered.entry(span).or_default().insert(place);
+        // By place: the first item to touch it, whether another does, and whether any writes it.
+        let mut places = BTreeMap::new();
+        for (item, touched) in touches.iter().enumerate() {
+            for (place, writes) in touched {
+                let (first, is_shared, is_written) =
+                    places.entry(place).or_insert((item, false, false));
+                *is_shared |= *first != item;
+                *is_written |= *writes;
             }
+        }
+        for (place, _) in places.into_iter().filter(|(_, it)| it.1 && it.2) {
+            self.facts.shapes.reordered.entry(span).or_default().insert(place.clone());
         }
     }
 

@@ -8,7 +8,7 @@ use storydeck_engine::{Span, Value};
 use super::page::Action;
 use super::value::{List, Val};
 use super::{Frame, Lower, places};
-use crate::js::Dialect;
+use crate::js::{self, Dialect};
 use crate::twine::build::{self, literal};
 use crate::twine::index::Target;
 use crate::twine::markup::{self, Clause, Given, Link, Node, Nodes};
@@ -132,9 +132,11 @@ impl Lower<'_> {
             ));
         }
         let plain = self.hold_plain(plain);
+        let gotos = self.gotos.len();
         for option in options.values {
             let nodes = markup::parse(&Slice::printed(&build::as_text(&option), span));
-            self.when(build::same(plain.clone(), &option), |this| this.nodes(&nodes));
+            let is_it = build::same(plain.clone(), &option);
+            self.arm(gotos, |this| this.when(is_it, |this| this.nodes(&nodes)));
         }
     }
 
@@ -180,9 +182,7 @@ impl Lower<'_> {
                 }
             }
             ("if", _) => {
-                let test = |this: &mut Self, nth: usize| {
-                    clauses[nth].code.as_ref().map_or(literal(true, span), |it| this.run_test(it))
-                };
+                let test = |this: &mut Self, nth: usize| this.clause_test(&clauses[nth]);
                 self.first_of(clauses.len(), span, &test, &|this, nth| {
                     this.nodes(&clauses[nth].body)
                 });
@@ -288,6 +288,26 @@ impl Lower<'_> {
         let change =
             |it: &mut Frame| (it.arguments, it.contents) = (Some(Rc::new(arguments)), contents);
         self.in_frame(change, |this| this.text_of(&format!("<<{name}>>").into(), body, span));
+    }
+
+    /// Whether a clause of an `<<if>>` is taken.
+    fn clause_test(&mut self, clause: &Clause) -> Expr {
+        let span = clause.span;
+        let Some(code) = &clause.code else {
+            let is_bare = clause.raw.text().trim().is_empty();
+            let what = "SugarCube shows an error for an `<<else>>` with a condition, which must be written `<<elseif>>`";
+            return if is_bare {
+                literal(true, span)
+            } else {
+                self.doubtful(literal(false, span), span, what)
+            };
+        };
+        let test = self.run_test(code);
+        if matches!(code.lone().map(|it| &it.kind), Some(js::ExprKind::Assign(None, ..))) {
+            let what = "this condition sets a variable where `is` would compare it, and SugarCube may show an error";
+            self.unknown_step(span, what);
+        }
+        test
     }
 
     fn switch(&mut self, code: &Code, cases: &[Clause], span: Span) {

@@ -12,6 +12,7 @@ mod cards;
 mod deal;
 mod facts;
 mod flow;
+mod gotos;
 mod inputs;
 mod lists;
 mod loops;
@@ -20,19 +21,23 @@ mod page;
 mod places;
 mod requirements;
 mod script;
+mod tails;
 mod value;
+mod writes;
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use storydeck_engine::internal::model::{Expr, ExprKind, Step};
+use storydeck_engine::internal::model::{Expr, ExprKind, Name, Step};
 use storydeck_engine::{Diagnostic, Span, Value};
 
 use self::facts::Facts;
 use self::flow::Guard;
 use self::page::Click;
-use self::places::Known;
+use self::places::Knowledge;
+use self::tails::{Cut, Tail};
 use self::value::{List, Val};
 use super::build;
 use super::index::Index;
@@ -50,8 +55,9 @@ const MAX_CONTENTS: usize = 4;
 #[derive(Default)]
 pub(super) struct Draft {
     pub(super) opening: Vec<Step>,
-    /// By passage.
+    /// By passage, and then by shared tail.
     pub(super) pages: BTreeMap<usize, Page>,
+    pub(super) tails: Vec<Name>,
     pub(super) variables: Variables,
     /// What each place that is not understood is, as a clause.
     pub(super) doubts: FxHashMap<Span, String>,
@@ -135,11 +141,16 @@ impl Variables {
     }
 }
 
-pub(super) fn story(index: &Index, faults: &mut Vec<Diagnostic>) -> Option<Draft> {
+/// `endings` are the passages at which a run may finish.
+pub(super) fn story(
+    index: &Index,
+    endings: &[usize],
+    faults: &mut Vec<Diagnostic>,
+) -> Option<Draft> {
     let (mut facts, mut most_contents) = (Facts::default(), MAX_CONTENTS);
     let mut span = index.entries[index.start].passage.span;
     for _ in 0..MAX_PASSES {
-        let mut lower = Lower::new(index, facts.for_next_pass(), most_contents);
+        let mut lower = Lower::new(index, endings, facts.for_next_pass(), most_contents);
         lower.all_pages();
         if lower.is_spent() {
             span = lower.page.map_or(span, |page| index.entries[page].passage.span);
@@ -147,7 +158,7 @@ pub(super) fn story(index: &Index, faults: &mut Vec<Diagnostic>) -> Option<Draft
                 let message = format!(
                     "written out with all that it includes and deals, this story passes {MAX_STEPS} steps here"
                 );
-                let hint = "deal in fewer passages, or narrow each deal with a temporary that its cards require";
+                let hint = "have the cards link back to a passage that deals, or narrow each deal with a temporary that its cards require";
                 faults.push(Diagnostic::error("limit", span, message, hint));
                 return None;
             }
@@ -198,18 +209,26 @@ struct Lower<'a> {
     most_contents: usize,
     has_nested_contents: bool,
     /// What is known as any page begins.
-    base: FxHashMap<Rc<str>, Known>,
+    base: Knowledge,
     /// The passages that some page leads to, in the order found.
     wanted: Vec<usize>,
+    cuts: FxHashMap<usize, Rc<Cut<'a>>>,
+    tail_ids: FxHashMap<String, Name>,
+    tail: Option<Tail<'a>>,
+    /// In a shared tail: what stands for the titles of its pages, and whether it has asked for one.
+    sharers: Option<Expr>,
+    is_page_asked: Cell<bool>,
 
     /// `None` in the opening.
     page: Option<usize>,
     steps: Vec<Step>,
-    known: FxHashMap<Rc<str>, Known>,
+    known: Knowledge,
     guards: Vec<Guard>,
     /// Counts writes. Each quality has the time of its last.
     clock: usize,
     written: FxHashMap<Rc<str>, usize>,
+    /// The times that each write replaced, so that a click's can be taken back.
+    replaced: Vec<(Rc<str>, usize)>,
     /// The variables read, and whether written, in order.
     touched: Vec<(Rc<str>, bool)>,
     /// How many scratch qualities of each name the page has.
@@ -229,7 +248,7 @@ struct Lower<'a> {
 }
 
 impl<'a> Lower<'a> {
-    fn new(index: &'a Index, facts: Facts, most_contents: usize) -> Self {
+    fn new(index: &'a Index, endings: &[usize], facts: Facts, most_contents: usize) -> Self {
         Self {
             index,
             facts,
@@ -237,14 +256,20 @@ impl<'a> Lower<'a> {
             spent: 0,
             most_contents,
             has_nested_contents: false,
-            base: FxHashMap::default(),
+            base: Knowledge::default(),
             wanted: Vec::new(),
+            cuts: tails::cuts(index, endings),
+            tail_ids: FxHashMap::default(),
+            tail: None,
+            sharers: None,
+            is_page_asked: Cell::new(false),
             page: None,
             steps: Vec::new(),
-            known: FxHashMap::default(),
+            known: Knowledge::default(),
             guards: Vec::new(),
             clock: 0,
             written: FxHashMap::default(),
+            replaced: Vec::new(),
             touched: Vec::new(),
             scratches: FxHashMap::default(),
             clicks: Vec::new(),
@@ -313,6 +338,8 @@ impl<'a> Lower<'a> {
 
     fn note_write(&mut self, quality: &str) {
         self.clock += 1;
-        self.written.insert(quality.into(), self.clock);
+        let quality = Rc::<str>::from(quality);
+        let before = self.written.insert(quality.clone(), self.clock);
+        self.replaced.push((quality, before.unwrap_or(0)));
     }
 }

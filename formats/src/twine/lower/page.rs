@@ -1,5 +1,6 @@
 //! A page from end to end: what SugarCube runs around a passage, and the ways on from it.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -8,6 +9,7 @@ use storydeck_engine::internal::model::{
     Arith, Branch, Compare, Expr, Menu, Name, Part, Step, Text,
 };
 
+use super::flow::Guard;
 use super::places::{Known, is_temporary};
 use super::value::Val;
 use super::{Card, Frame, Life, Lower, Page};
@@ -25,14 +27,16 @@ const MOST_LINKS: usize = 5000;
 
 /// A link, or a `<<goto>>`, which takes effect only once the whole page has run.
 pub(super) struct Click {
-    span: Span,
+    pub(super) span: Span,
     label: Text,
     to: Option<usize>,
     action: Action,
     frame: Frame,
     /// It is raised when the link is printed.
     flag: String,
-    guards: Vec<super::flow::Guard>,
+    pub(super) guards: Vec<Guard>,
+    /// The earlier gotos that stand in other arms of a branch than this one.
+    pub(super) rivals: Vec<Range<usize>>,
 }
 
 /// What a click does before it leads anywhere.
@@ -60,6 +64,7 @@ impl Lower<'_> {
                 if !self.draft.pages.contains_key(&number) {
                     let page = self.page(number);
                     self.draft.pages.insert(number, Page { is_linked, ..page });
+                    self.new_tail(is_linked);
                 }
             }
             // What nothing leads to is still a page, so that the check can say what is lost with it.
@@ -74,9 +79,10 @@ impl Lower<'_> {
         }
     }
 
-    fn begin(&mut self, page: Option<usize>) {
+    pub(super) fn begin(&mut self, page: Option<usize>) {
         (self.page, self.known, self.frame) = (page, self.base.clone(), Frame::default());
         self.written.clear();
+        self.replaced.clear();
         self.touched.clear();
         self.scratches.clear();
         self.choices.clear();
@@ -138,7 +144,17 @@ impl Lower<'_> {
         self.showing.pop();
         self.discard(&card);
         ABOVE.iter().for_each(|title| self.special(title, false));
-        self.text_of(&card.title, &card.nodes, card.span);
+        match self.own_text(number) {
+            Some(next) => {
+                let arrival = std::mem::take(&mut self.steps);
+                Page { arrival, exits: vec![next], stays: false, is_linked: true }
+            }
+            None => self.rest_of_page(card.span),
+        }
+    }
+
+    /// Runs what follows the passage, and gives the whole page.
+    pub(super) fn rest_of_page(&mut self, span: Span) -> Page {
         self.special("PassageFooter", false);
         self.special("PassageDone", true);
         BESIDE.iter().for_each(|title| self.special(title, false));
@@ -156,21 +172,13 @@ impl Lower<'_> {
             exits.extend([Step::EndTurn, Step::Offer(Box::new(menu))]);
         }
         self.clicks.clear();
-        arrival.splice(..0, flags.iter().map(|flag| build::set(flag, literal(false, card.span))));
+        arrival.splice(..0, flags.iter().map(|flag| build::set(flag, literal(false, span))));
         Page { arrival, exits, stays, is_linked: true }
     }
 
     /// What holds just if this was printed: its own conditions if they still say so, and else its flag.
-    fn condition(&self, click: &Click, flags: &mut Vec<String>) -> Expr {
-        let still_holds = |guard: &super::flow::Guard| {
-            let (test, clock) = guard.as_ref()?;
-            let mut is_fresh = true;
-            build::each_read(test, &mut |name| {
-                is_fresh &= self.written.get(name).is_none_or(|it| it <= clock)
-            });
-            is_fresh.then(|| test.clone())
-        };
-        match click.guards.iter().map(still_holds).collect::<Option<Vec<_>>>() {
+    pub(super) fn condition(&self, click: &Click, flags: &mut Vec<String>) -> Expr {
+        match click.guards.iter().map(|it| self.still_holds(it)).collect::<Option<Vec<_>>>() {
             Some(tests) => {
                 let span = tests.last().map_or(click.span, |it| it.span);
                 build::all(tests, span)
@@ -182,9 +190,19 @@ impl Lower<'_> {
         }
     }
 
+    /// A guard's test, if nothing that it reads has been written since.
+    pub(super) fn still_holds(&self, guard: &Guard) -> Option<Expr> {
+        let (test, clock) = guard.as_ref()?;
+        let mut is_fresh = true;
+        build::each_read(test, &mut |name| {
+            is_fresh &= self.written.get(name).is_none_or(|it| it <= clock)
+        });
+        is_fresh.then(|| test.clone())
+    }
+
     /// The steps that follow the gotos so far, and whether one always is. The last one wins.
     fn take_gotos(&mut self, flags: &mut Vec<String>) -> (Vec<Step>, bool) {
-        let mut steps = Vec::new();
+        let mut steps = Vec::from_iter(self.doubt_of_gotos(flags));
         for goto in std::mem::take(&mut self.gotos).into_iter().rev() {
             let Some(to) = goto.to else { continue };
             let (test, next) =
@@ -201,7 +219,9 @@ impl Lower<'_> {
     fn lead_to(&mut self, to: usize, span: Span) -> Name {
         let title = self.index.title_of(to);
         self.wanted.push(to);
-        if self.page != Some(to) {
+        if let Some(sharers) = &self.sharers {
+            self.facts.note_flow(&before(title), sharers);
+        } else if self.page != Some(to) {
             self.facts.note_flow(&before(title), &literal(self.page_title(), span));
         }
         Name::new(title, span)
@@ -216,7 +236,7 @@ impl Lower<'_> {
         while let Some(click) =
             pending.pop().filter(|_| done.len() < MOST_LINKS && !self.is_spent())
         {
-            let (written, touched) = (self.written.clone(), self.touched.len());
+            let (written, touched) = (self.replaced.len(), self.touched.len());
             self.known.clone_from(&known);
             let mut body = self.collect(|this| this.act(&click));
             let (gotos, always_leaves) = self.take_gotos(flags);
@@ -229,7 +249,7 @@ impl Lower<'_> {
             };
             let mut revealed = std::mem::take(&mut self.clicks);
             if card.is_some() {
-                self.written = written;
+                self.written.extend(self.replaced.drain(written..).rev());
             } else {
                 *stays = true;
                 self.facts.shapes.clicked.extend(
@@ -299,19 +319,29 @@ impl Lower<'_> {
         self.set(&flag, literal(true, span));
         let mut guards = self.guards.clone();
         guards.extend(matches!(action, Action::Reveal(_)).then_some(None));
-        Click { span, label, to, action, frame: self.frame.clone(), flag, guards }
+        Click {
+            span,
+            label,
+            to,
+            action,
+            frame: self.frame.clone(),
+            flag,
+            guards,
+            rivals: Vec::new(),
+        }
     }
 
     /// Runs `work` for each passage that this can name.
     fn each_passage(&mut self, title: Val, span: Span, mut work: impl FnMut(&mut Self, usize)) {
-        for (when, title) in self.titles(title, span) {
+        let gotos = self.gotos.len();
+        for (when, title) in self.titles(title, span, true) {
             match self.index.number(&title) {
                 Some(number) if self.index.entries[number].is_special => {
                     self.when(when, |this| {
                         drop(this.unknown_step(span, format!("going to `{title}` is not followed")))
                     });
                 }
-                Some(number) => self.when(when, |this| work(this, number)),
+                Some(number) => self.arm(gotos, |this| this.when(when, |this| work(this, number))),
                 None if title.is_empty() || self.choices.contains_key(&*title) => {}
                 None => self.warn(self.index.missing(&title, span)),
             }
@@ -403,6 +433,12 @@ impl Lower<'_> {
     }
 
     pub(super) fn page_title(&self) -> &str {
+        self.is_page_asked.set(true);
+        self.title_for_requirements()
+    }
+
+    /// The pages that share a tail all give requirements the same answers.
+    pub(super) fn title_for_requirements(&self) -> &str {
         self.page.map_or("", |it| self.index.title_of(it))
     }
 
@@ -424,10 +460,11 @@ impl Lower<'_> {
     /// Has each page keep as much of the history as any asks for.
     fn note_history(&mut self) {
         let variables = &mut self.draft.variables;
-        let titles = || self.draft.pages.keys().map(|&it| self.index.title_of(it));
+        let passages = ..self.index.entries.len();
+        let titles = || self.draft.pages.range(passages).map(|it| self.index.title_of(*it.0));
         let looking: FxHashSet<_> =
             titles().filter(|it| variables.life(&before(it)).is_some()).collect();
-        for (&number, page) in &mut self.draft.pages {
+        for (&number, page) in self.draft.pages.range_mut(passages) {
             let (title, span) =
                 (self.index.title_of(number), self.index.entries[number].passage.span);
             let counters = [visits(title), PASSAGES.into()]

@@ -4,8 +4,10 @@
 //! An object is its fields' places. A list of constants is a *bag*, which counts each of them,
 //! and any other list a *row*, which is an object with a `length`.
 
+use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use storydeck_engine::internal::model::{Arith, Builtin, Compare, Expr, Loose};
 use storydeck_engine::{Span, Value};
 
@@ -35,6 +37,30 @@ impl Known {
             Self::Is(value) => *value != Val::Null && value.constant() != Some(Value::Unset),
             _ => *self == Self::Set,
         }
+    }
+}
+
+/// What is known of each place. Most branches learn nothing, so it is copied only when written.
+#[derive(Clone, Default)]
+pub(super) struct Knowledge(Rc<FxHashMap<Rc<str>, Known>>);
+
+impl Knowledge {
+    pub(super) fn is_shared_with(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Deref for Knowledge {
+    type Target = FxHashMap<Rc<str>, Known>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl DerefMut for Knowledge {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        Rc::make_mut(&mut self.0)
     }
 }
 

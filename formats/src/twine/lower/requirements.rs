@@ -178,7 +178,10 @@ impl Lower<'_> {
                 if self.index.number(title).or(self.index.number(&spaced)).is_none() {
                     self.warn(self.index.missing(&spaced, span));
                 }
-                literal([title, &spaced].iter().any(|it| *it == self.page_title()), span)
+                literal(
+                    [title, &spaced].iter().any(|it| *it == self.title_for_requirements()),
+                    span,
+                )
             }
             Test::Tagged(tag) => literal(
                 self.page.is_some_and(|it| self.index.entries[it].passage.has_tag(tag)),
