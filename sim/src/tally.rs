@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use storydeck_engine::internal::compiled::{Slot, State, TextId};
-use storydeck_engine::internal::{Driver, EntryId, Host, Moment, Pick, ShelfId, tables};
+use storydeck_engine::internal::{Driver, Host, Moment, Pick, ShelfId, tables};
 use storydeck_engine::{CardId, ChoiceId, Deck, OutcomeId, RunError};
 
 use crate::eligibility::Eligibility;
@@ -100,7 +100,7 @@ impl<const SCANS: bool, const DETAILS: bool> Tally<SCANS, DETAILS> {
             run: 0,
             cards_seen: 0,
             written: compiled.written_cards(),
-            shelved: Eligibility::new(compiled.index.shelf_count(), compiled.entries.len()),
+            shelved: Eligibility::new(&compiled.index, compiled.entries.len()),
             eligible: vec![Seen::default(); cards],
             dealt: vec![Seen::default(); cards],
             played: vec![Played::default(); cards],
@@ -130,6 +130,7 @@ impl<const SCANS: bool, const DETAILS: bool> Tally<SCANS, DETAILS> {
 
     pub(crate) fn end(&mut self, run: u64, state: &State, stop: Stop, length: u32) {
         self.record(|it| it.end(state, &stop, length));
+        self.shelved.end_run();
         self.pacer.end(run, &state.met, &stop, length);
         let totals = &mut self.totals;
         let case = Cases { runs: 1, shortest: (length, run) };
@@ -173,7 +174,7 @@ impl<const SCANS: bool, const DETAILS: bool> Tally<SCANS, DETAILS> {
         let mut cards: Vec<_> =
             self.eligible.into_iter().zip(self.dealt).zip(self.played).map(card).collect();
         for (entry, count) in
-            tables(deck).entries.iter().zip(self.shelved.finish(&tables(deck).index))
+            tables(deck).entries.iter().zip(self.shelved.finish())
         {
             entry.card.into_iter().for_each(|card| cards[card.index()].eligible += count);
         }
@@ -221,13 +222,9 @@ impl<const SCANS: bool, const DETAILS: bool> Host for Tally<SCANS, DETAILS> {
     }
 
     #[inline]
-    fn flipped(&mut self, shelf: ShelfId, entry: EntryId) {
-        self.shelved.flipped(shelf, entry);
-    }
-
-    #[inline]
-    fn shelf_dealt(&mut self, shelf: ShelfId) {
-        let open = self.shelved.dealt::<DETAILS>(shelf, self.run);
+    fn shelf_dealt(&mut self, shelf: ShelfId, counts: &[u8]) {
+        self.shelved.dealt(shelf, counts);
+        let open = if DETAILS { self.shelved.open(shelf, counts) } else { 0 };
         self.record(|it| it.shelf_dealt(shelf, open));
     }
 

@@ -422,7 +422,7 @@ pub struct Pool {
     pub draw: Draw,
     /// A rank that fits is taken in file order, with no dice.
     pub as_written: bool,
-    /// All that is eligible is taken, and in the order stored.
+    /// All that is eligible is taken, and in file order.
     pub takes_all: bool,
     /// Some choice has an `order`.
     pub reorders: bool,
@@ -439,6 +439,9 @@ pub type Rank = u128;
 
 /// The bit of a [`Rank`] that outweighs all others.
 pub const URGENT: Rank = 1 << 127;
+
+/// Heavier weights are held to this, so that their sum stays finite.
+pub const HEAVIEST: f64 = 1e290;
 
 /// One thing that a pool can deal.
 #[derive(Clone, Copy, Debug)]

@@ -2,25 +2,26 @@
 //!
 //! Each entry has a count of its unmet tests, and is *open* at zero. A pool's entries are sorted
 //! into **tiers** of rank and then into buckets, by the quality most often tested for equality.
-//! One bucket of one tier is a **shelf**, with a tree of sums over its open weights. A deal looks
-//! at two shelves a tier: the one for that quality's value, and the one that does not test it.
+//! One bucket of one [`Row`] is a **shelf**. A deal looks at two shelves a row: the one for that
+//! quality's value, and the one that does not test it.
 //!
 //! Neighbouring shelves form a **section**, which catches up with the playthrough only when a deal
 //! needs it. A section has a **watch** on each slot that it reads: a ladder of the thresholds at
 //! which some test changes. Catching up climbs each ladder from the old value to the new.
 //!
-//! An entry whose rank or weight is not fixed is **loose**. The index keeps its tests all the same,
-//! and a deal works out the rest for those that are open.
+//! Nothing else follows the counts. A deal lists the open entries of a short shelf, and picks from
+//! a long one's **urn** until it has found enough that are open.
 
 mod build;
 mod cache;
 mod gate;
+mod ladders;
 mod layout;
-mod tree;
+mod open;
+mod urn;
 
 pub(crate) use build::build;
-pub(crate) use cache::{Cache, Front};
-pub(crate) use tree::Tree;
+pub(crate) use cache::Cache;
 
 use crate::deck::{EntryId, Rank};
 use crate::expr::{NodeId, Slot, Stretch};
@@ -33,7 +34,7 @@ const NONE: u32 = u32::MAX;
 /// The part of the index that never changes.
 #[derive(Debug, Default)]
 pub struct Index {
-    pub(crate) shelves: Vec<Shelf>,
+    shelves: Vec<Shelf>,
     sections: Vec<Section>,
     watches: Vec<Watch>,
     /// Each section's table from slot to watch, with linear probing.
@@ -46,10 +47,10 @@ pub struct Index {
     /// Places in `formulas`, for watches.
     readers: Vec<u32>,
     formulas: Vec<Formula>,
-    /// By entry.
-    shelf_of: Vec<ShelfId>,
-    /// By entry: its weight as a whole number of its rack's units, or 1 if it is loose.
-    units: Vec<u64>,
+    /// The entries that have each formula as a test, in the form of edges.
+    followers: Vec<u32>,
+    /// By entry: its slot in its shelf's urn, if that has one.
+    urns: Vec<u64>,
     /// By entry: the index keeps only some of its tests.
     pub(crate) partial: Vec<bool>,
     /// The entries of card n are `card_entries[card_starts[n]..card_starts[n + 1]]`.
@@ -60,14 +61,43 @@ pub struct Index {
 }
 
 impl Index {
-    /// The shelf of an entry that has one.
-    pub fn shelf_of(&self, entry: EntryId) -> ShelfId {
-        self.shelf_of[entry as usize]
+    /// The entries of each shelf.
+    pub fn shelves(&self) -> impl ExactSizeIterator<Item = std::ops::Range<usize>> {
+        self.shelves.iter().map(|shelf| shelf.entries.range())
     }
 
-    /// How many shelves there are.
-    pub fn shelf_count(&self) -> usize {
-        self.shelves.len()
+    /// The urn of a steady shelf in a tier that [is sampled](Tier::is_sampled).
+    #[inline]
+    pub(crate) fn urn(&self, shelf: ShelfId) -> Urn<'_> {
+        let Shelf { entries, weight, .. } = self.shelves[shelf as usize];
+        Urn { first: entries.start, slots: &self.urns[entries.range()], weight }
+    }
+}
+
+/// Picks among all the entries of a shelf by their weights.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Urn<'a> {
+    first: EntryId,
+    slots: &'a [u64],
+    /// That of them all.
+    pub(crate) weight: f64,
+}
+
+impl Urn<'_> {
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// One past its last entry.
+    #[inline]
+    pub(crate) fn end(&self) -> EntryId {
+        self.first + self.slots.len() as u32
+    }
+
+    #[inline]
+    pub(crate) fn pick(&self, roll: u64) -> EntryId {
+        self.first + urn::pick(self.slots, roll)
     }
 }
 
@@ -78,14 +108,44 @@ pub struct Rack {
     key: Option<Slot>,
     /// The value of each bucket after the first, rising.
     key_values: Vec<f64>,
-    /// Tiers of steady entries, best first. One more follows, of loose ones.
-    pub(crate) tiers: usize,
-    /// The shelf of each bucket, tier by tier.
+    /// Best first.
+    pub(crate) tiers: Vec<Tier>,
+    /// The shelf of each bucket, row by row.
     grid: Vec<ShelfId>,
-    /// The weight of one unit: a power of two, so that whole weights stay exact.
-    pub(crate) unit: f64,
-    /// Some test does arithmetic, and so could fail on huge values without the index seeing it.
+    /// Some test or weight does arithmetic, and so could fail on huge values without the index seeing it.
     pub(crate) computes: bool,
+}
+
+/// The entries of one rank, or of several neighbouring small ones.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tier {
+    /// None of them can rank higher.
+    pub(crate) ceiling: Rank,
+    /// It has one rank, and its steady shelves have urns.
+    pub(crate) is_sampled: bool,
+}
+
+/// How much a deal must work out about an open entry.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Row {
+    /// In this tier, eligible whenever open, and at a fixed weight.
+    Steady(usize),
+    /// In this tier, and yet to be rolled for or weighed.
+    Fickle(usize),
+    /// Its rank is an expression, or its terms can fail, so every deal looks at it.
+    Loose,
+}
+
+impl Row {
+    /// Its place in a rack with this many tiers.
+    #[inline]
+    fn place(self, tiers: usize) -> usize {
+        match self {
+            Self::Steady(tier) => 2 * tier,
+            Self::Fickle(tier) => 2 * tier + 1,
+            Self::Loose => 2 * tiers,
+        }
+    }
 }
 
 impl Rack {
@@ -94,39 +154,58 @@ impl Rack {
     pub(crate) fn bucket(&self, numbers: &[f64]) -> Option<usize> {
         let value = numbers[self.key? as usize];
         // A listed value is usually its own place.
-        let place = match self.key_values.get(value as usize) {
-            Some(&found) if found == value => value as usize,
+        let place = match self.key_values.get(value as u32 as usize) {
+            Some(&found) if found == value => value as u32 as usize,
             _ => self.key_values.partition_point(|&known| known < value),
         };
         (self.key_values.get(place) == Some(&value)).then_some(place + 1)
     }
 
-    /// The shelves of a tier that can hold anything eligible.
+    /// Every row.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = Row> + use<> {
+        let tiers = 0..self.tiers.len();
+        tiers.flat_map(|tier| [Row::Steady(tier), Row::Fickle(tier)]).chain([Row::Loose])
+    }
+
+    /// The shelves of a row that can hold anything eligible.
     #[inline]
-    pub(crate) fn shelves(
-        &self,
-        tier: usize,
-        bucket: Option<usize>,
-    ) -> impl Iterator<Item = ShelfId> + use<> {
-        let row = tier * (self.key_values.len() + 1);
-        [self.grid[row], bucket.map_or(NONE, |bucket| self.grid[row + bucket])]
-            .into_iter()
-            .filter(|&shelf| shelf != NONE)
+    pub(crate) fn shelves(&self, row: Row, bucket: Option<usize>) -> Pair {
+        let first = row.place(self.tiers.len()) * (self.key_values.len() + 1);
+        match (self.grid[first], bucket.map_or(NONE, |bucket| self.grid[first + bucket])) {
+            (NONE, keyed) => Pair(keyed, NONE),
+            (anywhere, keyed) => Pair(anywhere, keyed),
+        }
     }
 }
 
-#[derive(Debug)]
-pub(crate) struct Shelf {
-    tree: Tree,
+/// Two shelves at the most.
+#[derive(Clone, Copy)]
+pub(crate) struct Pair(ShelfId, ShelfId);
+
+impl Iterator for Pair {
+    type Item = ShelfId;
+
+    #[inline]
+    fn next(&mut self) -> Option<ShelfId> {
+        let Self(shelf, _) = std::mem::replace(self, Self(self.1, NONE));
+        (shelf != NONE).then_some(shelf)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Shelf {
+    /// By rank, the best first.
+    entries: Stretch,
     section: u32,
-    /// Set when all its entries have this rank.
-    rank: Option<Rank>,
-    loose: bool,
+    /// That of its urn.
+    weight: f64,
 }
 
 #[derive(Debug)]
 struct Section {
+    entries: Stretch,
     watches: Stretch,
+    formulas: Stretch,
     /// A power of two long, and never full.
     lookup: Stretch,
 }
@@ -134,6 +213,11 @@ struct Section {
 #[derive(Debug)]
 struct Watch {
     slot: Slot,
+    /// The rung below its lowest threshold.
+    foot: u32,
+    /// If not 0, it has this many rungs, at the whole numbers that follow `ground`.
+    steps: u32,
+    ground: f64,
     /// Formulas that any change of the slot may flip.
     readers: Stretch,
 }
@@ -152,6 +236,5 @@ struct Rung {
 #[derive(Clone, Copy, Debug)]
 struct Formula {
     node: NodeId,
-    wanted: bool,
-    entry: EntryId,
+    followers: Stretch,
 }

@@ -18,7 +18,7 @@ impl<H: Host> Machine<'_, H> {
         let hand = &mut self.state.hands[id.index()];
         hand.shut = shut;
         let dice = self.state.turn_dice.branch(pile.salt, hand.moves);
-        let mut request = Request { pool, room: pool.hand as usize, urgent_only: false, dice };
+        let mut request = Request::new(pool, dice);
         if pile.keep.is_none() {
             hand.cards.clear();
         }
@@ -78,7 +78,7 @@ impl<H: Host> Machine<'_, H> {
         if H::STEERS {
             self.plan_offer(pool)?;
         }
-        self.select(Request { pool, room: pool.hand as usize, urgent_only: false, dice })?;
+        self.select(Request::new(pool, dice))?;
         if pool.reorders {
             let order = |&entry: &EntryId| match deck.entries[entry as usize].branch {
                 Branch::Choice(choice) => deck.choices[choice.index()].order,
@@ -148,12 +148,7 @@ impl<H: Host> Machine<'_, H> {
     /// Draws an outcome, and gives its body.
     pub(super) fn roll(&mut self, pool: PoolId) -> Ran<Option<Address>> {
         let dice = Dice(self.state.dice.roll());
-        self.select(Request {
-            pool: &self.deck.pools[pool as usize],
-            room: 1,
-            urgent_only: false,
-            dice,
-        })?;
+        self.select(Request { room: 1, ..Request::new(&self.deck.pools[pool as usize], dice) })?;
         self.pause(Moment::Menu(pool));
         let drawn =
             self.scratch.taken.first().map(|&entry| self.deck.entries[entry as usize].branch);

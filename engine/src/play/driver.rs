@@ -13,13 +13,9 @@ const MAX_ROUNDS: usize = 10_000;
 pub struct Driver(pub(super) Playthrough);
 
 impl Driver {
-    /// A driver that has not started a run. A host that tallies is told what is open to begin with.
-    pub fn new<H: Host>(deck: &Deck, host: &mut H) -> Self {
-        let game = Playthrough::unopened(deck, 0);
-        if H::TALLIES && !H::SCANS {
-            game.cache.introduce(&deck.0.index, host);
-        }
-        Self(game)
+    /// A driver that has not started a run.
+    pub fn new<H: Host>(deck: &Deck, _host: &mut H) -> Self {
+        Self(Playthrough::unopened(deck, 0))
     }
 
     /// The run as it stands.

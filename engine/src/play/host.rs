@@ -19,7 +19,7 @@ pub trait Host {
     const RUNS_WORLD: bool = false;
     /// Wants to hear what is eligible, even in ranks that a deal does not reach.
     const TALLIES: bool = false;
-    /// Deals by a plain scan and not through the index. Only then is every draw put to the host.
+    /// Deals by a plain scan and not through the index.
     const SCANS: bool = false;
     /// Says how each deal is to fall, through [`plan`](Self::plan) and [`luck`](Self::luck).
     const STEERS: bool = false;
@@ -66,7 +66,8 @@ pub trait Host {
     /// `world_start` has run, and left things so.
     fn world_started(&mut self, state: &super::State) {}
 
-    /// Which of one rank's candidates is drawn next, into a hand or as an outcome.
+    /// Which of one rank's candidates is drawn next, into a hand or as an outcome. A hand from
+    /// dozens of them is put only to a host that steers.
     fn draw(&mut self, among: &[Candidate], rolled: usize) -> usize {
         rolled
     }
@@ -76,11 +77,9 @@ pub trait Host {
         0
     }
 
-    /// An entry on this shelf opened or shut. Between two deals it may do both.
-    fn flipped(&mut self, shelf: ShelfId, entry: EntryId) {}
-
-    /// Every open entry on this shelf is eligible in the deal at hand.
-    fn shelf_dealt(&mut self, shelf: ShelfId) {}
+    /// Each entry of this shelf whose count is 0 is eligible in the deal at hand. At least 64 counts
+    /// that mean nothing follow the shelf's own.
+    fn shelf_dealt(&mut self, shelf: ShelfId, counts: &[u8]) {}
 
     /// This card, which no shelf speaks for, is eligible in the deal at hand.
     fn eligible(&mut self, card: CardId) {}

@@ -33,8 +33,11 @@ pub(super) struct Scratch {
     pub(super) taken: Vec<EntryId>,
     /// What a selection must pass over.
     pub(super) aside: Vec<EntryId>,
-    /// What a selection must put back in the index.
-    pub(super) lifted: Vec<EntryId>,
+    /// What a selection has shut in the index, and must open again.
+    pub(super) held: Vec<EntryId>,
+    pub(super) sums: super::draw::Sums,
+    /// The pile that a game has just dealt, while nothing has changed since.
+    pub(super) just_dealt: Option<crate::PileId>,
     pub(super) picks: Vec<Pick>,
     pub(super) events: Vec<Event>,
     pub(super) journal: super::journal::Journal,
@@ -240,7 +243,7 @@ impl<H: Host> Machine<'_, H> {
     pub(super) fn rest(&mut self, card: CardId, resting: bool) {
         if self.state.is_resting(card) != resting {
             self.state.resting[card.index() / 64] ^= 1 << (card.index() % 64);
-            self.cache.rest(self.deck, card, resting, self.host);
+            self.cache.rest(&self.deck.index, card, resting);
         }
     }
 
@@ -296,11 +299,12 @@ impl<H: Host> Machine<'_, H> {
         }
     }
 
-    /// Goes back to before the opening. The index is not reset: to it these are only more writes.
+    /// Goes back to before the opening.
     pub(super) fn rewind(&mut self, seed: u64) {
         let mut history = std::mem::take(&mut self.state.history);
         history.drain().for_each(|(card, _)| self.rest(card, false));
         self.take_numbers(&self.deck.start.numbers);
+        self.cache.restart(&self.deck.index);
         let (deck, state) = (self.deck, &mut *self.state);
         state.history = history;
         state.values.anys.clone_from(&deck.start.anys);

@@ -5,6 +5,7 @@ mod chapters;
 mod daydream;
 mod deal;
 mod dice;
+mod draw;
 mod driver;
 mod event;
 mod explain;

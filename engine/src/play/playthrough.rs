@@ -210,9 +210,9 @@ impl Playthrough {
             return Ok(eligible);
         }
         let bucket = rack.bucket(&state.values.numbers);
-        for shelf in (0..=rack.tiers).flat_map(|tier| rack.shelves(tier, bucket)) {
-            self.cache.catch_up(deck, &state.values, shelf, &mut Quiet);
-            self.cache.open(&deck.index, shelf, &mut open);
+        for shelf in rack.rows().flat_map(|row| rack.shelves(row, bucket)) {
+            self.cache.catch_up(deck, &state.values, shelf);
+            open.extend(self.cache.open(&deck.index, shelf));
         }
         for entry in open {
             let chance = state.eligibility(deck, pool, entry)?;
@@ -233,6 +233,7 @@ impl Playthrough {
             return Err(Error::Over);
         }
         self.machine(&mut Quiet).guard(|machine| machine.deal(pile))?;
+        self.scratch.just_dealt = Some(pile);
         Ok(self.hand_of(pile))
     }
 
@@ -244,10 +245,13 @@ impl Playthrough {
     /// Plays a card from a hand, up to its first choice. It must still be eligible and unlocked.
     pub fn play(&mut self, card: impl Key<CardId>) -> Result<&[Event], Error> {
         let card = card.find_in(&self.deck)?;
-        let pile = self.holder(card)?;
-        let standing = self.machine(&mut Quiet).guard(|Machine { deck, state, .. }| {
-            if state.is_open(deck, pile)? { state.standing(deck, card) } else { Ok(None) }
-        })?;
+        let (pile, held) = self.holder(card)?;
+        let standing = match self.scratch.just_dealt == Some(pile) {
+            true => Some(held.playable),
+            false => self.machine(&mut Quiet).guard(|Machine { deck, state, .. }| {
+                if state.is_open(deck, pile)? { state.standing(deck, card) } else { Ok(None) }
+            })?,
+        };
         let name = || self.deck.0.card(card).name.to_string();
         match standing {
             None => return Err(Error::NotInHand(name())),
@@ -260,7 +264,7 @@ impl Playthrough {
     /// Throws a card of a kept hand back into its pile. The next deal fills its place.
     pub fn discard(&mut self, card: impl Key<CardId>) -> Result<(), Error> {
         let card = card.find_in(&self.deck)?;
-        let pile = self.holder(card)?;
+        let (pile, _) = self.holder(card)?;
         if !self.may_discard(pile) || self.state.is_open(&self.deck.0, pile) != Ok(true) {
             return Err(Error::NoDiscard(self.deck.0.card(card).name.to_string()));
         }
@@ -324,6 +328,7 @@ impl Playthrough {
     #[inline]
     pub(super) fn machine<'a, H>(&'a mut self, host: &'a mut H) -> Machine<'a, H> {
         let Self { deck, state, cache, scratch, memory } = self;
+        scratch.just_dealt = None;
         Machine { deck: &deck.0, state, cache, scratch, memory, host }
     }
 
@@ -356,11 +361,11 @@ impl Playthrough {
     }
 
     /// The pile in whose hand a card lies, if the player is free to use it.
-    fn holder(&self, card: CardId) -> Result<PileId, Error> {
+    fn holder(&self, card: CardId) -> Result<(PileId, Dealt), Error> {
         self.ready()?;
         let compiled = self.deck.0.card(card);
         let pile = compiled.pile.map(|(pile, _)| pile);
-        pile.filter(|&pile| self.hand_of(pile).iter().any(|held| held.card == card))
+        pile.and_then(|pile| Some((pile, *self.hand_of(pile).iter().find(|held| held.card == card)?)))
             .ok_or_else(|| Error::NotInHand(compiled.name.to_string()))
     }
 

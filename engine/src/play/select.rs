@@ -3,19 +3,20 @@
 use std::cmp::Reverse;
 
 use super::dice::{Dice, Roller};
+use super::draw::Lottery;
 use super::machine::Machine;
 use super::state::State;
 use super::steer::Wish;
 use super::{Candidate, Host, Quiet};
 use crate::RunError;
-use crate::deck::{Branch, Compiled, Entry, EntryId, Pool, Rank, URGENT, rank};
+use crate::deck::{Branch, Compiled, Entry, EntryId, HEAVIEST, Pool, Rank, URGENT, rank};
 use crate::error::Ran;
 use crate::expr::{Eval, Fault, Rolls};
-use crate::index::{Front, Rack, ShelfId};
+use crate::index::{Rack, Row, ShelfId};
 use crate::model::Draw;
 
-/// Heavier weights are held to this, so that their sum stays finite.
-const HEAVIEST: f64 = 1e290;
+/// Fewer entries than this, on a tier's two shelves, are listed and not sampled.
+const MIN_SAMPLED: usize = 64;
 
 /// One selection's terms.
 pub(super) struct Request<'a> {
@@ -23,109 +24,126 @@ pub(super) struct Request<'a> {
     /// The most that are taken.
     pub(super) room: usize,
     pub(super) urgent_only: bool,
+    /// The dice as they were before any draw. Every other stream of the selection branches from these.
+    pub(super) start: Dice,
     pub(super) dice: Dice,
 }
 
-/// Where a deal has got to on a rack.
-struct Shelves<'a> {
+impl<'a> Request<'a> {
+    /// For a full hand.
+    #[inline]
+    pub(super) fn new(pool: &'a Pool, dice: Dice) -> Self {
+        Self { pool, room: pool.hand as usize, urgent_only: false, start: dice, dice }
+    }
+}
+
+/// The part of a rack that the playthrough's values select.
+#[derive(Clone, Copy)]
+pub(super) struct Shelves<'a> {
     rack: &'a Rack,
     bucket: Option<usize>,
-    tier: usize,
+    /// Every eligible entry has been listed without the index.
+    is_scanned: bool,
 }
 
 impl<'a, H: Host> Machine<'a, H> {
+    /// Such a host must hear of every roll and weight, even in tiers that a deal does not reach.
+    const IS_THOROUGH: bool = H::TALLIES || H::WATCHES || H::STEERS;
+
     /// Fills `scratch.taken`, passing over `scratch.aside`, which it empties.
+    #[inline]
     pub(super) fn select(&mut self, mut request: Request<'a>) -> Ran {
         self.scratch.candidates.clear();
         self.scratch.taken.clear();
-        let gathered = self.gather(request.pool, request.dice);
-        if let Ok(shelves) = gathered
-            .as_ref()
-            .map(|rack| rack.map(|(rack, bucket)| Shelves { rack, bucket, tier: 0 }))
-        {
-            self.fill(&mut request, shelves);
-        }
-        while let Some(entry) = self.scratch.lifted.pop() {
-            self.cache.put_back(self.deck, entry);
+        let shelves = self.gather(request.pool, request.dice);
+        let filled = shelves.and_then(|shelves| self.fill(&mut request, shelves));
+        while let Some(entry) = self.scratch.held.pop() {
+            self.cache.hold(entry, false);
         }
         self.scratch.aside.clear();
         self.scratch.wish = Wish::Ask;
-        gathered.map(drop)
+        filled
     }
 
-    /// Lists the eligible entries that no tree speaks for, and gives the rack that has the rest.
-    pub(super) fn gather(
-        &mut self,
-        pool: &'a Pool,
-        dice: Dice,
-    ) -> Ran<Option<(&'a Rack, Option<usize>)>> {
-        let Some(rack) = pool.rack.as_ref().filter(|_| !H::SCANS) else {
+    /// Lists the eligible entries that cannot wait for their tier, and gives the shelves that have
+    /// the rest. For a host that steers it lists all that could be taken.
+    #[inline]
+    pub(super) fn gather(&mut self, pool: &'a Pool, dice: Dice) -> Ran<Option<Shelves<'a>>> {
+        let (deck, values) = (self.deck, &self.state.values);
+        // With huge values any arithmetic can overflow, and the index would only see an unmet test.
+        let shelves = pool.rack.as_ref().map(|rack| Shelves {
+            rack,
+            bucket: rack.bucket(&values.numbers),
+            is_scanned: H::SCANS || values.huge && rack.computes,
+        });
+        let Some(shelves @ Shelves { rack, bucket, is_scanned: false }) = shelves else {
             for entry in pool.entries.start..pool.entries.end {
                 self.consider(pool, entry, true, dice)?;
             }
-            return Ok(None);
+            return Ok(shelves.filter(|_| !H::STEERS));
         };
-        if self.state.values.huge && rack.computes {
-            self.look_for_failures(pool)?;
+        for tier in (0..rack.tiers.len()).filter(|_| Self::IS_THOROUGH) {
+            for shelf in rack.shelves(Row::Steady(tier), bucket).filter(|_| H::TALLIES) {
+                self.cache.catch_up(deck, &self.state.values, shelf);
+                self.host.shelf_dealt(shelf, self.cache.counts(&deck.index, shelf));
+            }
+            self.list(pool, shelves, Row::Fickle(tier), dice)?;
         }
-        let deck = self.deck;
-        let bucket = rack.bucket(&self.state.values.numbers);
-        if H::TALLIES || !self.scratch.aside.is_empty() {
-            for shelf in (0..rack.tiers).flat_map(|tier| rack.shelves(tier, bucket)) {
-                self.cache.catch_up(deck, &self.state.values, shelf, self.host);
-                self.host.shelf_dealt(shelf);
+        self.list(pool, shelves, Row::Loose, dice)?;
+        for &entry in &self.scratch.aside {
+            self.cache.hold(entry, true);
+            self.scratch.held.push(entry);
+        }
+        if !H::STEERS {
+            return Ok(Some(shelves));
+        }
+        let unsteady = self.scratch.candidates.len();
+        for tier in 0..rack.tiers.len() {
+            let listed = self.scratch.candidates.len() - unsteady;
+            if listed < pool.hand as usize || pool.freshness_shift.is_some() {
+                self.list_steady(pool, shelves, tier, pool.hand as usize);
             }
         }
-        for shelf in rack.shelves(rack.tiers, bucket) {
-            self.list_shelf(pool, shelf, dice)?;
-        }
-        if H::STEERS {
-            self.list_shelves(pool, rack, bucket)?;
-            return Ok(None);
-        }
-        // All that this deal can reach has caught up, so no flip is lost while these are aside.
-        for &entry in &self.scratch.aside {
-            self.cache.set_aside(deck, entry);
-            self.scratch.lifted.push(entry);
-        }
-        Ok(Some((rack, bucket)))
+        Ok(None)
     }
 
-    #[inline]
+    /// Lists what is eligible in a row that is not steady.
+    #[inline(always)]
+    fn list(&mut self, pool: &Pool, shelves: Shelves<'_>, row: Row, dice: Dice) -> Ran {
+        let mut shelves = shelves.rack.shelves(row, shelves.bucket);
+        shelves.try_for_each(|shelf| self.list_shelf(pool, shelf, dice))
+    }
+
+    #[inline(never)]
     fn list_shelf(&mut self, pool: &Pool, shelf: ShelfId, dice: Dice) -> Ran {
-        self.cache.catch_up(self.deck, &self.state.values, shelf, self.host);
+        let index = &self.deck.index;
+        self.cache.catch_up(self.deck, &self.state.values, shelf);
         self.scratch.open.clear();
-        self.cache.open(&self.deck.index, shelf, &mut self.scratch.open);
+        self.scratch.open.extend(self.cache.open(index, shelf));
         for at in 0..self.scratch.open.len() {
             let entry = self.scratch.open[at];
-            self.consider(pool, entry, self.deck.index.partial[entry as usize], dice)?;
+            self.consider(pool, entry, index.partial[entry as usize], dice)?;
         }
         Ok(())
     }
 
-    /// Lists steady entries too, tier by tier until they would fill the hand.
-    fn list_shelves(&mut self, pool: &Pool, rack: &Rack, bucket: Option<usize>) -> Ran {
-        let loose = self.scratch.candidates.len();
-        for tier in 0..rack.tiers {
-            if self.scratch.candidates.len() - loose < pool.hand as usize {
-                rack.shelves(tier, bucket)
-                    .try_for_each(|shelf| self.list_shelf(pool, shelf, Dice::default()))?;
+    /// Lists a tier's open steady entries, but for ranks that could not be among the best `room`.
+    #[inline]
+    fn list_steady(&mut self, pool: &Pool, shelves: Shelves<'_>, tier: usize, room: usize) {
+        let (deck, candidates) = (self.deck, &mut self.scratch.candidates);
+        let room = if pool.freshness_shift.is_some() { usize::MAX } else { room };
+        for shelf in shelves.rack.shelves(Row::Steady(tier), shelves.bucket) {
+            self.cache.catch_up(deck, &self.state.values, shelf);
+            let mut last = Rank::MAX;
+            for (listed, id) in self.cache.open(&deck.index, shelf).enumerate() {
+                let entry = &deck.entries[id as usize];
+                if std::mem::replace(&mut last, entry.rank) != entry.rank && listed >= room {
+                    break;
+                }
+                let weight = deck.arena.fixed(entry.weight).unwrap_or_default();
+                candidates.push(self.state.weighed(pool, id, entry, weight));
             }
         }
-        Ok(())
-    }
-
-    /// With huge values any arithmetic can overflow, and the index would only see an unmet test.
-    #[cold]
-    fn look_for_failures(&self, pool: &Pool) -> Ran {
-        let entries = &self.deck.entries[pool.entries.range()];
-        for entry in entries
-            .iter()
-            .filter(|entry| !entry.card.is_some_and(|card| self.state.is_resting(card)))
-        {
-            self.eval().odds(entry.when).map_err(|fault| self.deck.blame(entry, fault))?;
-        }
-        Ok(())
     }
 
     #[inline]
@@ -166,119 +184,82 @@ impl<'a, H: Host> Machine<'a, H> {
         Ok(())
     }
 
-    /// Takes rank after rank, from the candidates and the shelves together.
-    fn fill(&mut self, request: &mut Request<'_>, mut shelves: Option<Shelves<'_>>) {
+    /// Takes rank after rank, opening each tier when nothing listed outranks it.
+    #[inline]
+    fn fill(&mut self, request: &mut Request<'_>, shelves: Option<Shelves<'_>>) -> Ran {
         let pool = request.pool;
-        if pool.takes_all {
-            return self.scratch.taken.extend(self.scratch.candidates.iter().map(|it| it.entry));
+        if pool.takes_all && pool.rack.is_none() {
+            self.scratch.taken.extend(self.scratch.candidates.iter().map(|it| it.entry));
+            return Ok(());
         }
-        let mut candidates = std::mem::take(&mut self.scratch.candidates);
-        candidates.sort_unstable_by_key(|it| (Reverse(it.rank), it.place));
-        let mut rest = &mut candidates[..];
+        sort(&mut self.scratch.candidates);
+        let (mut done, mut tier) = (0, 0);
         while self.scratch.taken.len() < request.room.min(pool.enough as usize) {
-            let front = shelves.as_mut().and_then(|shelves| self.front(shelves));
-            let Some(rank) = front.map(|front| front.rank).max(rest.first().map(|it| it.rank))
-            else {
+            let best = self.scratch.candidates.get(done).map(|it| it.rank);
+            let ceiling = shelves.and_then(|it| it.rack.tiers.get(tier)).map(|it| it.ceiling);
+            let Some(rank) = best.max(ceiling).filter(|&it| !request.urgent_only || it >= URGENT) else {
                 break;
             };
-            if request.urgent_only && rank < URGENT {
-                break;
+            if let Some(shelves) = shelves.filter(|_| ceiling >= best) {
+                self.open_tier(request, shelves, tier, done)?;
+                tier += 1;
+                continue;
             }
             request.urgent_only = rank >= URGENT;
-            let count = rest.iter().take_while(|it| it.rank == rank).count();
-            let (equals, lower) = rest.split_at_mut(count);
-            rest = lower;
+            let mut candidates = std::mem::take(&mut self.scratch.candidates);
+            let count = candidates[done..].iter().take_while(|it| it.rank == rank).count();
+            let equals = &mut candidates[done..done + count];
             if pool.as_written && count <= request.room - self.scratch.taken.len() {
                 self.scratch.taken.extend(equals.iter().map(|it| it.entry));
             } else if pool.draw == Draw::Race {
                 self.race(request, equals);
             } else {
-                let unit = shelves.as_ref().map_or(0.0, |shelves| shelves.rack.unit);
-                self.draw(
-                    request,
-                    front.filter(|front| front.rank == rank).unwrap_or_default(),
-                    unit,
-                    equals,
-                );
+                self.draw(request, equals);
             }
+            (self.scratch.candidates, done) = (candidates, done + count);
         }
-        self.scratch.candidates = candidates;
+        Ok(())
     }
 
+    /// Draws what it can from a large tier's urns, and lists whatever may still be wanted. The first
+    /// `done` candidates have had their draw. A scan tries the same urns, and so deals the same cards.
     #[inline]
-    fn front(&mut self, shelves: &mut Shelves<'_>) -> Option<Front> {
-        while shelves.tier < shelves.rack.tiers {
-            let tier = shelves.rack.shelves(shelves.tier, shelves.bucket);
-            if let Some(front) = self.cache.front(self.deck, &self.state.values, tier, self.host) {
-                return Some(front);
+    fn open_tier(&mut self, request: &mut Request<'_>, shelves: Shelves<'_>, tier: usize, done: usize) -> Ran {
+        let (deck, Shelves { rack, bucket, is_scanned }) = (self.deck, shelves);
+        if !is_scanned && !Self::IS_THOROUGH {
+            self.list(request.pool, shelves, Row::Fickle(tier), request.start)?;
+        }
+        let mut urns = [Default::default(); 2];
+        let steady = rack.shelves(Row::Steady(tier), bucket).filter(|_| rack.tiers[tier].is_sampled);
+        steady.clone().zip(&mut urns).for_each(|(shelf, urn)| *urn = deck.index.urn(shelf));
+        if urns[0].len() + urns[1].len() >= MIN_SAMPLED {
+            steady.for_each(|shelf| self.cache.catch_up(deck, &self.state.values, shelf));
+            let (rank, listed) = (rack.tiers[tier].ceiling, &mut self.scratch.candidates[done..]);
+            sort(listed);
+            let equals = done..done + listed.iter().take_while(|it| it.rank == rank).count();
+            let before = self.scratch.taken.len();
+            self.sample(request, Lottery { urns, tier, equals, is_scanned });
+            let taken = &self.scratch.taken;
+            if taken.len() >= request.room {
+                return Ok(());
             }
-            shelves.tier += 1;
+            request.urgent_only |= rank >= URGENT && taken.len() > before;
+            let is_taken = |it: &mut Candidate| it.rank == rank && taken[before..].contains(&it.entry);
+            self.scratch.candidates.extract_if(done.., is_taken).for_each(drop);
         }
-        None
-    }
-
-    /// Draws by weight until the rank or the room runs out.
-    ///
-    /// Weights lie end to end in the order of their entries, the shelves' first. A scan lays them
-    /// out in that same order, and so draws the same cards from the same dice.
-    #[inline]
-    fn draw(
-        &mut self,
-        request: &mut Request<'_>,
-        mut front: Front,
-        unit: f64,
-        mut listed: &mut [Candidate],
-    ) {
-        while self.scratch.taken.len() < request.room {
-            let units = front.units();
-            let point = if listed.is_empty() {
-                if units == 0 {
-                    return;
-                }
-                request.dice.below(units)
-            } else {
-                let shelved = units as f64 * unit;
-                let mut point = request.dice.fraction()
-                    * (shelved + listed.iter().map(|it| it.weight).sum::<f64>());
-                if point >= shelved {
-                    point -= shelved;
-                    let passed = listed.iter().take_while(|it| {
-                        point -= it.weight;
-                        point >= 0.0
-                    });
-                    let rolled = passed.count().min(listed.len() - 1);
-                    listed = self.take(listed, rolled);
-                    continue;
-                }
-                ((point / unit) as u64).min(units - 1)
-            };
-            let entry = self.cache.draw(&self.deck.index, &mut front, point);
-            self.scratch.lifted.push(entry);
-            self.scratch.taken.push(entry);
+        if !is_scanned {
+            self.list_steady(request.pool, shelves, tier, request.room - self.scratch.taken.len());
+            sort(&mut self.scratch.candidates[done..]);
         }
+        Ok(())
     }
+}
 
-    fn race(&mut self, request: &mut Request<'_>, mut listed: &mut [Candidate]) {
-        // The rank has done its work, and its place holds the time in the race.
-        listed
-            .iter_mut()
-            .for_each(|it| it.rank = rank::priority(request.dice.fraction() / it.weight));
-        listed.sort_unstable_by_key(|it| (it.rank, it.place));
-        while self.scratch.taken.len() < request.room {
-            listed = self.take(listed, 0);
-        }
-    }
-
-    /// Takes one of the list, and gives the others in their order.
-    fn take<'l>(&mut self, listed: &'l mut [Candidate], rolled: usize) -> &'l mut [Candidate] {
-        let at = if H::STEERS {
-            self.steer_draw(listed, rolled)
-        } else {
-            self.host.draw(listed, rolled)
-        };
-        self.scratch.taken.push(listed[at].entry);
-        listed.copy_within(..at, 1);
-        &mut listed[1..]
+#[inline]
+fn sort(candidates: &mut [Candidate]) {
+    let key = |it: &Candidate| (Reverse(it.rank), it.place);
+    if !candidates.is_sorted_by_key(key) {
+        candidates.sort_unstable_by_key(key);
     }
 }
 
@@ -297,22 +278,24 @@ impl State {
         if weight <= 0.0 && pool.draw == Draw::Weighted {
             return Ok(None);
         }
-        let mut rank: Rank = entry.rank;
+        let mut candidate = self.weighed(pool, id, entry, weight);
         if let (Some(priority), Some(shift)) = (entry.priority, pool.priority_shift) {
-            rank |= rank::priority(eval.number(priority)?) << shift;
+            candidate.rank |= rank::priority(eval.number(priority)?) << shift;
         }
+        Ok(Some(candidate))
+    }
+
+    /// An entry at this weight, and at its rank but for a priority that is an expression.
+    #[inline]
+    fn weighed(&self, pool: &Pool, id: EntryId, entry: &Entry, weight: f64) -> Candidate {
+        let mut rank: Rank = entry.rank;
         if let Some(shift) = pool.freshness_shift {
             let record = entry.card.and_then(|card| self.history.get(&card));
             rank |= rank::freshness(record.map(|record| self.plays - record.stamp)) << shift;
         }
         let place = if pool.as_written { entry.written } else { id };
-        Ok(Some(Candidate {
-            rank,
-            weight: if weight > HEAVIEST { HEAVIEST } else { weight },
-            entry: id,
-            place,
-            is_lucky: false,
-        }))
+        let weight = if weight > HEAVIEST { HEAVIEST } else { weight };
+        Candidate { rank, weight, entry: id, place, is_lucky: false }
     }
 }
 

@@ -118,7 +118,7 @@ impl Novelty {
         let mut cards = vec![Card::default(); deck.cards.len()];
         let spacing = cards.len().div_ceil(MOST_BY_TURN).max(1);
         cards.iter_mut().step_by(spacing).for_each(|card| card.is_counted_by_turn = true);
-        let shelves = vec![0; deck.index.shelf_count()];
+        let shelves = vec![0; deck.index.shelves().len()];
         Self { counts_offers: !has_piles(deck), tick: 1, shelves, cards, ..Self::default() }
     }
 
