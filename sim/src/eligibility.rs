@@ -68,7 +68,8 @@ impl Eligibility {
     /// How many of the shelf's entries that deal found eligible.
     #[inline]
     pub(crate) fn open(&self, id: ShelfId, unmet: &[u8]) -> u32 {
-        let in_bytes = |part: &[u8]| part.iter().fold(0u8, |sum, &it| sum.wrapping_add(u8::from(it == 0)));
+        let in_bytes =
+            |part: &[u8]| part.iter().fold(0u8, |sum, &it| sum.wrapping_add(u8::from(it == 0)));
         let unmet = &unmet[..self.shelves[id as usize].entries.len()];
         unmet.chunks(14 * LANES).map(|part| u32::from(in_bytes(part))).sum()
     }

@@ -173,9 +173,7 @@ impl<const SCANS: bool, const DETAILS: bool> Tally<SCANS, DETAILS> {
         };
         let mut cards: Vec<_> =
             self.eligible.into_iter().zip(self.dealt).zip(self.played).map(card).collect();
-        for (entry, count) in
-            tables(deck).entries.iter().zip(self.shelved.finish())
-        {
+        for (entry, count) in tables(deck).entries.iter().zip(self.shelved.finish()) {
             entry.card.into_iter().for_each(|card| cards[card.index()].eligible += count);
         }
         let choice = |seen: [Seen; 3]| {

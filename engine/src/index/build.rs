@@ -72,7 +72,12 @@ struct Builder {
 impl Builder {
     fn new(entries: usize) -> Self {
         let index = Index { partial: vec![false; entries], ..Index::default() };
-        Self { index, unmet: vec![1; entries + BLOCK], ladders: Ladders::default(), tests: Vec::new() }
+        Self {
+            index,
+            unmet: vec![1; entries + BLOCK],
+            ladders: Ladders::default(),
+            tests: Vec::new(),
+        }
     }
 
     fn rack(&mut self, deck: &Compiled, facts: &[Facts], all: Stretch, layout: Layout) -> Rack {
@@ -84,7 +89,8 @@ impl Builder {
             let (place, row_end) = (row[0].row as usize, section.end + row.len() as u32);
             let has_urns = place % 2 == 0 && tiers.get(place / 2).is_some_and(|it| it.is_sampled);
             for shelf in row.chunk_by(|a: &Placed, b| a.bucket == b.bucket) {
-                grid[place * buckets + shelf[0].bucket as usize] = self.index.shelves.len() as ShelfId;
+                grid[place * buckets + shelf[0].bucket as usize] =
+                    self.index.shelves.len() as ShelfId;
                 let entries = Stretch { start: section.end, end: section.end + shelf.len() as u32 };
                 (entries.start..entries.end).for_each(|entry| self.entry(deck, facts, entry, key));
                 self.shelf(deck, entries, has_urns);
@@ -104,7 +110,8 @@ impl Builder {
     fn shelf(&mut self, deck: &Compiled, entries: Stretch, has_urn: bool) {
         let (index, mut weight) = (&mut self.index, 0.0);
         if has_urn {
-            let fixed = deck.entries[entries.range()].iter().filter_map(|it| deck.arena.fixed(it.weight));
+            let fixed =
+                deck.entries[entries.range()].iter().filter_map(|it| deck.arena.fixed(it.weight));
             let weights: Vec<f64> = fixed.map(|weight| weight.min(HEAVIEST)).collect();
             index.urns.resize(entries.end as usize, 0);
             weight = urn::fill(&weights, &mut index.urns[entries.range()]);
@@ -121,7 +128,8 @@ impl Builder {
             .iter()
             .position(|&test| equality(deck, test).is_some_and(|(slot, _)| Some(slot) == key));
         keyed.map(|test| tests.remove(test));
-        unmet[at] = tests.iter().map(|&test| u8::from(!ladders.add(deck, index, entry, test))).sum();
+        unmet[at] =
+            tests.iter().map(|&test| u8::from(!ladders.add(deck, index, entry, test))).sum();
     }
 
     fn finish(mut self, deck: &mut Compiled) {

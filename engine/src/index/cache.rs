@@ -51,7 +51,8 @@ impl Cache {
             caught_up: vec![0; index.sections.len()],
         };
         (0..index.watches.len()).for_each(|watch| cache.climb(deck, &deck.start, watch));
-        (0..index.formulas.len() as u32).for_each(|formula| cache.recheck(deck, &deck.start, formula));
+        (0..index.formulas.len() as u32)
+            .for_each(|formula| cache.recheck(deck, &deck.start, formula));
         cache
     }
 
@@ -167,7 +168,8 @@ impl Cache {
         }
         self.marks[at] = (value, to);
 
-        let (low, high) = (&index.rungs[to.min(from) as usize], &index.rungs[to.max(from) as usize]);
+        let (low, high) =
+            (&index.rungs[to.min(from) as usize], &index.rungs[to.max(from) as usize]);
         self.cross(&index.edges[low.edges as usize..high.edges as usize], to > from);
         if !index.formulas.is_empty() {
             let rechecks = &index.rechecks[low.rechecks as usize..high.rechecks as usize];
@@ -181,7 +183,8 @@ impl Cache {
     fn cross(&mut self, edges: &[u32], is_rising: bool) {
         let unmet = &mut self.unmet[..];
         for &edge in edges {
-            let (count, fails) = (&mut unmet[edge as usize >> 1], edge as u8 & 1 ^ u8::from(!is_rising));
+            let (count, fails) =
+                (&mut unmet[edge as usize >> 1], edge as u8 & 1 ^ u8::from(!is_rising));
             *count = count.wrapping_add(2 * fails).wrapping_sub(1);
         }
     }

@@ -50,7 +50,8 @@ impl Ladders {
             let formula = *self.formulas.entry(node).or_insert_with(|| {
                 let formula = index.formulas.len() as u32;
                 index.formulas.push(Formula { node, followers: Stretch::default() });
-                let rechecks = thresholds.iter().map(|&(slot, at)| (slot, at, Effect::Recheck(formula)));
+                let rechecks =
+                    thresholds.iter().map(|&(slot, at)| (slot, at, Effect::Recheck(formula)));
                 self.effects.extend(rechecks);
                 self.effects.extend(slots.iter().map(|&slot| (slot, 0.0, Effect::Reader(formula))));
                 formula
@@ -81,9 +82,11 @@ impl Ladders {
         for followers in self.followers.chunk_by(|a, b| a.0 == b.0) {
             let start = index.followers.len();
             index.followers.extend(followers.iter().map(|&(_, edge)| edge));
-            index.formulas[followers[0].0 as usize].followers = Stretch::new(start, index.followers.len());
+            index.formulas[followers[0].0 as usize].followers =
+                Stretch::new(start, index.followers.len());
         }
-        let formulas = Stretch::new(index.formulas.len() - self.formulas.len(), index.formulas.len());
+        let formulas =
+            Stretch::new(index.formulas.len() - self.formulas.len(), index.formulas.len());
         (self.followers, self.formulas) = Default::default();
 
         let mut table = vec![(NONE, NONE); (2 * watches.range().len()).next_power_of_two()];

@@ -62,7 +62,8 @@ mod tests {
 
     #[test]
     fn any_stretch_gives_its_zeros_and_no_others() {
-        let count = |at: usize| if (130..200).contains(&at) { 9 } else { (at * at % 7 * 64 % 256) as u8 };
+        let count =
+            |at: usize| if (130..200).contains(&at) { 9 } else { (at * at % 7 * 64 % 256) as u8 };
         let unmet: Vec<u8> = (0..300).map(count).chain([0; BLOCK]).collect();
         for start in (0..300).step_by(13) {
             for end in start..=300 {

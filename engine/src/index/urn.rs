@@ -10,7 +10,8 @@ pub(super) const MAX_ENTRIES: usize = ALIAS as usize;
 pub(super) fn fill(weights: &[f64], slots: &mut [u64]) -> f64 {
     let total: f64 = weights.iter().sum();
     let mut shares: Vec<f64> = weights.iter().map(|it| it / total * weights.len() as f64).collect();
-    let (mut light, mut heavy): (Vec<_>, Vec<_>) = (0..shares.len()).partition(|&at| shares[at] < 1.0);
+    let (mut light, mut heavy): (Vec<_>, Vec<_>) =
+        (0..shares.len()).partition(|&at| shares[at] < 1.0);
     // Whatever rounding leaves over keeps its whole slot.
     slots.iter_mut().zip(0..).for_each(|(slot, own)| *slot = own);
     while let (Some(short), Some(&tall)) = (light.pop(), heavy.last()) {
@@ -38,7 +39,12 @@ mod tests {
     #[test]
     fn evenly_spaced_rolls_pick_each_entry_by_its_weight() {
         const ROLLS: u64 = 1 << 18;
-        for weights in [&[1.0][..], &[3.0, 3.0, 3.0], &[1.0, 100.0, 0.25, 7.0, 1e-9, 42.0], &[1e290, 1e290, 1.0]] {
+        for weights in [
+            &[1.0][..],
+            &[3.0, 3.0, 3.0],
+            &[1.0, 100.0, 0.25, 7.0, 1e-9, 42.0],
+            &[1e290, 1e290, 1.0],
+        ] {
             let (mut slots, mut picked) = (vec![0; weights.len()], vec![0.0; weights.len()]);
             let total = super::fill(weights, &mut slots);
             for roll in (0..ROLLS).map(|step| step * (u64::MAX / ROLLS)) {

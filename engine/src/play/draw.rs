@@ -67,7 +67,8 @@ impl<H: Host> Machine<'_, H> {
         let shelved = urns[0].weight + urns[1].weight;
         let total = shelved + if others.is_empty() { 0.0 } else { scratch.sums.load(others) };
         // The cast saturates, so no roll is above a share of 1.
-        let [first, both] = [urns[0].weight, shelved].map(|it| (it / total * u64::MAX as f64) as u64);
+        let [first, both] =
+            [urns[0].weight, shelved].map(|it| (it / total * u64::MAX as f64) as u64);
 
         let (mut dice, mut empty) = (request.start.branch(URNS, tier as u32), 0);
         while empty < EMPTY_ROUNDS {
@@ -76,7 +77,9 @@ impl<H: Host> Machine<'_, H> {
                 let side = dice.roll();
                 let entry = match side > both {
                     true => others[scratch.sums.find(dice.fraction())].entry,
-                    false => select_unpredictable(side > first, &urns[1], &urns[0]).pick(dice.roll()),
+                    false => {
+                        select_unpredictable(side > first, &urns[1], &urns[0]).pick(dice.roll())
+                    }
                 };
                 hits[count % ROUND] = entry;
                 count += usize::from(is_scanned || cache.is_open(entry));
@@ -88,9 +91,17 @@ impl<H: Host> Machine<'_, H> {
                     card.is_some_and(|card| self.state.history.contains_key(&card))
                 };
                 let is_eligible = match is_scanned {
-                    true => equals.binary_search_by_key(&entry, |it| it.entry).is_ok() && !scratch.taken.contains(&entry),
+                    true => {
+                        equals.binary_search_by_key(&entry, |it| it.entry).is_ok()
+                            && !scratch.taken.contains(&entry)
+                    }
                     // One that has been played ranks lower, where freshness counts.
-                    false => cache.is_open(entry) && !(request.pool.freshness_shift.is_some() && entry < end && is_played(entry)),
+                    false => {
+                        cache.is_open(entry)
+                            && !(request.pool.freshness_shift.is_some()
+                                && entry < end
+                                && is_played(entry))
+                    }
                 };
                 if is_eligible {
                     scratch.taken.push(entry);

@@ -365,8 +365,10 @@ impl Playthrough {
         self.ready()?;
         let compiled = self.deck.0.card(card);
         let pile = compiled.pile.map(|(pile, _)| pile);
-        pile.and_then(|pile| Some((pile, *self.hand_of(pile).iter().find(|held| held.card == card)?)))
-            .ok_or_else(|| Error::NotInHand(compiled.name.to_string()))
+        pile.and_then(|pile| {
+            Some((pile, *self.hand_of(pile).iter().find(|held| held.card == card)?))
+        })
+        .ok_or_else(|| Error::NotInHand(compiled.name.to_string()))
     }
 
     pub(super) fn act<T>(

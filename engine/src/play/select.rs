@@ -197,7 +197,8 @@ impl<'a, H: Host> Machine<'a, H> {
         while self.scratch.taken.len() < request.room.min(pool.enough as usize) {
             let best = self.scratch.candidates.get(done).map(|it| it.rank);
             let ceiling = shelves.and_then(|it| it.rack.tiers.get(tier)).map(|it| it.ceiling);
-            let Some(rank) = best.max(ceiling).filter(|&it| !request.urgent_only || it >= URGENT) else {
+            let Some(rank) = best.max(ceiling).filter(|&it| !request.urgent_only || it >= URGENT)
+            else {
                 break;
             };
             if let Some(shelves) = shelves.filter(|_| ceiling >= best) {
@@ -224,13 +225,20 @@ impl<'a, H: Host> Machine<'a, H> {
     /// Draws what it can from a large tier's urns, and lists whatever may still be wanted. The first
     /// `done` candidates have had their draw. A scan tries the same urns, and so deals the same cards.
     #[inline]
-    fn open_tier(&mut self, request: &mut Request<'_>, shelves: Shelves<'_>, tier: usize, done: usize) -> Ran {
+    fn open_tier(
+        &mut self,
+        request: &mut Request<'_>,
+        shelves: Shelves<'_>,
+        tier: usize,
+        done: usize,
+    ) -> Ran {
         let (deck, Shelves { rack, bucket, is_scanned }) = (self.deck, shelves);
         if !is_scanned && !Self::IS_THOROUGH {
             self.list(request.pool, shelves, Row::Fickle(tier), request.start)?;
         }
         let mut urns = [Default::default(); 2];
-        let steady = rack.shelves(Row::Steady(tier), bucket).filter(|_| rack.tiers[tier].is_sampled);
+        let steady =
+            rack.shelves(Row::Steady(tier), bucket).filter(|_| rack.tiers[tier].is_sampled);
         steady.clone().zip(&mut urns).for_each(|(shelf, urn)| *urn = deck.index.urn(shelf));
         if urns[0].len() + urns[1].len() >= MIN_SAMPLED {
             steady.for_each(|shelf| self.cache.catch_up(deck, &self.state.values, shelf));
@@ -244,7 +252,8 @@ impl<'a, H: Host> Machine<'a, H> {
                 return Ok(());
             }
             request.urgent_only |= rank >= URGENT && taken.len() > before;
-            let is_taken = |it: &mut Candidate| it.rank == rank && taken[before..].contains(&it.entry);
+            let is_taken =
+                |it: &mut Candidate| it.rank == rank && taken[before..].contains(&it.entry);
             self.scratch.candidates.extract_if(done.., is_taken).for_each(drop);
         }
         if !is_scanned {

@@ -202,6 +202,6 @@ impl Maker {
 
 /// Mostly small decks, and a few that are large enough to have several sections.
 pub fn makers(count: u64) -> impl Iterator<Item = (u64, Maker)> {
-    let size = |seed: u64| if seed % 50 == 49 { 9000 } else { [3, 12, 40, 300][seed as usize % 4] };
+    let size = |seed: u64| if seed % 50 == 49 { 9000 } else { [3, 12, 40, 600][seed as usize % 4] };
     (0..count).map(move |seed| (seed, Maker::new(seed, size(seed))))
 }

@@ -4,6 +4,7 @@ mod by_hand;
 mod cards;
 mod decks;
 mod index;
+mod large;
 mod saves;
 mod seam;
 mod stories;
