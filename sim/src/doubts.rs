@@ -57,7 +57,7 @@ impl Doubts {
         let (first, next) = (simulation.clone().runs(runs.clamp(1, MOST_RUNS)), AtomicU64::new(0));
         let parts = pool.broadcast(|_| {
             let mut host = Doubter::new(&first, &sites);
-            let mut driver = Driver::new(deck, &mut host);
+            let mut driver = Driver::new(deck);
             first.share(&next, &Progress::default(), |run| host.play(&first, run, &mut driver));
             host.doubts
         });

@@ -169,7 +169,7 @@ impl Simulation {
     pub fn replay(&self, run: u64) -> Playthrough {
         let (mut host, seed) = Replay::of(self, run);
         let host = &mut host;
-        let mut driver = Driver::new(self.setup.deck(), host);
+        let mut driver = Driver::new(self.setup.deck());
         driver.start(&self.setup, seed, host);
         play_out(&mut driver, host, self.turns);
         driver.into_game()
@@ -267,7 +267,7 @@ impl Simulation {
     ) -> (Totals, Option<Recorder>) {
         let deck = self.setup.deck();
         let mut tally = Tally::<SCANS, DETAILS>::new(deck, Mind::new(self), recorder);
-        let mut driver = Driver::new(deck, &mut tally);
+        let mut driver = Driver::new(deck);
         self.share_in_groups(if DETAILS { PLAYTHROUGHS } else { 1 }, next, progress, |run| {
             let seed = tally.begin(run);
             driver.start(&self.setup, seed, &mut tally);

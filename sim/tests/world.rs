@@ -21,7 +21,7 @@ fn number(game: &Playthrough, quality: &str) -> f64 {
 }
 
 fn started(setup: &Setup, seed: u64) -> Playthrough {
-    let mut driver = Driver::new(setup.deck(), &mut World);
+    let mut driver = Driver::new(setup.deck());
     driver.start(setup, seed, &mut World);
     driver.into_game()
 }

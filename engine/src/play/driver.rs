@@ -14,7 +14,7 @@ pub struct Driver(pub(super) Playthrough);
 
 impl Driver {
     /// A driver that has not started a run.
-    pub fn new<H: Host>(deck: &Deck, _host: &mut H) -> Self {
+    pub fn new(deck: &Deck) -> Self {
         Self(Playthrough::unopened(deck, 0))
     }
 

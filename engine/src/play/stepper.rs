@@ -63,7 +63,7 @@ impl SoFar {
 impl Stepper {
     /// Starts a run as the simulator does, and plays up to its first pause.
     pub fn start<H: Host>(setup: &Setup, seed: u64, host: &mut H) -> Self {
-        let mut driver = Driver::new(setup.deck(), host);
+        let mut driver = Driver::new(setup.deck());
         driver.0.scratch.pauses = true;
         driver.start(setup, seed, host);
         Self::resume(driver.0, host)

@@ -102,7 +102,7 @@ impl Check {
         }
         let (setup, deck) = (&simulation.setup, simulation.setup.deck());
         let uses = &Uses::new(deck);
-        let mut driver = Driver::new(deck, &mut Quiet);
+        let mut driver = Driver::new(deck);
         driver.prepare(setup, 0, &mut Quiet);
         let (keys, prover) = (&Keys::new(uses), &Prover::new(uses, setup, driver.state().clone()));
 
@@ -265,7 +265,7 @@ pub(crate) struct Work<'a> {
 
 impl Work<'_> {
     fn new_driver(&self) -> Driver {
-        Driver::new(self.uses.deck, &mut Quiet)
+        Driver::new(self.uses.deck)
     }
 
     /// Whether no run has reached it yet.

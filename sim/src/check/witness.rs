@@ -5,7 +5,7 @@ mod many;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use storydeck_engine::internal::{Driver, Quiet, tables};
+use storydeck_engine::internal::{Driver, tables};
 
 use crate::route::{self, Logged, follow};
 use crate::run::Replay;
@@ -114,7 +114,7 @@ impl Witnesses {
     }
 
     fn driver<'a>(&self, spare: &'a mut Option<Driver>) -> &'a mut Driver {
-        spare.get_or_insert_with(|| Driver::new(self.simulation.setup.deck(), &mut Quiet))
+        spare.get_or_insert_with(|| Driver::new(self.simulation.setup.deck()))
     }
 
     fn replay_on(

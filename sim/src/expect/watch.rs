@@ -55,13 +55,13 @@ struct Witness {
 impl<'a> Watch<'a> {
     pub(super) fn new(simulation: &'a Simulation, claims: &'a [Claim]) -> Self {
         let deck = simulation.setup.deck();
-        let mut witness = Witness {
+        let witness = Witness {
             mind: Mind::new(simulation),
             seen: vec![Seen::default(); deck.cards().len()],
             named: claims.iter().flat_map(cards_of).collect(),
             plays: 0,
         };
-        let driver = Driver::new(deck, &mut witness);
+        let driver = Driver::new(deck);
         let breaches = vec![None; claims.len()];
         Self { simulation, claims, driver, witness, breaches, stop: Stop::TurnLimit, length: 0 }
     }

@@ -99,8 +99,8 @@ pub(super) fn scout(setup: &Setup, mut watch: impl FnMut(&State)) {
 
 impl<'a> Table<'a> {
     fn new(setup: &'a Setup, mind: Mind) -> Self {
-        let mut pupil = Pupil(mind);
-        Self { setup, driver: Driver::new(setup.deck(), &mut pupil), pupil }
+        let pupil = Pupil(mind);
+        Self { setup, driver: Driver::new(setup.deck()), pupil }
     }
 
     /// Shows a run at its start and after each turn. Says whether it was won, unless it was cut off.

@@ -22,7 +22,7 @@ impl SavedRoute {
         }
         let (deck, turns) = (setup.deck(), &self.route.turns);
         let mut host = Narrator::new(deck, Fitting::<true>::new(deck), listen);
-        let mut driver = Driver::new(deck, &mut host);
+        let mut driver = Driver::new(deck);
         let misfit = |number: usize, reason| Finish {
             turns: number.saturating_sub(1) as u32,
             halt: Halt::Misfit { turn: number as u32, reason },

@@ -40,7 +40,7 @@ fn deck(yaml: &str) -> Deck {
 fn route_of(setup: &Setup, run: u64, turns: u32) -> Route {
     let (replay, seed) = Replay::of(&crate::Simulation::new(setup.clone()), run);
     let host = &mut Logged::new(setup.deck(), replay);
-    let mut driver = Driver::new(setup.deck(), host);
+    let mut driver = Driver::new(setup.deck());
     driver.start(setup, seed, host);
     let mut route = Route { turns: vec![std::mem::take(&mut host.moves)] };
     while driver.state().is_playing() && driver.state().turn < turns {

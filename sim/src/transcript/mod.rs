@@ -134,7 +134,7 @@ impl Simulation {
     pub fn tell(&self, run: u64, listen: impl FnMut(Beat) -> ControlFlow<()>) -> Finish {
         let (replay, seed) = Replay::of(self, run);
         let host = &mut Narrator::new(self.setup.deck(), replay, listen);
-        let mut driver = Driver::new(self.setup.deck(), host);
+        let mut driver = Driver::new(self.setup.deck());
         driver.start(&self.setup, seed, host);
         let (stop, turns) = play_out(&mut driver, host, self.turns);
         let game = driver.game();

@@ -72,7 +72,7 @@ impl Simulation {
     fn watch(&self, watched: &Watched<'_>, next: &AtomicU64, progress: &Progress) -> Totals {
         let deck = self.setup.deck();
         let mut watcher = Watcher::new(tables(deck), watched, Mind::new(self));
-        let mut driver = Driver::new(deck, &mut watcher);
+        let mut driver = Driver::new(deck);
         self.share(next, progress, |run| {
             let seed = watcher.begin(run);
             driver.start(&self.setup, seed, &mut watcher);

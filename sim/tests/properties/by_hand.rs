@@ -70,8 +70,7 @@ fn the_same_picks_by_hand_give_the_simulators_run() {
     let mut compared = 0;
     for (seed, _, deck) in decks() {
         let setup = Setup::new(&deck);
-        let (mut play, mut driver) =
-            (Playtest::start(&setup, seed), Driver::new(&deck, &mut ByTurn));
+        let (mut play, mut driver) = (Playtest::start(&setup, seed), Driver::new(&deck));
         for _ in 0..300 {
             let turn = play.game().turn();
             pick(&mut play, turn as usize);

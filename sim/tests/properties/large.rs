@@ -47,7 +47,7 @@ fn misfit(deck: &Deck, place: usize, odds: &[f64]) -> f64 {
 fn cards_are_dealt_by_weight_whether_many_or_few_are_open() {
     let as_sums = |every: usize| {
         move |at: usize, card: &mut Value| {
-            if at % every == 0 {
+            if at.is_multiple_of(every) {
                 card["weight"] = json!(format!("coin * {}", weight(at)));
             }
         }

@@ -48,7 +48,7 @@ impl Host for Enumerator {
 fn exactly(deck: &str, holds: impl Fn(&Playthrough) -> bool) -> f64 {
     let deck = storydeck_formats::from_yaml("deck.yaml", deck).unwrap().into_deck();
     let (mut host, mut total) = (Enumerator::default(), 0.0);
-    let mut driver = Driver::new(&deck, &mut host);
+    let mut driver = Driver::new(&deck);
     // A new seed each time shows that no roll gets past the host.
     for seed in 0.. {
         (host.at, host.odds) = (0, 1.0);

@@ -115,7 +115,7 @@ fn play<'a>(
     let dice = PlayerDice::for_run(0, 0).0;
     let mut host =
         Spotter { uses, dice, run: 0, turn: 0, soonest: vec![None; uses.targets.len()], work: 0 };
-    let mut driver = Driver::new(uses.deck, &mut host);
+    let mut driver = Driver::new(uses.deck);
     let played = runs.map(|run| {
         let seed;
         ((host.dice, seed), host.run) = (PlayerDice::for_run(simulation.seed, run), run);

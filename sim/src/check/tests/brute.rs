@@ -155,7 +155,7 @@ impl Truth {
 
     fn search(setup: &Setup, may_retry: bool) -> Option<Self> {
         let (deck, mut host) = (setup.deck(), Enumerator::default());
-        let mut driver = Driver::new(deck, &mut host);
+        let mut driver = Driver::new(deck);
         let (mut states, mut numbers, mut facts) = (Vec::new(), HashMap::new(), Vec::new());
         loop {
             driver.start(setup, 0, &mut host);

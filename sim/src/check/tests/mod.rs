@@ -15,8 +15,7 @@ use brute::Truth;
 
 /// Plays a route, which must fit in every roll, and gives the run and all that it reached.
 fn replay(setup: &Setup, route: &Route) -> (Driver, Vec<Target>) {
-    let (mut driver, mut reached) =
-        (Driver::new(setup.deck(), &mut brute::Enumerator::default()), Vec::new());
+    let (mut driver, mut reached) = (Driver::new(setup.deck()), Vec::new());
     let fitted = follow(&mut driver, setup, route, |step| {
         assert_eq!(step.moves, route.turns[step.number]);
         reached.extend(step.reached);
