@@ -93,10 +93,10 @@ fn a_file_that_cannot_be_parsed_does_not_make_its_names_unknown() {
 #[test]
 fn a_file_of_another_name_is_tried_unless_it_is_of_a_known_kind() {
     let folder =
-        folder(&[("deck", DECK), ("deck.txt", r#"{"cards": [{"id": "a"},]}"#), ("deck.CSV", DECK)]);
+        folder(&[("deck", DECK), ("deck.txt", r#"{"cards": [{"id": "a"},]}"#), ("deck.XLS", DECK)]);
     load(folder.path().join("deck")).unwrap();
     load(folder.path().join("deck.txt")).unwrap();
-    assert!(refusal(folder.path().join("deck.CSV")).contains("does not read"));
+    assert!(refusal(folder.path().join("deck.XLS")).contains("does not read"));
 }
 
 #[test]

@@ -148,6 +148,11 @@ impl<H: Host> Machine<'_, H> {
 pub(super) struct Sums(Vec<f64>);
 
 impl Sums {
+    pub(super) fn reserve(&mut self, listed: usize) {
+        self.0.clear();
+        self.0.reserve(2 * listed.next_power_of_two());
+    }
+
     /// Gives the total.
     fn load(&mut self, listed: &[Candidate]) -> f64 {
         let (sums, leaves) = (&mut self.0, listed.len().next_power_of_two());

@@ -240,7 +240,13 @@ impl<'a, H: Host> Machine<'a, H> {
         let steady =
             rack.shelves(Row::Steady(tier), bucket).filter(|_| rack.tiers[tier].is_sampled);
         steady.clone().zip(&mut urns).for_each(|(shelf, urn)| *urn = deck.index.urn(shelf));
-        if urns[0].len() + urns[1].len() >= MIN_SAMPLED {
+        let size = urns[0].len() + urns[1].len();
+        if size >= MIN_SAMPLED {
+            if request.pool.freshness_shift.is_some() {
+                // As its cards are played it will come to be listed, and a warm deal allocates nothing.
+                self.scratch.candidates.reserve(size);
+                self.scratch.sums.reserve(size);
+            }
             steady.for_each(|shelf| self.cache.catch_up(deck, &self.state.values, shelf));
             let (rank, listed) = (rack.tiers[tier].ceiling, &mut self.scratch.candidates[done..]);
             sort(listed);
