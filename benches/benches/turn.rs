@@ -1,24 +1,31 @@
 //! A turn through the index beside the same turn by a plain scan: deal five, play one, apply its
 //! effects. Each iteration is a whole run, its start included, so that starting over is paid for.
+//! The ratios are printed as a table at the end.
 
+use std::cell::LazyCell;
 use std::hint::black_box;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput};
-use storydeck_benches::{Dice, Pool, RUN, Scan, Shape};
+use criterion::{Criterion, SamplingMode};
+use storydeck_benches::{Dice, Pool, RUN, Scan, Shape, Twist};
 use storydeck_engine::{Deck, Error, Playthrough, Setup};
 use storydeck_sim::Simulation;
 
-const CASES: [(&str, Shape, usize); 5] = [
-    ("dense", Shape::Dense, 1_000),
-    ("dense", Shape::Dense, 10_000),
-    ("dense", Shape::Dense, 100_000),
-    ("starved", Shape::Starved, 100_000),
-    ("hot", Shape::Hot, 100_000),
+const SIZES: [(Shape, &[usize]); 3] = [
+    (Shape::Dense, &[100, 1_000, 10_000, 100_000, 1_000_000]),
+    (Shape::Starved, &[100_000, 1_000_000]),
+    (Shape::Hot, &[100_000, 1_000_000]),
 ];
 
-/// The runs of one simulation: enough that setting it up does not count.
-const SIMULATED: u64 = 500;
+const TWISTED_SIZE: usize = 10_000;
+
+/// On more cards, setting a simulation up would outweigh its turns.
+const MOST_SIMULATED: usize = 100_000;
+
+/// The runs of one simulation.
+const SIMULATED: u32 = 1000;
+
+const SAMPLES: usize = 10;
 
 /// One run through the API that a game uses.
 fn run(deck: &Deck, seed: u64, dice: &mut Dice) -> Result<Playthrough, Error> {
@@ -33,37 +40,102 @@ fn run(deck: &Deck, seed: u64, dice: &mut Dice) -> Result<Playthrough, Error> {
     Ok(game)
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let defaults = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(500));
-    let mut criterion = defaults.measurement_time(Duration::from_secs(3)).configure_from_args();
-    for (name, shape, cards) in CASES {
-        let pool = Pool::new(cards, shape);
-        let deck = storydeck_formats::from_json("pool.json", &pool.json())?.into_deck();
-        let mut group = criterion.benchmark_group(name);
-        group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(RUN.into()));
-
-        let mut scan = Scan::new(&pool);
-        group.bench_function(BenchmarkId::new("scan", cards), |bencher| {
-            bencher.iter(|| {
-                scan.restart();
-                (0..RUN).map(|_| black_box(scan.turn())).sum::<usize>()
-            });
+/// The median of the microseconds that a turn takes, or `None` if a filter left this out.
+/// `play` gives the turns that it played. Its first call may load a deck, and is not timed.
+fn measure(
+    criterion: &mut Criterion,
+    group: &str,
+    name: &str,
+    mut play: impl FnMut() -> u64,
+) -> Option<f64> {
+    let (mut group, mut samples) = (criterion.benchmark_group(group), Vec::new());
+    group.sampling_mode(SamplingMode::Flat).bench_function(name, |bencher| {
+        if samples.is_empty() {
+            play();
+        }
+        bencher.iter_custom(|iterations| {
+            let began = Instant::now();
+            let turns: u64 = (0..iterations).map(|_| play()).sum();
+            let took = began.elapsed();
+            samples.push(took.as_secs_f64() * 1e6 / turns as f64);
+            took
         });
+    });
+    // Those before were for warming up.
+    let mut samples = samples.split_off(samples.len().checked_sub(SAMPLES)?);
+    samples.sort_unstable_by(f64::total_cmp);
+    Some(samples[SAMPLES / 2])
+}
 
-        let (mut seeds, mut dice) = (0.., Dice::default());
-        group.bench_function(BenchmarkId::new("engine", cards), |bencher| {
-            bencher.iter(|| {
-                run(&deck, seeds.next().unwrap_or(0), &mut dice).expect("the pool has no faults")
-            });
-        });
+/// A row of the table, if the scan was measured.
+fn compare(
+    criterion: &mut Criterion,
+    name: &str,
+    cards: usize,
+    pool: impl FnOnce() -> Pool,
+) -> Option<String> {
+    let (group, pool) = (&format!("{name}/{cards}"), LazyCell::new(pool));
+    let deck = LazyCell::new(|| {
+        storydeck_formats::from_json("pool.json", &pool.json()).expect("the pool loads").into_deck()
+    });
+    let mut scanner = None;
+    let scan = measure(criterion, group, "scan", || {
+        let scan = scanner.get_or_insert_with(|| Scan::new(&pool));
+        scan.restart();
+        black_box((0..RUN).map(|_| scan.turn()).sum::<usize>());
+        RUN.into()
+    });
+    let (mut seed, mut dice) = (0, Dice::default());
+    let engine = measure(criterion, group, "engine", || {
+        seed += 1;
+        run(&deck, seed, &mut dice).expect("the pool has no faults").turn().into()
+    });
+    let simulate = || {
+        let simulation = Simulation::new(Setup::new(&deck)).runs(SIMULATED.into()).turns(RUN);
+        let results = simulation.threads(1).run().expect("the limits are in range");
+        results.lengths.iter().map(|(turns, runs)| u64::from(turns) * runs).sum()
+    };
+    let simulator =
+        (cards <= MOST_SIMULATED).then(|| measure(criterion, group, "simulator", simulate));
 
-        let simulation = Simulation::new(Setup::new(&deck)).runs(SIMULATED).turns(RUN).threads(1);
-        group.throughput(Throughput::Elements(SIMULATED * u64::from(RUN)));
-        group.bench_function(BenchmarkId::new("simulator", cards), |bencher| {
-            bencher.iter(|| simulation.run().expect("the limits are in range"));
-        });
-        group.finish();
+    let scan = scan?;
+    let cells = |time: Option<f64>| {
+        time.map_or(" | ".into(), |it| format!("{} µs | {}", short(it), short(scan / it)))
+    };
+    Some(format!(
+        "| {name} | {cards} | {} µs | {} | {} |",
+        short(scan),
+        cells(engine),
+        cells(simulator.flatten())
+    ))
+}
+
+/// Two or three digits, which is all that a shared machine can measure.
+fn short(number: f64) -> String {
+    format!("{number:.*}", usize::from(number < 2.0) + usize::from(number < 20.0))
+}
+
+fn main() {
+    let defaults =
+        Criterion::default().sample_size(SAMPLES).warm_up_time(Duration::from_millis(200));
+    let criterion = &mut defaults
+        .measurement_time(Duration::from_secs(1))
+        .nresamples(1001)
+        .configure_from_args();
+    let mut rows = Vec::new();
+    for ((name, _), (shape, sizes)) in Shape::ALL.into_iter().zip(SIZES) {
+        for &cards in sizes {
+            rows.extend(compare(criterion, name, cards, || Pool::new(cards, shape)));
+        }
     }
-    criterion.final_summary();
-    Ok(())
+    for (name, twist) in Twist::ALL {
+        let pool = || Pool::new(TWISTED_SIZE, Shape::Dense).twisted(twist);
+        rows.extend(compare(criterion, name, TWISTED_SIZE, pool));
+    }
+    if !rows.is_empty() {
+        println!(
+            "\n| pool | cards | scan | engine | ratio | simulator | ratio |\n|---|---|---|---|---|---|---|"
+        );
+        println!("{}", rows.join("\n"));
+    }
 }

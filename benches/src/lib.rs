@@ -3,7 +3,7 @@
 mod pool;
 mod scan;
 
-pub use pool::{Pool, Shape};
+pub use pool::{Pool, Shape, Twist};
 pub use scan::{Dice, Scan};
 
 /// The turns of one run.

@@ -12,6 +12,7 @@ pub(crate) const PLACES: u8 = 32;
 pub(crate) const TOP: u8 = 20;
 pub(crate) const RANKS: u8 = 4;
 pub(crate) const HAND: usize = 5;
+pub(crate) const COOLDOWN: u8 = 3;
 
 /// The number of the quality that holds the place.
 pub(crate) const PLACE: u8 = QUALITIES;
@@ -33,9 +34,52 @@ impl Shape {
         [("dense", Self::Dense), ("starved", Self::Starved), ("hot", Self::Hot)];
 }
 
+/// Something that every card has, and that an index finds awkward.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Twist {
+    /// One more test, `a >= n or b <= n`.
+    Or,
+    /// One more test, `a > b`.
+    TwoQualities,
+    /// One more test, on `turn`.
+    Turn,
+    /// A quality is added to its weight.
+    Weights,
+    /// It rests for three turns after a play.
+    Cooldowns,
+    /// Freshness ranks the cards of one priority.
+    Freshness,
+    /// Every eligible card is dealt.
+    HandAll,
+}
+
+impl Twist {
+    /// Every twist, with its name.
+    pub const ALL: [(&str, Self); 7] = [
+        ("or", Self::Or),
+        ("two-qualities", Self::TwoQualities),
+        ("turn", Self::Turn),
+        ("weights", Self::Weights),
+        ("cooldowns", Self::Cooldowns),
+        ("freshness", Self::Freshness),
+        ("hand-all", Self::HandAll),
+    ];
+}
+
+/// What a twist has to work with on one card.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Extra {
+    pub(crate) qualities: [u8; 2],
+    pub(crate) level: u8,
+    pub(crate) turn: u8,
+}
+
 /// One synthetic deck.
 #[derive(Debug)]
 pub struct Pool {
+    pub(crate) twist: Option<Twist>,
+    /// By card, if there is a twist.
+    pub(crate) extras: Vec<Extra>,
     pub(crate) starts: Vec<u8>,
     pub(crate) cards: Vec<Card>,
 }
@@ -100,7 +144,34 @@ impl Pool {
     pub fn new(cards: usize, shape: Shape) -> Self {
         let mut rolls = Rolls(Mt::new_with_key([1]));
         let starts = (0..QUALITIES).map(|_| rolls.below(TOP + 1)).chain([0]).collect();
-        Self { starts, cards: (0..cards).map(|_| rolls.card(shape)).collect() }
+        let cards = (0..cards).map(|_| rolls.card(shape)).collect();
+        Self { twist: None, extras: Vec::new(), starts, cards }
+    }
+
+    /// The same deck, with a twist.
+    #[must_use]
+    pub fn twisted(self, twist: Twist) -> Self {
+        let mut rolls = Rolls(Mt::new_with_key([2]));
+        let extra = |_| Extra {
+            qualities: [rolls.below(QUALITIES), rolls.below(QUALITIES)],
+            level: rolls.below(TOP + 1),
+            turn: rolls.below(crate::RUN as u8),
+        };
+        Self { twist: Some(twist), extras: (0..self.cards.len()).map(extra).collect(), ..self }
+    }
+
+    fn add_twist(&self, at: usize, card: &mut Value) {
+        let Some(twist) = self.twist else { return };
+        let Extra { qualities: [a, b], level, turn } = self.extras[at];
+        let test = match twist {
+            Twist::Or => format!("(q{a} >= {level} or q{b} <= {level})"),
+            Twist::TwoQualities => format!("q{a} > q{b}"),
+            Twist::Turn => format!("turn {} {turn}", [">=", "<="][usize::from(a % 2)]),
+            Twist::Weights => return card["weight"] = json!(format!("{} + q{a}", card["weight"])),
+            Twist::Cooldowns => return card["cooldown"] = json!(COOLDOWN),
+            Twist::Freshness | Twist::HandAll => return,
+        };
+        card["when"] = json!(format!("{} and {test}", card["when"].as_str().unwrap_or("true")));
     }
 
     /// The deck as a JSON file.
@@ -121,10 +192,19 @@ impl Pool {
             "place".into(),
             json!({"values": Vec::from_iter((0..PLACES).map(|at| format!("p{at}")))}),
         );
+        let pile = match self.twist {
+            Some(Twist::Freshness) => json!({"hand": HAND, "salience": ["priority", "freshness"]}),
+            Some(Twist::HandAll) => json!({"hand": "all"}),
+            _ => json!({"hand": HAND}),
+        };
+        // Card by card, since a tree of a million would take gigabytes.
         let cards = self.cards.iter().enumerate().map(|(at, card)| {
-            json!({"id": format!("c{at}"), "when": written(&card.tests).join(" and "), "priority": card.priority,
-                   "weight": card.weight, "sticky": true, "do": written(&card.effects)})
+            let mut card = json!({"id": format!("c{at}"), "when": written(&card.tests).join(" and "), "priority": card.priority,
+                   "weight": card.weight, "sticky": true, "do": written(&card.effects)});
+            self.add_twist(at, &mut card);
+            card.to_string()
         });
-        json!({"qualities": qualities, "piles": {"main": {"hand": HAND}}, "cards": Vec::from_iter(cards)}).to_string()
+        let (qualities, cards) = (Value::from(qualities), Vec::from_iter(cards).join(","));
+        format!(r#"{{"qualities":{qualities},"piles":{{"main":{pile}}},"cards":[{cards}]}}"#)
     }
 }
