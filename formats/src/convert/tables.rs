@@ -21,6 +21,7 @@ type Row = Vec<(String, String)>;
 pub(super) struct Table {
     pub(super) part: Part,
     /// The part's key, with a number after it if that is taken.
+    #[cfg_attr(not(feature = "workbooks"), allow(dead_code, reason = "only a sheet has a name"))]
     pub(super) name: String,
     pub(super) header: Vec<String>,
     /// Each as wide as the header.
