@@ -4,9 +4,9 @@ use super::gate::{equality, gate};
 use super::ladders::Ladders;
 use super::layout::{Layout, Placed, lay_out};
 use super::open::BLOCK;
-use super::{Cache, Index, NONE, Rack, Shelf, ShelfId, urn};
+use super::{Cache, Index, NONE, Rack, Shelf, ShelfId, Short, urn};
 use crate::PileId;
-use crate::deck::{Branch, Compiled, EntryId, HEAVIEST};
+use crate::deck::{Branch, Compiled, EntryId, HEAVIEST, Pool};
 use crate::expr::{Facts, NodeId, Slot, Stretch};
 
 /// A menu shorter than this is scanned: that is quicker than catching up.
@@ -38,7 +38,7 @@ pub(crate) fn build(deck: &mut Compiled, facts: &[Facts]) {
             let stored = &mut deck.entries[entries.range()];
             let placed = Vec::from_iter(layout.placed.iter().map(|it| stored[it.written as usize]));
             stored.copy_from_slice(&placed);
-            deck.pools[pool].rack = Some(builder.rack(deck, facts, entries, layout));
+            deck.pools[pool].rack = Some(builder.rack(deck, facts, &deck.pools[pool], layout));
         }
     }
     link_entries(deck);
@@ -80,7 +80,8 @@ impl Builder {
         }
     }
 
-    fn rack(&mut self, deck: &Compiled, facts: &[Facts], all: Stretch, layout: Layout) -> Rack {
+    fn rack(&mut self, deck: &Compiled, facts: &[Facts], pool: &Pool, layout: Layout) -> Rack {
+        let all = pool.entries;
         let Layout { key, key_values, tiers, placed } = layout;
         let buckets = key_values.len() + 1;
         let mut grid = vec![NONE; (2 * tiers.len() + 1) * buckets];
@@ -104,7 +105,10 @@ impl Builder {
         }
         let mut terms = deck.entries[all.range()].iter().flat_map(|it| [it.when, it.weight]);
         let computes = terms.any(|node| facts[node.0 as usize].computes);
-        Rack { key, key_values, tiers, grid, computes }
+        let is_one_shelf =
+            tiers.len() == 1 && placed.iter().all(|it| (it.row, it.bucket) == (0, 0));
+        let short = is_one_shelf.then(|| Short::new(deck, pool, grid[0])).flatten();
+        Rack { key, key_values, tiers, grid, computes, short }
     }
 
     fn shelf(&mut self, deck: &Compiled, entries: Stretch, has_urn: bool) {

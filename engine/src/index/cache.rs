@@ -1,6 +1,6 @@
 //! A playthrough's side of the index. It can be rebuilt from the values, and is never saved.
 
-use super::open::Open;
+use super::open::{Open, zeros};
 use super::{Formula, Index, NONE, ShelfId};
 use crate::CardId;
 use crate::deck::{Compiled, EntryId};
@@ -108,7 +108,13 @@ impl Cache {
         Open::new(&self.unmet, index.shelves[shelf as usize].entries)
     }
 
-    /// The counts of such a shelf, and then at least 64 more that mean nothing.
+    /// A bit for each that is open among the 64 entries from `first` on.
+    #[inline]
+    pub(crate) fn open_bits(&self, first: EntryId) -> u64 {
+        self.unmet[first as usize..].first_chunk().map_or(0, zeros)
+    }
+
+    /// The counts of a shelf that has caught up, and then at least 64 more that mean nothing.
     #[inline]
     pub(crate) fn counts(&self, index: &Index, shelf: ShelfId) -> &[u8] {
         &self.unmet[index.shelves[shelf as usize].entries.start as usize..]

@@ -18,10 +18,12 @@ mod gate;
 mod ladders;
 mod layout;
 mod open;
+mod short;
 mod urn;
 
 pub(crate) use build::build;
 pub(crate) use cache::Cache;
+pub(crate) use short::Short;
 
 use crate::deck::{EntryId, Rank};
 use crate::expr::{NodeId, Slot, Stretch};
@@ -114,6 +116,7 @@ pub struct Rack {
     grid: Vec<ShelfId>,
     /// Some test or weight does arithmetic, and so could fail on huge values without the index seeing it.
     pub(crate) computes: bool,
+    pub(crate) short: Option<Short>,
 }
 
 /// The entries of one rank, or of several neighbouring small ones.

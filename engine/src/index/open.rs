@@ -43,7 +43,7 @@ impl Iterator for Open<'_> {
 
 /// A bit for each byte that is 0.
 #[inline]
-fn zeros(block: &[u8; BLOCK]) -> u64 {
+pub(super) fn zeros(block: &[u8; BLOCK]) -> u64 {
     // In this shape the comparison is vectorised on any processor.
     let flags: [u8; BLOCK] = std::array::from_fn(|at| u8::from(block[at] == 0));
     let words = flags.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));

@@ -8,7 +8,7 @@ use super::machine::Machine;
 use super::select::Request;
 use super::{Candidate, Host};
 use crate::deck::{EntryId, rank};
-use crate::index::Urn;
+use crate::index::{Short, Urn};
 
 /// From a longer list, several cards are drawn through a tree of sums.
 const SHORT_LIST: usize = 32;
@@ -53,6 +53,27 @@ impl<H: Host> Machine<'_, H> {
                 rolled += usize::from(edge <= point);
             }
             listed = self.take(listed, rolled);
+        }
+    }
+
+    /// A whole selection from a short pile, which gives the hand that listing it would.
+    #[inline]
+    pub(super) fn draw_short(&mut self, mut request: Request<'_>, short: &Short) {
+        self.cache.catch_up(self.deck, &self.state.values, short.shelf);
+        if H::TALLIES {
+            self.host.shelf_dealt(short.shelf, self.cache.counts(&self.deck.index, short.shelf));
+        }
+        let (open, taken) = (self.cache.open_bits(short.first), &mut self.scratch.taken);
+        for rank in &short.ranks {
+            let mut left = open & rank;
+            while left != 0 {
+                if taken.len() >= request.room {
+                    return;
+                }
+                let at = short.find(left, request.dice.fraction());
+                taken.push(short.first + at);
+                left &= !(1 << at);
+            }
         }
     }
 

@@ -53,8 +53,15 @@ impl<'a, H: Host> Machine<'a, H> {
     /// Fills `scratch.taken`, passing over `scratch.aside`, which it empties.
     #[inline]
     pub(super) fn select(&mut self, mut request: Request<'a>) -> Ran {
-        self.scratch.candidates.clear();
         self.scratch.taken.clear();
+        if let Some(short) = request.pool.rack.as_ref().and_then(|rack| rack.short.as_ref())
+            && !(H::SCANS || H::STEERS || self.state.values.huge || request.urgent_only)
+            && self.scratch.aside.is_empty()
+        {
+            self.draw_short(request, short);
+            return Ok(());
+        }
+        self.scratch.candidates.clear();
         let shelves = self.gather(request.pool, request.dice);
         let filled = shelves.and_then(|shelves| self.fill(&mut request, shelves));
         while let Some(entry) = self.scratch.held.pop() {
