@@ -26,6 +26,10 @@ use storydeck_reports::Draw;
 use args::{Cli, Command, Common, DrawArgs};
 use exit::{Exit, Refusal, print, print_data, tell};
 
+// Reading a deck is mostly small allocations, which this makes much cheaper.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let done = match Cli::parse().command {
         Command::Play(args) => play::run(&args),
