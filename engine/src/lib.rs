@@ -31,6 +31,7 @@ mod spelling;
 pub mod stage;
 mod story;
 mod syntax;
+mod theme;
 mod value;
 
 pub use deck::{
@@ -49,6 +50,7 @@ pub use story::{
     Mention, Move, NodeType, Point, Portrait, Rectangle, Resource, RichText, Role, Row, Runner,
     Side, Speaker, Step, StepChoice, StepId, StoryState, Token, Tracker, Variable,
 };
+pub use theme::{Layout, PortraitShape, Theme};
 pub use value::Value;
 
 /// Runs the manual's examples as tests.

@@ -72,6 +72,12 @@ impl Sources {
         found
     }
 
+    /// The path and the text of each file. A workbook comes once for each of its sheets.
+    #[doc(hidden)]
+    pub fn texts(&self) -> impl Iterator<Item = (&std::path::Path, &str)> {
+        self.files.iter().map(|file| (&*file.path, &*file.text))
+    }
+
     /// Adds a file, and gives the number that its spans carry.
     pub(crate) fn add(&mut self, path: PathBuf, text: String) -> u32 {
         self.files.push(File { path, text, sheet: None, index: OnceLock::new() });

@@ -17,6 +17,7 @@ mod qualities;
 mod spine;
 mod steps;
 mod text;
+mod theme;
 mod world;
 
 use std::sync::Arc;
@@ -61,6 +62,7 @@ fn compile_unless(
     compiler.expectations();
     compiler.personas();
     compiler.languages();
+    compiler.theme();
     compiler.link_history();
     let Compiler { mut deck, mut diagnostics, .. } = compiler;
     // Lowering can copy what was written once.

@@ -67,6 +67,7 @@ pub struct Compiled {
     /// The cards that state how long a play takes, in order.
     pub minutes: Vec<(CardId, f64)>,
     pub words_per_minute: Option<u32>,
+    pub theme: crate::Theme,
     /// The arena's nodes from here on serve only expectations and personas, and so must not affect play.
     pub nodes_in_play: usize,
     /// Likewise for slots.

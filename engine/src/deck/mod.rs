@@ -90,6 +90,11 @@ impl Deck {
         self.0.title.as_deref()
     }
 
+    /// How it asks to be shown.
+    pub fn theme(&self) -> &crate::Theme {
+        &self.0.theme
+    }
+
     /// Every pile, in the order declared.
     pub fn piles(&self) -> impl ExactSizeIterator<Item = PileRef<'_>> {
         // The chapters' own pile comes first, and is no game's to deal.

@@ -71,6 +71,21 @@ pub struct DeckModel {
     pub types: Vec<crate::NodeType>,
     /// What it is written in, and translated into.
     pub languages: Languages,
+    /// How it asks to be shown.
+    pub theme: Option<Themed>,
+}
+
+/// A theme, where it was written.
+#[derive(Clone, Debug)]
+pub struct Themed {
+    /// All of it.
+    pub theme: crate::Theme,
+    /// Where it stands.
+    pub span: Span,
+    /// The piles that it names.
+    pub piles: Vec<Name>,
+    /// The qualities that it names.
+    pub qualities: Vec<Name>,
 }
 
 /// An id where it was written.

@@ -6,7 +6,7 @@ use crate::error::Ran;
 use crate::{Deck, Fault, PileId};
 
 /// Choices that lead back to themselves would otherwise keep one turn going for ever.
-const MAX_ROUNDS: usize = 10_000;
+pub(super) const MAX_ROUNDS: usize = 10_000;
 
 /// A playthrough that a [`Host`] drives, and that can be started over without a new index.
 #[derive(Clone, Debug)]

@@ -1,10 +1,12 @@
 //! Plays the turns that a [`Driver`] does, but stops wherever a person would want a say.
 
+use super::dice::Dice;
+use super::driver::MAX_ROUNDS;
 use super::memory::Wait;
 use super::{Driver, Host, Pick, Playthrough, Setup, Status, Turn};
 use crate::deck::Branch;
 use crate::error::Ran;
-use crate::{CardId, Error, PileId, QualityId, Value};
+use crate::{CardId, Error, Fault, PileId, QualityId, Value};
 
 /// A run that is moved one pause at a time, for a host that listens.
 #[derive(Clone, Debug)]
@@ -101,6 +103,13 @@ impl Stepper {
             Pause::Idle => self.act(host, Self::pass),
             Pause::Stuck(_) | Pause::Over => {}
         }
+    }
+
+    /// Gives all that is yet to be rolled other dice. What is on offer stays.
+    pub fn reseed(&mut self, seed: u64) {
+        let state = &mut self.driver.0.state;
+        (state.seed, state.turn_dice) = (seed, Dice::of_turn(seed, state.turn));
+        state.dice = state.turn_dice;
     }
 
     /// Whether this card is in a hand that lets it be thrown back now.
@@ -217,6 +226,7 @@ impl Stepper {
     }
 
     fn play_on<H: Host>(&mut self, host: &mut H) -> Ran<Pause> {
+        let mut autos = 0;
         loop {
             let game = &mut self.driver.0;
             if game.state.turn != self.turn.number {
@@ -242,6 +252,12 @@ impl Stepper {
             } else {
                 self.turn.has_moved |= game.state.picked && !self.turn.has_auto_played;
                 let Some(card) = game.machine(host).auto_play()? else { return self.deal(host) };
+                autos += 1;
+                // Retries that show no step on the way would never come to a pause.
+                let (deck, pile) = (&game.deck.0, game.deck.0.card(card).pile);
+                if let Some((_, entry)) = pile.filter(|_| autos > MAX_ROUNDS + deck.piles.len()) {
+                    return Err(deck.blame(&deck.entries[entry as usize], Fault::EndlessRetry));
+                }
                 self.turn.has_auto_played = true;
                 self.turn.has_moved |= game.deck.0.card(card).plays.is_some();
             }

@@ -139,8 +139,9 @@ pub struct Line {
 }
 
 impl Line {
-    /// The line in a row of a step.
-    pub(super) fn of(step: &Step, row: &Row) -> Self {
+    /// The line in one of a step's own rows.
+    #[doc(hidden)]
+    pub fn of(step: &Step, row: &Row) -> Self {
         let code = |role| step.kind.role(role, Some(&row.repeater)).unwrap_or(role);
         let after = step.rows.iter().skip_while(|other| !std::ptr::eq(*other, row)).skip(1);
         Self {

@@ -65,6 +65,12 @@ pub(super) fn of(sections: &Entries) -> Vec<Table> {
             Some(part) => parts.push(part),
             // Cards keep their place among the others.
             None if is_cards(key) => parts.push((Part::SETTINGS, vec![setting(key, value)])),
+            None if key == "theme"
+                && let Value::Map(entries) = value =>
+            {
+                let given = entries.iter().filter(|it| it.1 != Value::Null);
+                settings.extend(given.map(|(key, value)| setting(&format!("theme {key}"), value)));
+            }
             None => settings.push(setting(key, value)),
         }
     }

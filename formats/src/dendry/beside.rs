@@ -25,6 +25,7 @@ pub(crate) fn add(story: &mut DeckModel, mut beside: DeckModel, diagnostics: &mu
     story.objectives = beside.objectives;
     story.expectations = beside.expectations;
     story.allowances = beside.allowances;
+    story.theme = beside.theme;
     story.players = beside.players;
     story.words_per_minute = beside.words_per_minute;
     diagnostics.extend(faults.in_order());

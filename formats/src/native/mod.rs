@@ -22,6 +22,7 @@ mod qualities;
 pub(crate) mod schema;
 #[cfg(test)]
 mod tests;
+mod theme;
 mod traps;
 mod typed;
 mod values;
@@ -186,7 +187,7 @@ impl<'a> Reader<'a> {
                     if is_exact {
                         self.repeated(name, span, first);
                     }
-                    if matches!(name, "title" | "patience" | "words_per_minute") {
+                    if matches!(name, "title" | "patience" | "words_per_minute" | "theme") {
                         continue;
                     }
                 }
@@ -235,6 +236,7 @@ impl<'a> Reader<'a> {
                 self.model.words_per_minute = self.words_per_minute.map(|(speed, _)| speed);
             }
             "languages" => self.languages(&value),
+            "theme" => self.theme(&value),
             "players" => self.players(&value),
             "qualities" => self.qualities(&value),
             "piles" => self.piles(&value),

@@ -36,7 +36,10 @@ pub(super) fn read(table: &Table, page: &mut Page) -> Node<'static> {
     };
     let shape = match part.rows {
         Rows::Settings => {
-            return Node::new(whole, Shape::Map(items.into_iter().filter_map(named).collect()));
+            return Node::new(
+                whole,
+                Shape::Map(with_theme(items.into_iter().filter_map(named)).into()),
+            );
         }
         Rows::Named => Shape::Map(items.into_iter().filter_map(named).collect()),
         Rows::Listed | Rows::Nameless => {
@@ -49,6 +52,22 @@ pub(super) fn read(table: &Table, page: &mut Page) -> Node<'static> {
     };
     let first = 0..table.header.cells[0].text.len();
     Node::new(whole.clone(), Shape::Map([entry(first, part.key, Node::new(whole, shape))].into()))
+}
+
+/// Gathers settings such as `theme accent` into the one `theme`.
+fn with_theme(settings: impl Iterator<Item = Entry<'static>>) -> Vec<Entry<'static>> {
+    let (mut all, mut theme) = (Vec::new(), Vec::new());
+    for setting in settings {
+        match setting.key.text().and_then(|key| key.strip_prefix("theme")?.strip_prefix(['_', '.']))
+        {
+            Some(key) => theme.push(entry(setting.key.bytes(), key, setting.value)),
+            None => all.push(setting),
+        }
+    }
+    if let Some(first) = theme.first().map(|it| it.key.bytes()) {
+        all.push(entry(first.clone(), "theme", Node::new(first, Shape::Map(theme.into()))));
+    }
+    all
 }
 
 /// A map that is still being filled.

@@ -6,6 +6,7 @@ mod layout;
 mod messy;
 #[cfg(feature = "workbooks")]
 mod round_trip;
+mod theme;
 #[cfg(feature = "workbooks")]
 mod workbooks;
 

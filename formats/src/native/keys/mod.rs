@@ -40,6 +40,7 @@ pub(super) const DECK: Keys = Keys {
         "players",
         "words_per_minute",
         "languages",
+        "theme",
         "patience",
         "expect",
         "allow",
@@ -49,7 +50,16 @@ pub(super) const DECK: Keys = Keys {
 pub(super) const BESIDE: Keys = Keys {
     owner: "the file beside a story",
     example: "{endings: [credits]}",
-    own: &["format", "endings", "objectives", "expect", "allow", "players", "words_per_minute"],
+    own: &[
+        "format",
+        "endings",
+        "objectives",
+        "expect",
+        "allow",
+        "players",
+        "words_per_minute",
+        "theme",
+    ],
     has_body: false,
 };
 pub(super) const LANGUAGES: Keys = Keys::plain(

@@ -3,6 +3,7 @@
 use super::Form::{self, *};
 use crate::native::keys::story::BEATS;
 use crate::native::piles::SALIENCE;
+use crate::native::theme::SHAPES;
 use crate::native::typed::{field_kinds, ready_made_ids};
 
 type Meaning = (Form, &'static str);
@@ -15,6 +16,7 @@ pub(super) fn meaning(part: &str, key: &str) -> Option<Meaning> {
         "deck" | "languages" => of_deck(part, key),
         "quality" | "field" => of_quality(part, key),
         "pile" => of_pile(key),
+        "theme" => of_theme(key),
         "expectation" | "allowance" | "player" => of_tests(part, key),
         "type" | "entity" | "item" => of_types(part, key),
         _ => of_story(part, key),
@@ -44,11 +46,34 @@ fn of_deck(part: &str, key: &str) -> Option<Meaning> {
         "players" => (Named("player"), "Personas that the simulator can play as, with --player."),
         "words_per_minute" => (Count(1), "How fast players read, for play time. 200 by default."),
         "languages" => (Part("languages"), "The deck's own language, and its translations."),
+        "theme" => (Part("theme"), "How the story asks to be shown: colours, fonts and the layout of hands."),
         "source" => (Words, "The code of the language that the deck is written in, such as `en`."),
         "translations" => (Named("words"), "For each language's code, its .po or .csv file."),
         "patience" => (Count(1), "How many idle turns in a row make a dead end."),
         "expect" => (List("expectation"), "What should be true of the deck's runs. `storydeck check` fails when it is not."),
         "allow" => (List("allowance"), "Findings that are meant, each with its reason."),
+        _ => return None,
+    })
+}
+
+#[rustfmt::skip]
+fn of_theme(key: &str) -> Option<Meaning> {
+    Some(match key {
+        "background" => (Words, "The colour behind everything, such as \"#102030\"."),
+        "panel" => (Words, "The colour of boxes, cards and sheets."),
+        "text" => (Words, "The colour of words."),
+        "muted" => (Words, "The colour of words that matter less."),
+        "accent" => (Words, "The colour of buttons, and of what is selected."),
+        "border" => (Words, "The colour of edges."),
+        "backdrop" => (Words, "A picture to stand behind the story: its path within the deck's folder."),
+        "font" => (Several, "Families of font, the first choice first."),
+        "title_font" => (Several, "Families of font for titles."),
+        "radius" => (Number, "How round corners are, in pixels, from 0 to 64."),
+        "typing_speed" => (Number, "How many letters of a line appear in a second, up to 1,000. At 0 it appears at once."),
+        "portraits" => (Among(|| SHAPES.map(|it| it.0).into()), "The shape of portraits."),
+        "hand" => (Part("layout"), "How a hand is laid out: as a list, a row or a column."),
+        "hands" => (Named("layout"), "The same, for each pile that is to differ."),
+        "status" => (Several, "The qualities that the player is always shown."),
         _ => return None,
     })
 }

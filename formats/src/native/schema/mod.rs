@@ -15,6 +15,7 @@ use super::keys::{self, Keys, story, typed};
 /// The maps that a deck is made of: the name of each in the schema, and the keys that it must have.
 const PARTS: &[(&str, &Keys, &[&str])] = &[
     ("languages", &keys::LANGUAGES, &["source"]),
+    ("theme", &super::theme::THEME, &[]),
     ("quality", &keys::QUALITY, &[]),
     ("pile", &keys::PILE, &[]),
     ("card", &keys::CARD, &["id"]),
@@ -157,6 +158,7 @@ fn add_unions(definitions: &mut Map<String, Value>) {
         ("items", items),
         ("words", Form::Words.schema()),
         ("several", Form::Several.schema()),
+        ("layout", among(super::theme::LAYOUTS.map(|it| it.0).into())),
         ("number", Form::Number.schema()),
         ("anything", Form::Anything.schema()),
     ];
