@@ -113,6 +113,13 @@ pub struct Command {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Token(pub(crate) u64);
 
+impl StepId {
+    /// The id as a number, for a host in another language.
+    pub fn number(self) -> u64 {
+        self.0
+    }
+}
+
 impl NodeType {
     /// The code of the field that plays a part, in a repeater or else on the node itself.
     pub fn role(&self, name: &str, repeater: Option<&str>) -> Option<&str> {
