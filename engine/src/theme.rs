@@ -13,6 +13,8 @@ pub struct Theme {
     pub background: Option<String>,
     /// That of boxes, cards and sheets.
     pub panel: Option<String>,
+    /// That of the cards in a hand.
+    pub card: Option<String>,
     /// That of words.
     pub text: Option<String>,
     /// That of words which matter less.

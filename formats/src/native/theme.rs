@@ -16,6 +16,7 @@ pub(super) const THEME: Keys = Keys::plain(
     &[
         "background",
         "panel",
+        "card",
         "text",
         "muted",
         "accent",
@@ -50,6 +51,7 @@ impl Reader<'_> {
         [theme.background, theme.panel, theme.text, theme.muted, theme.accent, theme.border] =
             ["background", "panel", "text", "muted", "accent", "border"]
                 .map(|key| self.colour(&fields, key));
+        theme.card = self.colour(&fields, "card");
         theme.backdrop = fields.get("backdrop").and_then(|node| self.backdrop(node));
         [theme.font, theme.title_font] = ["font", "title_font"].map(|key| self.fonts(&fields, key));
         theme.radius = self.within(&fields, "radius", 0.0..=64.0, "pixels");

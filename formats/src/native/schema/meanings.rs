@@ -61,6 +61,7 @@ fn of_theme(key: &str) -> Option<Meaning> {
     Some(match key {
         "background" => (Words, "The colour behind everything, such as \"#102030\"."),
         "panel" => (Words, "The colour of boxes, cards and sheets."),
+        "card" => (Words, "The colour of the cards in a hand."),
         "text" => (Words, "The colour of words."),
         "muted" => (Words, "The colour of words that matter less."),
         "accent" => (Words, "The colour of buttons, and of what is selected."),
