@@ -94,6 +94,10 @@ pub struct Common {
     #[arg(long, value_name = "QUALITY=VALUE", value_parser = setting)]
     pub set: Vec<(String, String)>,
 
+    /// Give a knob, a CARD.weight or a QUALITY.start this value (may be repeated)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = turn)]
+    pub knob: Vec<(String, f64)>,
+
     /// The seed of all dice. The same deck, flags and seed give the same result
     #[arg(long, value_name = "S", default_value_t = 0, value_parser = whole(0, u64::MAX), allow_negative_numbers = true)]
     pub seed: u64,
@@ -128,13 +132,15 @@ impl Twine {
 impl Common {
     /// The files to read.
     pub fn load(&self) -> Load {
-        self.twine.apply(self.with.iter().fold(Load::new(&self.deck), Load::with))
+        let load = self.twine.apply(self.with.iter().fold(Load::new(&self.deck), Load::with));
+        self.knob.iter().fold(load, |load, (name, value)| load.knob(name, *value))
     }
 
     /// The words that another command needs, besides the deck and the seed, to play the same game.
     pub fn replay_flags(&self, turns: Option<u64>) -> Vec<String> {
         let turns = turns.map(|turns| ("--turns", turns.to_string()));
         let set = self.set.iter().map(|(name, value)| ("--set", format!("{name}={value}")));
+        let knobs = self.knob.iter().map(|(name, value)| ("--knob", format!("{name}={value}")));
         let with = self.with.iter().map(|file| ("--with", file.display().to_string()));
         let twine = [("--reading", &self.twine.reading), ("--story", &self.twine.story)];
         let twine = twine.into_iter().filter_map(|(flag, value)| Some((flag, value.clone()?)));
@@ -146,7 +152,7 @@ impl Common {
                 vec![flag.into(), value]
             }
         };
-        turns.into_iter().chain(set).chain(with).chain(twine).flat_map(words).collect()
+        turns.into_iter().chain(set).chain(knobs).chain(with).chain(twine).flat_map(words).collect()
     }
 }
 
@@ -176,6 +182,18 @@ fn setting(text: &str) -> Result<(String, String), String> {
     let (quality, value) =
         text.split_once('=').ok_or("write it as `quality=value`, such as `coin=5`")?;
     Ok((quality.trim().into(), value.into()))
+}
+
+fn turn(text: &str) -> Result<(String, f64), String> {
+    let (name, value) =
+        text.rsplit_once('=').ok_or("write it as `name=value`, such as `price=6`")?;
+    Ok((name.trim().into(), number(value)?))
+}
+
+/// Reads any finite number.
+pub fn number(text: &str) -> Result<f64, String> {
+    let number = text.trim().parse().ok().filter(|it: &f64| it.is_finite());
+    number.ok_or(format!("`{text}` is no number: write it in digits, as in `6` or `0.25`"))
 }
 
 /// Reads a whole number as people write it, `10,000` and `10_000` included.

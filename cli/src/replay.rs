@@ -21,7 +21,7 @@ Examples:
   storydeck replay story.yaml --seed 3 --run 0 --text      read a run as a story
   storydeck replay story.yaml --route routes/ending-rich.json   one that `check --routes` saved
 
-Give the --seed, --set, --turns and --player of the command that named the run.
+Give the --seed, --set, --knob, --turns and --player of the command that named the run.
 
 Exit status: 0 fine; 1 the run stopped on an error, or the route no longer fits; 2 the deck, the
 route or the call could not be used."

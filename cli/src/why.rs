@@ -108,12 +108,13 @@ fn card(deck: &Deck, id: &str) -> Result<CardId, Refusal> {
 impl WhyArgs {
     /// The deck, and the flags with which `replay` plays the same game.
     fn call(&self) -> Vec<String> {
-        let Common { deck, set, with, .. } = &self.common;
+        let Common { deck, set, knob, with, .. } = &self.common;
         let deck = deck.display().to_string();
         // A leading dash would make the path a flag.
         let mut words = vec![if deck.starts_with('-') { format!("./{deck}") } else { deck }];
         words.extend(with.iter().map(|file| format!("--with={}", file.display())));
         words.extend(set.iter().map(|(name, value)| format!("--set={name}={value}")));
+        words.extend(knob.iter().map(|(name, value)| format!("--knob={name}={value}")));
         words.extend((self.turns != TURNS).then(|| format!("--turns={}", self.turns)));
         words.extend((self.player != "random").then(|| format!("--player={}", self.player)));
         words

@@ -20,6 +20,7 @@ mod dendry;
 mod error;
 mod files;
 mod js;
+mod knobs;
 mod language;
 mod load;
 mod native;

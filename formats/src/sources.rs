@@ -88,6 +88,10 @@ impl Sources {
         self.files.push(File { path, text, sheet: Some(sheet), index: OnceLock::new() });
     }
 
+    pub(crate) fn truncate(&mut self, files: usize) {
+        self.files.truncate(files);
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = Source<'_>> {
         (0..).zip(&self.files).map(|(number, File { path, text, sheet, .. })| Source {
             number,

@@ -61,7 +61,12 @@ impl Compiler<'_> {
             (x, y)
                 if x.is_numeric() && y.is_numeric() || x == y && matches!(x, Type::Listed(_)) =>
             {
-                self.comparison(op, left.0, right.0)
+                match [left.0, right.0].map(|side| self.deck.arena.fixed(side)) {
+                    [Some(_), Some(_)] => {
+                        Node::Compare(op, self.by_name(left.0, a), self.by_name(right.0, b))
+                    }
+                    _ => self.comparison(op, left.0, right.0),
+                }
             }
             (x, y) if x.is_numeric() || y.is_numeric() => {
                 self.expect_number(left, a);
@@ -196,6 +201,7 @@ impl Compiler<'_> {
         let advice =
             format!("the levels are {}", levels.clone().take(12).collect::<Vec<_>>().join(", "));
         let qualities = self.model.qualities.iter().map(|quality| &*quality.name.text);
+        let qualities = qualities.chain(self.model.knobs.iter().map(|knob| &*knob.name.text));
         self.unknown("level or quality", name, levels.chain(qualities), &advice);
         WRONG
     }
@@ -233,7 +239,11 @@ impl Compiler<'_> {
     /// Whether this is a word or a literal that is no quality.
     fn is_bare(&self, expr: &Expr) -> bool {
         match &expr.kind {
-            ExprKind::Name(name) => self.quality(name).is_none() && &**name != "turn",
+            ExprKind::Name(name) => {
+                self.quality(name).is_none()
+                    && &**name != "turn"
+                    && !self.knobs.contains_key(&**name)
+            }
             ExprKind::Quoted(name) => self.quality(name).is_none(),
             ExprKind::Number(_) | ExprKind::Flag(_) => true,
             _ => false,

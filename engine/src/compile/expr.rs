@@ -98,7 +98,10 @@ impl Compiler<'_> {
                 None => return (self.constant((**text).into()), Type::Text),
             },
             ExprKind::Not(a) => (Node::Not(self.truth(a)), Type::Flag),
-            ExprKind::Negate(a) => (Node::Negate(self.numeric(a)), Type::Number),
+            ExprKind::Negate(a) => {
+                let negated = Node::Negate(self.numeric(a));
+                (self.folded(negated), Type::Number)
+            }
             ExprKind::All(parts) => (Node::All(self.each(parts, Self::truth)), Type::Flag),
             ExprKind::Any(parts) => {
                 self.warn_of_lone_numbers(parts);
@@ -137,6 +140,7 @@ impl Compiler<'_> {
         let turn = (name == "turn").then_some(self.deck.turn_slot());
         match self.quality(name).or(turn) {
             Some(slot) => self.read(slot),
+            None if let Some(value) = self.knob(name) => (self.number(value), Type::Number),
             None => {
                 self.unknown_quality(name, span);
                 WRONG
@@ -198,7 +202,7 @@ impl Compiler<'_> {
             (Type::Text, ExprKind::Quoted(text)) => self.unknown_quality(text, expr.span),
             _ => {}
         }
-        node
+        self.by_name(node, expr)
     }
 
     /// `die == 1 or 2` reads well, and always holds.
@@ -296,7 +300,7 @@ impl Compiler<'_> {
                 return WRONG;
             }
         };
-        (self.node(node), Type::Number)
+        (self.node(self.folded(node)), Type::Number)
     }
 
     fn chance(&mut self, odds: &Expr, span: Span) -> Typed {

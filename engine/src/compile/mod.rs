@@ -6,6 +6,7 @@ mod compare;
 mod expect;
 mod expr;
 mod history;
+mod knobs;
 mod languages;
 mod mentions;
 mod names;
@@ -63,6 +64,7 @@ fn compile_unless(
     compiler.personas();
     compiler.languages();
     compiler.theme();
+    compiler.check_knobs();
     compiler.link_history();
     let Compiler { mut deck, mut diagnostics, .. } = compiler;
     // Lowering can copy what was written once.
@@ -91,6 +93,8 @@ struct Compiler<'m> {
     interned: FxHashMap<Node, NodeId>,
     /// The quality that lists each value or level.
     value_owners: FxHashMap<&'m str, Slot>,
+    /// Each knob's value, and whether an expression has used it.
+    knobs: FxHashMap<&'m str, (f64, bool)>,
     /// Derived qualities whose faults leave their kind unknown.
     kindless: FxHashSet<Slot>,
     routines: FxHashMap<Arc<str>, u32>,
@@ -128,6 +132,7 @@ impl<'m> Compiler<'m> {
             diagnostics: Vec::new(),
             interned: FxHashMap::default(),
             value_owners: FxHashMap::default(),
+            knobs: model.knobs.iter().map(|it| (&*it.name.text, (it.value, false))).collect(),
             kindless: FxHashSet::default(),
             routines: FxHashMap::default(),
             history: history::History::new(model),

@@ -158,6 +158,11 @@ impl Compiler<'_> {
             let hint = format!("name one of its fields, as in `{name}.trust`");
             return self.error("unknown-name", span, message, hint);
         }
+        if self.knobs.contains_key(name) {
+            let message = format!("`{name}` is a knob, not a quality");
+            let hint = "a knob stands where a number does, with no quotes";
+            return self.error("unknown-name", span, message, hint);
+        }
         if let Some(&owner) = self.value_owners.get(name) {
             let owner = &model.qualities[owner as usize].name.text;
             let message = format!("`{name}` is a value of `{owner}`, not a quality");
@@ -184,10 +189,11 @@ impl Compiler<'_> {
             _ => format!("declare it under `qualities`, as in `{name}: 0`"),
         };
         let entities = model.entities.iter().map(|entity| &*entity.id.text);
+        let knobs = model.knobs.iter().map(|knob| &*knob.name.text);
         self.unknown(
-            "quality",
+            if model.knobs.is_empty() { "quality" } else { "quality or knob" },
             &Name::new(name, span),
-            known.chain(["turn"]).chain(entities),
+            known.chain(["turn"]).chain(entities).chain(knobs),
             &advice,
         );
     }

@@ -401,6 +401,11 @@ impl Compiler<'_> {
                     "keep time in a quality of your own",
                 );
             }
+            None if self.knob(&name.text).is_some() => {
+                let message = format!("`{}` is a knob, which never changes in play", name.text);
+                let hint = format!("write to a quality that has `start: {}`", name.text);
+                self.error("read-only", name.span, message, hint);
+            }
             None => self.unknown_quality(&name.text, name.span),
         }
         None

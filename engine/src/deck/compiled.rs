@@ -32,6 +32,8 @@ pub struct Compiled {
     pub op_spans: Vec<Span>,
     /// Where each value that was not understood is written.
     pub unknowns: Vec<(NodeId, Span)>,
+    /// The numbers that are described by a knob's name, in rising order.
+    pub knob_names: Vec<(NodeId, Box<str>)>,
     pub texts: Vec<Vec<Piece>>,
 
     pub qualities: Vec<Quality>,

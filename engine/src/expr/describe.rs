@@ -23,7 +23,9 @@ impl Compiled {
     pub fn describe(&self, id: NodeId, wanted: bool) -> String {
         match self.arena.node(id) {
             // `when: false`, or a test beyond the last level.
-            Node::Number(Num(number)) => ((number != 0.0) == wanted).to_string(),
+            Node::Number(Num(number)) if self.knob_name(id).is_none() => {
+                ((number != 0.0) == wanted).to_string()
+            }
             _ if wanted => self.form(id).0,
             Node::Loose(Loose::Same, a, b) => {
                 format!("{} != {}", self.operand(a, Binding::Sum), self.operand(b, Binding::Sum))
@@ -63,6 +65,11 @@ impl Compiled {
         quality.is_some_and(|it| it.origin != Origin::Declared && !it.name.starts_with('('))
     }
 
+    fn knob_name(&self, id: NodeId) -> Option<&str> {
+        let at = self.knob_names.binary_search_by_key(&id.0, |(node, _)| node.0).ok()?;
+        Some(&self.knob_names[at].1)
+    }
+
     fn form(&self, id: NodeId) -> (String, Binding) {
         let call = |name: &str, parts: &[NodeId]| {
             (format!("{name}({})", self.joined(parts, ", ", Binding::Or)), Binding::Atom)
@@ -74,6 +81,7 @@ impl Compiled {
         };
         let list = |list: Stretch| self.arena.list(list);
         match self.arena.node(id) {
+            Node::Number(_) if let Some(name) = self.knob_name(id) => (name.into(), Binding::Atom),
             Node::Number(Num(number)) => (Value::Number(number).to_string(), Binding::Atom),
             Node::Read(slot) | Node::ReadAny(slot) => (self.slot_name(slot), Binding::Atom),
             Node::Test(slot, op, Num(number)) => (self.test(slot, op, number), Binding::Compare),

@@ -5,6 +5,7 @@
 mod distribution;
 mod expect;
 mod expr;
+mod knob;
 mod language;
 mod node;
 mod player;
@@ -14,6 +15,7 @@ mod story;
 pub use distribution::{Distribution, Sampling};
 pub use expect::{Allowance, Claim, Expectation, Milestone, Share};
 pub use expr::{Arith, Builtin, Compare, Expr, ExprKind, Function, Loose, Subject};
+pub use knob::Knob;
 pub use language::{Languages, Named, Translation, is_same_language};
 pub use node::{Checkpoint, Command, Content, Entity, Exit, Field, Item, Presented, Row};
 pub use player::Persona;
@@ -29,6 +31,8 @@ pub struct DeckModel {
     pub title: Option<String>,
     /// The game's state.
     pub qualities: Vec<Quality>,
+    /// Its named constants.
+    pub knobs: Vec<Knob>,
     /// The piles that every turn deals. The reader adds `main` where its format implies it.
     pub piles: Vec<Pile>,
     /// The cards, in file order.

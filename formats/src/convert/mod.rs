@@ -81,7 +81,7 @@ pub fn convert(deck: &Load, to: &Path) -> Result<Converted, LoadError> {
     }
     // A reader wants to know the state before the cards.
     sections.sort_by_key(|(key, _)| {
-        ["title", "qualities", "piles"].iter().position(|it| it == key).unwrap_or(3)
+        ["title", "knobs", "qualities", "piles"].iter().position(|it| it == key).unwrap_or(4)
     });
     let cannot = |cause: String| {
         LoadError::unplaced(

@@ -22,6 +22,7 @@ pub(crate) fn add(story: &mut DeckModel, mut beside: DeckModel, diagnostics: &mu
             None => end_at_scene(story, &numbers, ending, &mut faults),
         }
     }
+    story.knobs = beside.knobs;
     story.objectives = beside.objectives;
     story.expectations = beside.expectations;
     story.allowances = beside.allowances;

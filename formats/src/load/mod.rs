@@ -3,11 +3,12 @@
 mod kept;
 mod languages;
 mod sheets;
+mod turned;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use storydeck_engine::internal::model::DeckModel;
+use storydeck_engine::internal::model::{DeckModel, Knob};
 use storydeck_engine::internal::{compile, compile_as_it_is};
 use storydeck_engine::{Deck, Diagnostic, Severity, Span};
 
@@ -15,10 +16,11 @@ use crate::decode::{Decoded, decode, guess_warning, with_plain_layout};
 use crate::files::{self, Found};
 use crate::language::Script;
 use crate::tree::Syntax;
-use crate::{LoadError, Reading, Sources, dendry, native, twine};
+use crate::{LoadError, Reading, Sources, dendry, knobs, native, twine};
 use kept::Kept;
 pub(crate) use kept::from_bytes;
 use languages::Wanted;
+use turned::{Reader, Recipe};
 
 /// The next step for an imported story that is to be translated.
 const TRANSLATABLE: &str =
@@ -35,6 +37,8 @@ pub struct Loaded {
     warnings: Vec<Diagnostic>,
     sources: Sources,
     kept: Option<Box<Kept>>,
+    knobs: Vec<Knob>,
+    recipe: Option<Recipe>,
 }
 
 impl Loaded {
@@ -97,6 +101,7 @@ pub struct Load {
     as_it_is: bool,
     keeps_model: bool,
     wanted: Wanted,
+    knobs: knobs::Asked,
     twine: twine::Settings,
 }
 
@@ -111,6 +116,7 @@ impl Load {
             as_it_is: false,
             keeps_model: false,
             wanted,
+            knobs: knobs::Asked::default(),
             twine: twine::Settings::default(),
         }
     }
@@ -163,6 +169,7 @@ impl Load {
             as_it_is: self.as_it_is,
             keeps_model: self.keeps_model,
             wanted: self.wanted.clone(),
+            knobs: self.knobs.clone(),
             asked: [&self.path].into_iter().chain(&self.extra).cloned().collect(),
             ..loader
         };
@@ -243,6 +250,7 @@ pub(crate) struct Loader {
     /// The deck's own path, and that of any file named along with it.
     asked: Vec<PathBuf>,
     wanted: Wanted,
+    knobs: knobs::Asked,
 }
 
 impl Loader {
@@ -316,12 +324,18 @@ impl Loader {
         if let ([], Some(folder)) = (&files[..], self.asked.first()) {
             return Err(files::no_deck_files(folder));
         }
-        let read = native::read(&files, self.wanted.is_anything(), &mut self.diagnostics);
+        let recipe = self.recipe(Reader::Native);
+        let read = native::read(
+            &files,
+            self.wanted.is_anything(),
+            &self.knobs.turns,
+            &mut self.diagnostics,
+        );
         let (mut model, mut script) = read.unzip();
         if let Some((model, script)) = model.as_mut().zip(script.as_mut()) {
             self.translate(model, script)?;
         }
-        Ok((self.finish(model)?, script.unwrap_or_default()))
+        Ok((self.finish(model, recipe)?, script.unwrap_or_default()))
     }
 
     fn dendry(mut self) -> Result<Loaded, LoadError> {
@@ -329,31 +343,40 @@ impl Loader {
         let (story, beside) = files.split_at(files.len() - self.syntaxes.len());
         let mut model = dendry::read(story, &mut self.diagnostics);
         let beside: Vec<_> = beside.iter().copied().zip(self.syntaxes.iter().copied()).collect();
-        if let Some(beside) = native::read_beside(&beside, &mut self.diagnostics) {
+        if let Some(beside) = native::read_beside(&beside, &self.knobs.turns, &mut self.diagnostics)
+        {
             dendry::add_beside(&mut model, beside, &mut self.diagnostics);
         }
-        self.finish(Some(model))
+        let recipe = self.recipe(Reader::Dendry);
+        self.finish(Some(model), recipe)
     }
 
     fn twine(mut self, settings: &twine::Settings) -> Result<Loaded, LoadError> {
         let files: Vec<_> = self.sources.iter().collect();
         let (story, beside) = files.split_at(files.len() - self.syntaxes.len());
         let beside: Vec<_> = beside.iter().copied().zip(self.syntaxes.iter().copied()).collect();
-        let beside = native::read_beside(&beside, &mut self.diagnostics);
+        let beside = native::read_beside(&beside, &self.knobs.turns, &mut self.diagnostics);
         let mut model = twine::read(story, settings, beside.as_ref(), &mut self.diagnostics);
         if let Some((model, beside)) = model.as_mut().zip(beside) {
             dendry::add_beside(model, beside, &mut self.diagnostics);
         }
-        self.finish(model)
+        let recipe = self.recipe(Reader::Twine(settings.clone()));
+        self.finish(model, recipe)
     }
 
     /// Compiles even a faulty model, so that all its errors are found in one go.
-    fn finish(self, model: Option<DeckModel>) -> Result<Loaded, LoadError> {
+    fn finish(self, mut model: Option<DeckModel>, recipe: Recipe) -> Result<Loaded, LoadError> {
+        // The reader's errors may be why a knob is not found, or not used.
+        let is_read = self.diagnostics.iter().all(|it| it.severity != Severity::Error);
+        let knobs = match &mut model {
+            Some(model) if is_read => self.knobs.apply(model, self.is_native)?,
+            _ => Vec::new(),
+        };
         let kept = model.as_ref().filter(|_| self.keeps_model).map(|model| self.keep(model));
         let Self { sources, mut diagnostics, as_it_is, .. } = self;
         let compile = if as_it_is { compile_as_it_is } else { compile };
         let (deck, found) = model.map(compile).unwrap_or_default();
-        diagnostics.extend(found);
+        diagnostics.extend(found.into_iter().filter(|it| is_read || it.code != "unused-knob"));
         // An alias repeats its anchor's faults.
         diagnostics.sort_by(|a, b| order(a).cmp(&order(b)));
         diagnostics.dedup_by(|a, b| order(a) == order(b));
@@ -361,9 +384,14 @@ impl Loader {
             fault.severity == Severity::Error && !(as_it_is && fault.code == "unknown-name")
         };
         match deck {
-            Some(deck) if !diagnostics.iter().any(refuses) => {
-                Ok(Loaded { deck, warnings: diagnostics, sources, kept })
-            }
+            Some(deck) if !diagnostics.iter().any(refuses) => Ok(Loaded {
+                deck,
+                warnings: diagnostics,
+                sources,
+                kept,
+                knobs,
+                recipe: Some(recipe),
+            }),
             _ => Err(LoadError::new(diagnostics, sources)),
         }
     }

@@ -3,12 +3,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use storydeck_engine::Diagnostic;
 use storydeck_engine::internal::model::{
-    Arith, Assign, Compare, DeckModel, Ending, Expr, ExprKind, Function, Kind, Name, Part, Pile,
-    Quality, Step, Text,
+    Arith, Assign, Compare, DeckModel, Ending, Expr, ExprKind, Function, Kind, Knob, Name, Part,
+    Pile, Quality, Step, Text,
 };
 use storydeck_engine::internal::nearest;
 
 use super::MAIN_PILE;
+use super::knobs::stand_in;
 
 /// What a quality that holds names holds before it is given one.
 const NO_VALUE: &str = "none";
@@ -51,6 +52,17 @@ impl Mentions {
         }
     }
 
+    /// Leaves out the knobs, which would be taken for qualities.
+    pub(super) fn without(mut self, knobs: &[Knob]) -> Self {
+        if !knobs.is_empty() {
+            let knobs = FxHashMap::from_iter(knobs.iter().map(|it| (&*it.name.text, it)));
+            self.writes.retain(|it| !knobs.contains_key(&*it.quality.text));
+            let values = self.writes.iter_mut().map(|it| &mut it.value);
+            values.chain(&mut self.reads).for_each(|it| stand_in(it, &knobs));
+        }
+        self
+    }
+
     /// Declares each kind of thing of which the deck declares none.
     pub(super) fn declare(&self, model: &mut DeckModel, diagnostics: &mut Vec<Diagnostic>) {
         let mut seen = FxHashSet::default();
@@ -71,7 +83,8 @@ impl Mentions {
         }
         // An entity's name could be taken for a quality's.
         if model.qualities.is_empty() && model.entities.is_empty() {
-            model.qualities = Survey::of(self, model.has_beats).qualities(diagnostics);
+            model.qualities =
+                Survey::of(self, model.has_beats).qualities(&model.knobs, diagnostics);
         }
     }
 }
@@ -291,9 +304,10 @@ impl<'m> Survey<'m> {
         }
     }
 
-    fn qualities(mut self, diagnostics: &mut Vec<Diagnostic>) -> Vec<Quality> {
+    fn qualities(mut self, knobs: &[Knob], diagnostics: &mut Vec<Diagnostic>) -> Vec<Quality> {
         self.uses.sort_by_key(|it| it.name.span);
         let written = || self.uses.iter().filter(|it| it.is_written).map(|it| &*it.name.text);
+        let written = || written().chain(knobs.iter().map(|it| &*it.name.text));
         for (count, Use { name, .. }) in self.uses.iter().filter(|it| !it.is_written).enumerate() {
             let near = (count < MAX_GUESSES).then(|| nearest(&name.text, written())).flatten();
             let hint = near.map_or_else(

@@ -19,6 +19,7 @@ impl Known {
             "check" => &keys::CHECK,
             "side" => &keys::SIDE,
             "qualities" => &keys::QUALITY,
+            "knobs" => &keys::KNOB,
             "piles" => &keys::PILE,
             "endings" => &keys::ENDING,
             "objectives" => &keys::OBJECTIVE,

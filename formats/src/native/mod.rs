@@ -13,6 +13,7 @@ mod expect;
 mod fields;
 mod inferred;
 mod keys;
+mod knobs;
 mod known;
 mod languages;
 mod pacing;
@@ -37,6 +38,7 @@ use crate::language::Script;
 use crate::tree::{self, Allowance, Entry, Node, Shape, Syntax};
 pub(crate) use typed::{Binder, Bindings};
 
+use knobs::{Knobs, Turns};
 pub(crate) use known::Known;
 
 const MAX_CARDS: usize = 4_000_000;
@@ -47,15 +49,17 @@ const MAIN_PILE: &str = "main";
 pub(crate) fn read(
     files: &[(Source<'_>, Syntax)],
     mut keeps_texts: bool,
+    turns: &Turns,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<(DeckModel, Script)> {
     // The key may come after the texts. Looking ahead for it saves reading the deck twice.
     keeps_texts |= files.iter().any(|(file, _)| file.text.contains("languages"));
     let earlier = diagnostics.len();
-    let (model, script) = read_as(false, keeps_texts, files, diagnostics)?.finish()?;
+    let (model, script) =
+        read_as(false, keeps_texts, Knobs::new(turns), files, diagnostics)?.finish()?;
     if script.is_declared && !keeps_texts {
         diagnostics.truncate(earlier);
-        return read(files, true, diagnostics);
+        return read(files, true, turns, diagnostics);
     }
     Some((model, script))
 }
@@ -63,21 +67,27 @@ pub(crate) fn read(
 /// Reads the files beside an imported story, which hold only what a check needs.
 pub(crate) fn read_beside(
     files: &[(Source<'_>, Syntax)],
+    turns: &Turns,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<DeckModel> {
-    read_as(true, false, files, diagnostics)
+    read_as(true, false, Knobs::new(turns), files, diagnostics)
         .filter(|reader| reader.is_whole)
-        .map(|reader| reader.model)
+        .map(|mut reader| {
+            reader.knobs.mark_used(&mut reader.model.knobs);
+            reader.model
+        })
 }
 
 fn read_as<'a>(
     is_beside: bool,
     keeps_texts: bool,
+    knobs: Knobs,
     files: &[(Source<'a>, Syntax)],
     diagnostics: &'a mut Vec<Diagnostic>,
 ) -> Option<Reader<'a>> {
     let mut aliases = Allowance::for_bytes(files.iter().map(|(file, _)| file.text.len()).sum());
-    let mut reader = Reader { is_beside, ..Reader::new(files.first()?.0, diagnostics) };
+    let (earlier, is_first) = (diagnostics.len(), knobs.is_empty());
+    let mut reader = Reader { is_beside, knobs, ..Reader::new(files.first()?.0, diagnostics) };
     reader.script.keeps_texts = keeps_texts;
     reader.mentions = files.iter().any(|(file, _)| file.sheet.is_some()).then(Default::default);
     for &(source, syntax) in files {
@@ -98,6 +108,12 @@ fn read_as<'a>(
                 reader.is_whole = false;
             }
         }
+    }
+    // A number may have been written with a knob that is declared further on.
+    if is_first && reader.knobs.came_late {
+        let Reader { knobs, diagnostics, .. } = { reader };
+        diagnostics.truncate(earlier);
+        return read_as(is_beside, keeps_texts, knobs, files, diagnostics);
     }
     Some(reader)
 }
@@ -128,6 +144,7 @@ struct Reader<'a> {
     nameless: usize,
     typed: typed::Typed<'a>,
     script: Script,
+    knobs: Knobs,
     /// Kept for a deck with a spreadsheet, which need not declare its names.
     mentions: Option<inferred::Mentions>,
 }
@@ -148,6 +165,7 @@ impl<'a> Reader<'a> {
             nameless: 0,
             typed: typed::Typed::default(),
             script: Script::default(),
+            knobs: Knobs::default(),
             mentions: None,
         }
     }
@@ -239,6 +257,7 @@ impl<'a> Reader<'a> {
             "theme" => self.theme(&value),
             "players" => self.players(&value),
             "qualities" => self.qualities(&value),
+            "knobs" => self.knobs(&value),
             "piles" => self.piles(&value),
             "cards" | "nodes" => self.cards(value, key),
             "types" | "entities" => self.put_off(key, value),
@@ -278,7 +297,10 @@ impl<'a> Reader<'a> {
         }
         let mut model = self.model;
         self.script.binder = self.typed.into_binder();
-        self.mentions.inspect(|mentions| mentions.declare(&mut model, self.diagnostics));
+        self.knobs.mark_used(&mut model.knobs);
+        if let Some(mentions) = self.mentions {
+            mentions.without(&model.knobs).declare(&mut model, self.diagnostics);
+        }
         self.script.title = self.title.as_ref().map(|(_, span)| *span).unwrap_or_default();
         model.title = self.title.map(|(title, _)| title);
         model.patience = self.patience.map(|(patience, _)| patience);

@@ -11,7 +11,7 @@ use crate::printable::shortened;
 use crate::tree::{Node, Shape, in_quotes};
 
 /// Expressions take these in any letter case.
-const KEYWORDS: [&str; 6] = ["true", "false", "and", "or", "not", "in"];
+pub(super) const KEYWORDS: [&str; 6] = ["true", "false", "and", "or", "not", "in"];
 const FOR_NUMBERS: [&str; 4] = ["min", "max", "decimal", "levels"];
 
 /// Whether a start begins as a call of dice or of a distribution does.
@@ -139,6 +139,9 @@ impl Reader<'_> {
             let hint = format!("{}, or {} in quotes for text", as_number(text), in_quotes(text));
             self.error("ambiguous", self.span(node), message, hint);
             (Kind::Decimal, Value::Unset)
+        } else if let Some(constant) = self.knobs.constant(text) {
+            let start = self.number(node, "start").unwrap_or_default();
+            (if constant.is_whole { Kind::Whole } else { Kind::Decimal }, start.into())
         } else if is_draw(plain) {
             let message = format!("a start is a constant, so `{text}` would be plain text");
             let name = &quality.name.text;
@@ -148,6 +151,7 @@ impl Reader<'_> {
             self.error("ambiguous", self.span(node), message, hint);
             (Kind::Decimal, Value::Unset)
         } else {
+            self.doubt_text(node);
             (Kind::Text, text.into())
         };
     }
@@ -178,7 +182,11 @@ impl Reader<'_> {
         };
         let (start, min, mut max) = (read("start"), read("min"), read("max"));
         let is_decimal = decimal.unwrap_or_else(|| match start {
-            Some((start, node)) => is_decimal(node, start),
+            Some((start, node)) => match node.text().filter(|text| number(text).is_none()) {
+                // Turning a knob must not change what the quality holds.
+                Some(text) => self.knobs.constant(text).is_some_and(|it| !it.is_whole),
+                None => is_decimal(node, start),
+            },
             // A start that could not be read may have been a fraction.
             None => fields.has("start"),
         });

@@ -11,7 +11,7 @@ use crate::tree::Syntax;
 fn read(text: &str, syntax: Syntax) -> DeckModel {
     let source = Source { number: 0, path: "deck".as_ref(), text, sheet: None };
     let mut diagnostics = Vec::new();
-    let model = super::read(&[(source, syntax)], false, &mut diagnostics);
+    let model = super::read(&[(source, syntax)], false, &[], &mut diagnostics);
     assert_eq!(diagnostics, []);
     model.unwrap().0
 }

@@ -96,15 +96,20 @@ impl Reader<'_> {
 
     pub(super) fn number(&mut self, node: &Node, key: &str) -> Option<f64> {
         let text = self.words(node, key)?;
-        match number(text) {
+        match self.figure_or_knob(text) {
             Some(number) if number.is_finite() => return Some(number),
             Some(_) => self.not_finite(node),
             None => {
                 let hint = "write it in digits, with a point for a fraction, as in `1000` or `1.5`";
+                let hint = self.knobs.guess(text).unwrap_or(hint.into());
                 self.error("bad-value", self.span(node), format!("`{key}` takes a number"), hint);
             }
         }
         None
+    }
+
+    fn figure_or_knob(&mut self, text: &str) -> Option<f64> {
+        number(text).or_else(|| Some(self.knobs.constant(text)?.value))
     }
 
     pub(super) fn not_finite(&mut self, node: &Node) {
@@ -114,10 +119,19 @@ impl Reader<'_> {
 
     /// A whole number that is at least `least`.
     pub(super) fn count(&mut self, node: &Node, key: &str, least: u32) -> Option<u32> {
-        let count = number(self.words(node, key)?).filter(|count| count.fract() == 0.0);
+        let text = self.words(node, key)?;
+        let given = self.figure_or_knob(text);
+        let count = given.filter(|count| count.fract() == 0.0);
         let hint = match (count, key) {
             (Some(count), _) if count > f64::from(u32::MAX) => format!("the most is {}", u32::MAX),
             (Some(count), _) if count >= f64::from(least) => return Some(count as u32),
+            _ if let (None, Some(given)) = (number(text), given) => {
+                format!(
+                    "`{}` comes to {given}; change the knob's value or range, or use `round`",
+                    shortened(text, 80)
+                )
+            }
+            _ if let Some(guess) = self.knobs.guess(text) => guess,
             (_, "hand") => {
                 "write how many cards are dealt, or `all`; `when: false` stops a pile".into()
             }

@@ -28,11 +28,12 @@ const fn part(key: &'static str, rows: Rows, also: &'static [&'static str]) -> P
     Part { key, rows, also }
 }
 
-const PARTS: [Part; 14] = [
+const PARTS: [Part; 15] = [
     Part::CARDS,
     Part::SETTINGS,
     part("nodes", Rows::Listed, &[]),
     part("qualities", Rows::Named, &["quality", "name", "variable", "stat"]),
+    part("knobs", Rows::Named, &["knob", "name"]),
     part("piles", Rows::Named, &["pile", "name"]),
     part("endings", Rows::Listed, &["ending"]),
     part("objectives", Rows::Listed, &["objective"]),

@@ -24,6 +24,7 @@ pub(super) const DECK: Keys = Keys {
     own: &[
         "title",
         "format",
+        "knobs",
         "qualities",
         "piles",
         "cards",
@@ -52,6 +53,7 @@ pub(super) const BESIDE: Keys = Keys {
     example: "{endings: [credits]}",
     own: &[
         "format",
+        "knobs",
         "endings",
         "objectives",
         "expect",
@@ -66,6 +68,11 @@ pub(super) const LANGUAGES: Keys = Keys::plain(
     "`languages`",
     "{source: en, translations: {fr: fr.po}}",
     &["source", "translations", "qualities"],
+);
+pub(super) const KNOB: Keys = Keys::plain(
+    "a knob",
+    "{value: 6, min: 2, max: 12}",
+    &["value", "min", "max", "step", "decimal"],
 );
 pub(super) const QUALITY: Keys = Keys {
     owner: "a quality",
@@ -205,6 +212,8 @@ const SYNONYMS: &[(&[&str], &[&str])] = &[
     (&["goals", "quests"], &["objectives"]),
     (&["goal"], &["target"]),
     (&["default", "initial", "value"], &["start"]),
+    (&["constants", "parameters", "params", "tunables"], &["knobs"]),
+    (&["default", "initial", "start"], &["value"]),
     (&["minimum"], &["min"]),
     (&["maximum"], &["max"]),
     (&["size", "hand_size"], &["hand"]),

@@ -15,6 +15,7 @@ pub(super) fn meaning(part: &str, key: &str) -> Option<Meaning> {
     let own = match part {
         "deck" | "languages" => of_deck(part, key),
         "quality" | "field" => of_quality(part, key),
+        "knob" => of_knob(key),
         "pile" => of_pile(key),
         "theme" => of_theme(key),
         "expectation" | "allowance" | "player" => of_tests(part, key),
@@ -31,6 +32,7 @@ fn of_deck(part: &str, key: &str) -> Option<Meaning> {
         "format" => (Count(1), "The version of the deck format: 1, which is also assumed."),
         "qualities" if part == "languages" => (Several, "The qualities whose values are translated too."),
         "qualities" => (Named("quality"), "The game's state. Each name has a start, or a description such as {start: 5, min: 0}."),
+        "knobs" => (Named("knob"), "Named constants with ranges, for use wherever a number stands. `storydeck sweep` and `tune` turn them."),
         "piles" => (Named("pile"), "Where cards are dealt from. The pile `main` exists without being declared."),
         "cards" => (List("card_or_node"), "The storylets."),
         "nodes" => (List("card_or_node"), "Cards that are in no pile unless they name one, so that only a `next` or a `play` beat leads to them."),
@@ -75,6 +77,18 @@ fn of_theme(key: &str) -> Option<Meaning> {
         "hand" => (Part("layout"), "How a hand is laid out: as a list, a row or a column."),
         "hands" => (Named("layout"), "The same, for each pile that is to differ."),
         "status" => (Several, "The qualities that the player is always shown."),
+        _ => return None,
+    })
+}
+
+#[rustfmt::skip]
+fn of_knob(key: &str) -> Option<Meaning> {
+    Some(match key {
+        "value" => (Digits, "What it is, wherever it is named."),
+        "min" => (Digits, "The least value that is worth trying."),
+        "max" => (Digits, "The greatest value that is worth trying."),
+        "step" => (Digits, "How far apart values are tried. By default 1, or for a decimal knob about a hundredth of its range."),
+        "decimal" => (Flag, "It takes fractions, as it does anyway if one of its numbers has a point."),
         _ => return None,
     })
 }

@@ -16,6 +16,7 @@ use super::keys::{self, Keys, story, typed};
 const PARTS: &[(&str, &Keys, &[&str])] = &[
     ("languages", &keys::LANGUAGES, &["source"]),
     ("theme", &super::theme::THEME, &[]),
+    ("knob", &keys::KNOB, &["value", "min", "max"]),
     ("quality", &keys::QUALITY, &[]),
     ("pile", &keys::PILE, &[]),
     ("card", &keys::CARD, &["id"]),
@@ -54,8 +55,11 @@ pub(super) enum Form {
     Words,
     /// One of those, or a list of them.
     Several,
+    /// A number as such.
+    Digits,
+    /// A number, or a knob.
     Number,
-    /// A whole number that is at least this.
+    /// A whole number that is at least this, or a knob.
     Count(u32),
     Flag,
     /// Words that the reader knows by heart.
@@ -219,8 +223,9 @@ impl Form {
             Self::Several => {
                 json!({"type": ["array", "string", "number", "boolean", "null"], "items": {"type": SCALAR}})
             }
-            Self::Number => json!({"type": ["number", "null"]}),
-            Self::Count(least) => json!({"type": ["integer", "null"], "minimum": least}),
+            Self::Digits => json!({"type": ["number", "null"]}),
+            Self::Number => json!({"type": ["number", "string", "null"]}),
+            Self::Count(least) => json!({"type": ["integer", "string", "null"], "minimum": least}),
             Self::Flag => json!({"enum": [true, false, "yes", "no", "on", "off", 1, 0, null]}),
             Self::Among(words) => among(words()),
             Self::Part(name) => reference(name),

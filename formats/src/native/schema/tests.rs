@@ -152,6 +152,7 @@ fn a_misspelt_key_or_a_wrong_shape_is_marked_where_it_stands() {
         ("cards: [{id: a, do: [x = 1, {if: x, then: x = 2}]}]", "/cards/0/do/1/then"),
         ("cards: [{id: a, check: {test: x, success: {nxt: b}}}]", "/cards/0/check/success/nxt"),
         ("qualities: {coin: {strat: 1}}", "/qualities/coin/strat"),
+        ("knobs: {price: {value: cost, min: 1, max: 9}}", "/knobs/price/value"),
         ("piles: {main: {salience: [priorty]}}", "/piles/main/salience/0"),
         ("expect: [{ending: a, atleast: 10%}]", "/expect/0/atleast"),
         ("chapters: [{id: a, beats: [{kind: say, sub: b}]}]", "/chapters/0/beats/0/sub"),

@@ -220,6 +220,15 @@ impl<'a> Reader<'a> {
                 Some(Content::Condition(Expr { kind: ExprKind::Flag(start), .. })) => {
                     quality.start = start.into()
                 }
+                Some(Content::Value(start))
+                    if matches!(spec.kind, Holds::Number(_))
+                        && let Some(start) = self.knobs.of(&start) =>
+                {
+                    if !start.is_whole {
+                        quality.kind = Kind::Decimal;
+                    }
+                    quality.start = start.value.into();
+                }
                 Some(Content::Value(is) | Content::Condition(is)) => {
                     quality.kind = Kind::Derived(is)
                 }
