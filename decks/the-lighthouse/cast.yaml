@@ -19,15 +19,21 @@ speakers:
     role: Boatman
     color: "#3366cc"
     side: right
-    portrait: {source: faces.png, cols: 4, rows: 2, frame: 5}
+    portrait: {source: pictures/faces.svg, cols: 3, frame: 2}
+  # These two are entities as well, and take their names from there.
+  - {id: oddie, color: "#c2608a", portrait: {source: pictures/faces.svg, cols: 3, frame: 0}}
+  - {id: pim, color: "#3fa58c", side: right, portrait: {source: pictures/faces.svg, cols: 3, frame: 1}}
+
+types:
+  item: {fields: {picture: media}}
 
 # An entity can speak too. It also has fields, which conditions test and effects change.
 entities:
   oddie: {type: character, name: Mrs Oddie, trust: -1}
   pim: {type: character, name: Pim, trust: -1}
-  can: {type: item, name: Can of colza oil}
-  wick: {type: item, name: New wick}
-  cake: {type: item, name: Half a seed cake}
+  can: {type: item, name: Can of colza oil, picture: pictures/can.svg}
+  wick: {type: item, name: New wick, picture: pictures/wick.svg}
+  cake: {type: item, name: Half a seed cake, picture: pictures/cake.svg}
   jump: {type: action, name: Jump}
   haul: {type: action, name: Haul}
 

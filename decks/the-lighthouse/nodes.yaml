@@ -54,7 +54,7 @@ nodes:
 
   - id: stair
     type: location
-    picture: stair.png
+    picture: pictures/stair.svg
     spots:
       - {name: Barometer, point: [0.22, 0.41]}
       - {name: The keeper's boots, point: [0.35, 0.9]}
