@@ -1,10 +1,12 @@
-// Writes reports with the real binary, and opens them in headless Chromium.
+// Writes reports and serves decks with the real binary, and opens them in headless Chromium.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdtempSync, readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
@@ -14,6 +16,7 @@ const binary = process.env.STORYDECK ?? resolve(repository, process.env.CARGO_TA
 const scratch = mkdtempSync(join(tmpdir(), "storydeck-"));
 
 export const FLAGSHIP = join(repository, "decks/indisposed");
+export const LIGHTHOUSE = join(repository, "decks/the-lighthouse");
 
 /** Someone else's story, so it is kept beside the repository and may be absent. */
 export const PAGEANT = [resolve(process.env.SHARED ?? join(repository, "../shared"), "dendry/pageant")].find(existsSync);
@@ -21,8 +24,10 @@ export const PAGEANT = [resolve(process.env.SHARED ?? join(repository, "../share
 export const HOSTILE = "</script><img src=x onerror=alert(1)>";
 
 let browser;
+const servers = [];
 
 after(async () => {
+  await Promise.all(servers.map((it) => it.stop()));
   await (await browser)?.close();
   rmSync(scratch, { recursive: true });
 });
@@ -44,24 +49,89 @@ export function report(deck, ...flags) {
   return join(folder, "report.html");
 }
 
-/** Opens a report for `use`, and fails on any console error, dialog or request. */
-export async function visit(file, use, options = {}) {
+/** Serves a copy of a deck, which is a folder, or an object of texts by the names of their files. */
+export async function serve(deck, ...flags) {
+  const folder = mkdtempSync(join(scratch, "served-"));
+  if (typeof deck === "string") cpSync(deck, folder, { recursive: true });
+  else for (const [name, text] of Object.entries(deck)) writeFileSync(join(folder, name), text);
+  let child;
+  const server = {
+    url: "",
+    /** Starts it, on the port that it had if it has run before. */
+    async start() {
+      const port = server.url ? new URL(server.url).port : "0";
+      child = spawn(binary, ["serve", folder, "--port", port, ...flags], { stdio: ["ignore", "pipe", "pipe"] });
+      let said = "";
+      child.stderr.on("data", (it) => (said += it));
+      server.url = await new Promise((resolve, reject) => {
+        createInterface(child.stdout).on("line", (line) => /http:\/\/\S+/.test(line) && resolve(new URL(/http:\/\/\S+/.exec(line)[0]).origin));
+        child.on("error", reject).on("close", () => reject(new Error(`serve has stopped: ${said}`)));
+      });
+    },
+    async stop() {
+      if (child.exitCode == null && child.signalCode == null && child.kill()) await once(child, "exit");
+    },
+    /** Saves a file with one thing replaced. It is written whole, so that half a file is never read. */
+    edit(name, from, to) {
+      const text = readFileSync(join(folder, name), "utf8");
+      assert.ok(text.includes(from), `${name} has no ${from}`);
+      writeFileSync(`${folder}.saved`, text.replace(from, () => to));
+      renameSync(`${folder}.saved`, join(folder, name));
+    },
+  };
+  servers.push(server);
+  await server.start();
+  return server;
+}
+
+/**
+ * Gives `use` a new page, and fails on any error in the console, any dialog and any request that `isOwn` refuses.
+ * `use` also gets a list, to which it may add patterns of the errors that it means to cause.
+ */
+export async function withPage(isOwn, use, options = {}) {
   browser ??= launch();
   const context = await (await browser).newContext({ viewport: { width: 1400, height: 900 }, ...options });
-  const page = await context.newPage();
-  const url = pathToFileURL(file).href;
-  const trouble = [];
-  page.setDefaultTimeout(120_000);
-  page.on("console", (it) => ["error", "warning"].includes(it.type()) && trouble.push(it.text()));
-  page.on("pageerror", (error) => trouble.push(error.stack));
-  page.on("dialog", (dialog) => trouble.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
-  page.on("request", (it) => it.url() === url || /^(data|blob):/.test(it.url()) || trouble.push(`request: ${it.url()}`));
+  const [trouble, meant] = [[], []];
+  context.setDefaultTimeout(120_000);
+  context.on("console", (it) => ["error", "warning"].includes(it.type()) && trouble.push(it.text()));
+  context.on("weberror", (it) => trouble.push(it.error().stack));
+  context.on("dialog", (dialog) => trouble.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
+  context.on("request", (it) => isOwn(it.url()) || /^(data|blob):/.test(it.url()) || trouble.push(`request: ${it.url()}`));
   try {
+    await use(await context.newPage(), meant);
+  } finally {
+    await context.close();
+    assert.deepEqual(trouble.filter((it) => !meant.some((pattern) => pattern.test(it))), []);
+  }
+}
+
+/** Opens a report for `use`. It may ask for nothing. */
+export function visit(file, use, options = {}) {
+  const url = pathToFileURL(file).href;
+  const open = async (page) => {
     await page.goto(url);
     if (options.javaScriptEnabled !== false) await page.waitForSelector("body[data-ready]");
     await use(page);
-  } finally {
-    await context.close();
-    assert.deepEqual(trouble, []);
-  }
+  };
+  return withPage((it) => it === url, open, options);
 }
+
+/** Opens a page of a server for `use`. */
+export function browse(server, path, use, options = {}) {
+  const open = async (page, meant) => {
+    // For work on the pages: these come from the checkout, and not from the binary, which then needs no building.
+    if (process.env.PAGES_FROM_DISK) await fromDisk(page.context(), server.url);
+    await page.goto(server.url + path);
+    await use(page, meant);
+  };
+  return withPage((it) => it.startsWith(`${server.url}/`), open, options);
+}
+
+/** Answers for the components and the workbench's files. */
+export function fromDisk(context, origin) {
+  const isFile = (url) => url.origin === origin && /^\/(components|workbench)\//.test(url.pathname);
+  return context.route(isFile, (route) => route.fulfill({ path: join(import.meta.dirname, "..", new URL(route.request().url()).pathname) }));
+}
+
+/** How far the page is wider than the screen. */
+export const overflow = (page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);

@@ -5,7 +5,7 @@ import { readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { interval, percent, wilson, within } from "../format.js";
-import { FLAGSHIP, HOSTILE, PAGEANT, report, visit } from "./browser.js";
+import { FLAGSHIP, HOSTILE, PAGEANT, overflow, report, visit } from "./browser.js";
 
 /** Scrolls to each chart, waits for it, and opens its numbers. Gives how many there were. */
 async function drawAll(page, part = "main") {
@@ -23,8 +23,6 @@ async function drawAll(page, part = "main") {
   assert.doesNotMatch(await page.locator(part).innerText(), /NaN|undefined|could not be drawn/);
   return figures.length;
 }
-
-const overflow = (page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
 
 test("numbers read as they do in the terminal", () => {
   assert.deepEqual(wilson(50, 100).map((end) => end.toFixed(6)), ["0.403832", "0.596168"]);
