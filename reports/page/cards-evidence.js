@@ -3,6 +3,7 @@
 import { bar, unbroken } from "./cards-data.js";
 import { el, prose } from "./dom.js";
 import { count, playerName, whole } from "./format.js";
+import { playLink } from "./served.js";
 import { showCard } from "./state.js";
 
 /** @typedef {import("./cards-data.js").Cards} Cards */
@@ -101,6 +102,7 @@ export function why(cards, card) {
     add(
       el("h4", {}, `${heading} `, el("span", { class: "muted" }, `run ${run}, turn ${whole(turn)}`)),
       el("ul", {}, failed.map((it) => el("li", {}, prose(it)))),
+      playLink("Open this turn in the playtest", { run, turn }),
       command(replay),
     );
   }
@@ -139,8 +141,12 @@ export function route(cards, card) {
   const plays = cards.piles.length > 0 ? /(play|back) $/ : /choose $/;
   /** @type {Parameters<typeof linked>[1]} */
   const cardOf = (name, before, after) => (name !== cards.id[card] && (plays.test(before) || after.startsWith(" comes up")) ? cards.find(name) : null);
+  const when = (/** @type {string} */ words) => {
+    const turn = /^turns? (\d[\d,]*)/.exec(words)?.[1].replaceAll(",", "");
+    return (turn && playLink(words, { card: cards.id[card], turn })) || words;
+  };
   const line = (/** @type {number} */ at) =>
-    el("li", {}, el("span", { class: "muted" }, cards.words[halves[2 * at]]), " ", el("span", {}, linked(cards.words[halves[2 * at + 1]], cardOf)));
+    el("li", {}, el("span", { class: "muted" }, when(cards.words[halves[2 * at]])), " ", el("span", {}, linked(cards.words[halves[2 * at + 1]], cardOf)));
   const stretch = (/** @type {number} */ from, /** @type {number} */ to) => Array.from({ length: to - from }, (_, at) => line(from + at));
   const showRest = () => {
     const rest = stretch(ROUTE_ENDS, lines - ROUTE_ENDS);
@@ -154,5 +160,6 @@ export function route(cards, card) {
   const how = isShort ? "A run that was really played. There may be a shorter one." : "A run that was really played, and not shortened. This command tries to:";
   if (lines === 0) section.append(el("p", {}, "The story opens with it."));
   else section.append(el("ol", {}, items), el("p", { class: "note" }, how), isShort ? "" : call);
+  section.append(playLink("Open this route in the playtest", { card: cards.id[card] }) ?? "");
   return section;
 }

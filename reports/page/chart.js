@@ -5,6 +5,7 @@ import { el } from "./dom.js";
 import { legend } from "./legend.js";
 import { note, table } from "./parts.js";
 import { saveSvgText } from "./save.js";
+import { isServed } from "./served.js";
 import { colour, onTheme } from "./theme.js";
 
 /** @typedef {Partial<import("plotly.js").PlotData> & {base?: number[]}} Trace */
@@ -26,8 +27,10 @@ import { colour, onTheme } from "./theme.js";
 let library;
 
 function loadPlotly() {
-  // The page's policy names this script by its hash.
-  library ??= unpackText("plotly").then((text) => document.head.append(el("script", {}, text)));
+  // A file's policy names this script by its hash. The workbench serves it apart, so that it is fetched once.
+  library ??= isServed()
+    ? new Promise((onload) => document.head.append(el("script", { src: "/plotly.js", onload })))
+    : unpackText("plotly").then((text) => document.head.append(el("script", {}, text)));
   return library;
 }
 

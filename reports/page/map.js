@@ -25,6 +25,8 @@ export async function drawMap(root, about) {
   onPlayer(() => map.redraw());
   onFocusOnMap((card) => map.visit(card));
   whenVisible(root, () => map.redraw());
+  // The workbench carries the place over from the report before, where its number may have been another.
+  root.addEventListener("return", (event) => map.returnTo(/** @type {CustomEvent<string>} */ (event).detail));
 }
 
 class MapSection {
@@ -167,6 +169,15 @@ class MapSection {
   visit(where) {
     if (where !== this.where) this.trail.push(this.where);
     this.arrive(where);
+  }
+
+  /** @param {string} name */
+  returnTo(name) {
+    const { data, spots } = this.atlas;
+    /** @type {Where[]} */
+    const all = [data.whole ? "whole" : this.home, ...spots, ...data.groups.map((_, group) => -1 - group)];
+    this.where = all.find((it) => this.name(it) === name) ?? this.home;
+    this.draw(false);
   }
 
   back() {
