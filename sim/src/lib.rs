@@ -5,6 +5,7 @@
 
 mod bodies;
 mod check;
+mod compare;
 mod doubts;
 mod eligibility;
 mod expect;
@@ -24,6 +25,9 @@ mod uses;
 mod why;
 
 pub use check::{Check, Checked, Finding, Level, Target, Verdict};
+#[doc(hidden)]
+pub use compare::compared;
+pub use compare::{Compared, Comparison, KeptRuns};
 #[doc(hidden)]
 pub use doubts::Doubts;
 pub use expect::{Expectation, Standing};

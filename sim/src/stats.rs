@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
 /// The normal quantile for an interval of 95%.
-const Z: f64 = 1.959_963_984_540_054;
+pub(crate) const Z: f64 = 1.959_963_984_540_054;
 
 /// A figure, and the interval that holds its true value with 95% confidence.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -43,6 +43,7 @@ pub struct Check {
     simulation: Simulation,
     effort: u64,
     faults: Vec<Diagnostic>,
+    is_verdicts_only: bool,
 }
 
 impl Check {
@@ -51,7 +52,12 @@ impl Check {
 
     /// A check at effort 1, from seed 0, whose random runs are cut off after 1,000 turns.
     pub fn new(setup: Setup) -> Self {
-        Self { simulation: Simulation::new(setup), effort: 1, faults: Vec::new() }
+        Self {
+            simulation: Simulation::new(setup),
+            effort: 1,
+            faults: Vec::new(),
+            is_verdicts_only: false,
+        }
     }
 
     /// Sets the seed of the random runs and of the guided search.
@@ -82,6 +88,11 @@ impl Check {
     #[must_use]
     pub fn faults(self, faults: &[Diagnostic]) -> Self {
         Self { faults: faults.to_vec(), ..self }
+    }
+
+    /// Leaves out the expectations and the search for soft locks, and so some findings.
+    pub(crate) fn verdicts_only(self) -> Self {
+        Self { is_verdicts_only: true, ..self }
     }
 
     /// Makes the check.
@@ -126,10 +137,17 @@ impl Check {
         let (mut findings, mut proofs) =
             settled.explain(&work, &self.faults, is_exhaustive.then_some(states), &budget);
 
-        findings.extend(stuck::halts(&mut work, &sample));
-        let mut oracle = Oracle::new(prover, graph, &settled.dead);
-        findings.extend(locks::unended(&mut work, &mut oracle, &sample, budget.locks));
-        findings.extend(locks::lost_objectives(&mut work, &mut oracle, &sample, budget.locks / 4));
+        if !self.is_verdicts_only {
+            findings.extend(stuck::halts(&mut work, &sample));
+            let mut oracle = Oracle::new(prover, graph, &settled.dead);
+            findings.extend(locks::unended(&mut work, &mut oracle, &sample, budget.locks));
+            findings.extend(locks::lost_objectives(
+                &mut work,
+                &mut oracle,
+                &sample,
+                budget.locks / 4,
+            ));
+        }
         if progress.is_stopped() {
             return Err(SimError::Stopped);
         }
@@ -158,8 +176,10 @@ impl Check {
         let tried = settled.tried(uses, runs, states);
         findings.extend(unknown(uses, &verdicts, runs, &tried));
 
-        let mut expectations =
-            crate::expect::judge(simulation, self.effort, progress, &mut findings)?;
+        let mut expectations = match self.is_verdicts_only {
+            true => Vec::new(),
+            false => crate::expect::judge(simulation, self.effort, progress, &mut findings)?,
+        };
         if uses.has_unknown
             && let Some(doubts) = crate::Doubts::measure(simulation, runs, &simulation.pool()?)
         {
