@@ -10,16 +10,25 @@ use sha2::{Digest, Sha256};
 
 const SOURCE: &str = "page";
 
+/// The module that each kind of page begins with, and the script that is made of it.
+const PAGES: [(&str, &str); 2] = [("main.js", "page.js"), ("compare.js", "compare.js")];
+
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap());
     let write = |name: &str, text: &str| fs::write(out.join(name), text).unwrap();
 
-    let mut script = String::from("\"use strict\";\n");
-    link("main.js", &mut BTreeSet::new(), &mut script);
-    let lower = script.to_lowercase();
-    assert!(!lower.contains("</script") && !lower.contains("<!--"), "this would end the script");
-    write("page.js", &script);
+    let scripts = PAGES.map(|(entry, name)| {
+        let mut script = String::from("\"use strict\";\n");
+        link(entry, &mut BTreeSet::new(), &mut script);
+        let lower = script.to_lowercase();
+        assert!(
+            !lower.contains("</script") && !lower.contains("<!--"),
+            "this would end the script"
+        );
+        write(name, &script);
+        script
+    });
 
     let files = fs::read_dir(SOURCE).unwrap().map(|entry| entry.unwrap().file_name());
     let names: BTreeSet<_> = files.filter_map(|name| name.into_string().ok()).collect();
@@ -32,7 +41,8 @@ fn main() {
     write("plotly.banner", &plotly[..plotly.find("*/").unwrap() + 2]);
 
     let hash = |text: &str| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text)));
-    write("hashes", &format!("{} {}", hash(&script), hash(&plotly)));
+    let hashes = Vec::from_iter(scripts.iter().chain([&plotly]).map(|it| hash(it)));
+    write("hashes", &hashes.join(" "));
 }
 
 /// A browser hashes a script with its line ends made plain.

@@ -17,6 +17,7 @@ Examples:
   storydeck play story.yaml                play it yourself
   storydeck sim story.yaml                 play it 10,000 times and report
   storydeck check story.yaml               find what is out of reach, and where players get stuck
+  storydeck compare HEAD story.yaml        see what your edits have changed
   storydeck why story.yaml smuggler        see what holds that card back
   storydeck replay story.yaml --run 12     read one of the runs turn by turn
   storydeck draw story.yaml --set coin=9   see what a richer player is dealt
@@ -39,6 +40,9 @@ pub enum Command {
 
     /// Prove what cannot be reached, find what is rare, and show how players get stuck
     Check(crate::check::CheckArgs),
+
+    /// Play two versions of a deck on the same seeds, and list what really moved
+    Compare(crate::compare::CompareArgs),
 
     /// Say why a card is seldom or never played, from many runs
     Why(crate::why::WhyArgs),
@@ -78,7 +82,7 @@ or give each JSON file the key \"$schema\": \"./storydeck.schema.json\".")]
 }
 
 /// What every command takes.
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 pub struct Common {
     /// A YAML or JSON file or a spreadsheet, a folder of them, a Twine story, or a Dendry project
     pub deck: PathBuf,
@@ -108,7 +112,7 @@ pub struct Common {
 }
 
 /// How a Twine story is read.
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 pub struct Twine {
     /// For Twine: read TinyQBN as its manual says, or as the library plays it [default: shipped if
     /// the story carries the library]

@@ -35,6 +35,11 @@ impl Refusal {
         Self(Exit::Unusable, text)
     }
 
+    /// A deck's faults, as they were rendered.
+    pub fn rendered(faults: String) -> Self {
+        Self(Exit::Unusable, faults + "\n")
+    }
+
     /// Points into the deck, if it is the deck that failed.
     pub fn in_deck(error: Error, loaded: &Loaded) -> Self {
         let Error::Run(error) = error else { return error.into() };
@@ -51,7 +56,7 @@ impl Refusal {
 
 impl From<LoadError> for Refusal {
     fn from(error: LoadError) -> Self {
-        Self(Exit::Unusable, error.render(true) + "\n")
+        Self::rendered(error.render(true))
     }
 }
 

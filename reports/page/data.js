@@ -16,7 +16,7 @@ const unpacked = new Map();
 
 /**
  * The data of a section, which is unpacked once.
- * @param {"sim" | "map" | "cards"} name
+ * @param {"sim" | "map" | "cards" | "compare"} name
  * @returns {Promise<any>}
  */
 export function unpack(name) {

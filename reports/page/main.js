@@ -10,7 +10,7 @@ import { heat } from "./heat.js";
 import { lengths } from "./lengths.js";
 import { drawMap } from "./map.js";
 import { pacing } from "./pacing.js";
-import { cardPlaces, live } from "./parts.js";
+import { cardPlaces, live, section } from "./parts.js";
 import { qualities } from "./qualities.js";
 import { onPlayer, player, showCard } from "./state.js";
 import { chapters, loot, retries } from "./story.js";
@@ -29,23 +29,6 @@ const CHARTED = [
   ["choices", "Choices", effects],
   ["timeline", "Cards by turn", heat],
 ];
-
-/**
- * One section that fails must not take the others with it.
- * @param {string} id
- * @param {string} title
- * @param {(root: HTMLElement) => unknown} draw
- */
-async function section(id, title, draw) {
-  const root = el("section", { id }, el("h2", {}, title));
-  document.querySelector("main")?.append(root);
-  try {
-    await draw(root);
-  } catch (error) {
-    root.append(el("p", { class: "bad" }, "This section could not be drawn. The tables beside this file hold its figures."));
-    reportError(error);
-  }
-}
 
 function linkCards() {
   for (const name of document.querySelectorAll("#findings [data-card]")) {

@@ -176,3 +176,20 @@ export function live(build) {
   refresh();
   return { node, refresh };
 }
+
+/**
+ * One section that fails must not take the others with it.
+ * @param {string} id
+ * @param {string} title
+ * @param {(root: HTMLElement) => unknown} draw
+ */
+export async function section(id, title, draw) {
+  const root = el("section", { id }, el("h2", {}, title));
+  document.querySelector("main")?.append(root);
+  try {
+    await draw(root);
+  } catch (error) {
+    root.append(el("p", { class: "bad" }, "This section could not be drawn. The tables beside this file hold its figures."));
+    reportError(error);
+  }
+}

@@ -70,6 +70,28 @@ pub(crate) fn between(value: f64, ends: Option<(f64, f64)>) -> [String; 2] {
     [rounded(value), if shows { interval(low, high, places) } else { String::new() }]
 }
 
+/// A difference and its interval, each times `scale`, as `+3.1` and `(+2.4 to +3.8)`.
+pub(crate) fn signed(difference: Estimate, scale: f64) -> [String; 2] {
+    let [value, low, high] =
+        [difference.value, difference.low, difference.high].map(|it| it * scale);
+    let size = if value == 0.0 { high - low } else { value.abs() };
+    // A single digit would hide most of what the interval says.
+    let places = if size == 0.0 { 1 } else { places(size / 5.0) };
+    let with_sign = |digits: String| match digits.strip_prefix('-') {
+        _ if digits.parse() == Ok(0.0) => "0".into(),
+        Some(rest) => format!("−{rest}"),
+        None => format!("+{digits}"),
+    };
+    let [low, high] =
+        [outward(low, places, f64::floor), outward(high, places, f64::ceil)].map(with_sign);
+    [with_sign(format!("{value:.places$}")), format!("({low} to {high})")]
+}
+
+/// A share in points, rounded up.
+pub(crate) fn points_up(share: f64) -> String {
+    outward(share * 100.0, places(share * 100.0), f64::ceil)
+}
+
 /// Enough decimal places to show the first digit of `size`, and at least one.
 fn places(size: f64) -> usize {
     (1..12).find(|&places| size * 10f64.powi(places) >= 0.999_999).unwrap_or(12) as usize

@@ -4,6 +4,7 @@
 //! A writer's own words never do.
 
 mod check;
+mod compare;
 mod doubts;
 mod draw;
 mod figures;
@@ -31,9 +32,10 @@ use storydeck_sim::Results;
 #[doc(hidden)]
 pub use check::for_shell;
 pub use check::{Baseline, CheckCall, CheckError, CheckReport, Denied, Format};
+pub use compare::{CompareCall, CompareReport, DeniedChanges, UnknownChange};
 pub use draw::Draw;
 pub use graph::{DeckGraph, GroupBy, NotOnGraph};
-pub use out::{OutFolder, RouteFolder, write_whole};
+pub use out::{CompareFolder, OutFolder, RouteFolder, write_whole};
 pub use page::Page;
 #[doc(hidden)]
 pub use play::{Menu, MenuItem, PlayView, write_played};

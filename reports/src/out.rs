@@ -16,6 +16,7 @@ use crate::{Page, Report, ReportError};
 
 const JSON: &str = "sim.json";
 const PAGE: &str = "report.html";
+const COMPARISON: [&str; 3] = ["compare.html", "compare.md", "compare.json"];
 
 /// A folder that is ready to take a report.
 #[derive(Debug)]
@@ -24,6 +25,10 @@ pub struct OutFolder(Folder);
 /// A folder that is ready to take routes.
 #[derive(Debug)]
 pub struct RouteFolder(Folder);
+
+/// A folder that is ready to take a comparison.
+#[derive(Debug)]
+pub struct CompareFolder(Folder);
 
 /// A folder whose manifest lists the files that storydeck wrote there.
 #[derive(Debug)]
@@ -97,6 +102,27 @@ impl RouteFolder {
         let mut drafts = vec![self.0.manifest(files.iter().map(|file| file.0.clone()))?];
         for (name, route) in files {
             drafts.push(self.0.draft(name, |file| crate::json::write(file, route))?);
+        }
+        publish(drafts)
+    }
+}
+
+impl CompareFolder {
+    /// Makes the folder and checks that it can be written, so that no long comparison is wasted.
+    pub fn open(path: impl Into<PathBuf>) -> Result<Self, ReportError> {
+        Folder::open(path.into(), COMPARISON.into_iter().map(String::from)).map(Self)
+    }
+
+    /// Where the page goes.
+    pub fn page(&self) -> PathBuf {
+        self.0.0.join(COMPARISON[0])
+    }
+
+    /// Takes the page, the Markdown and the JSON.
+    pub(crate) fn write(&self, texts: [String; 3]) -> Result<(), ReportError> {
+        let mut drafts = vec![self.0.manifest(COMPARISON.into_iter().map(String::from))?];
+        for (name, text) in COMPARISON.iter().zip(texts) {
+            drafts.push(self.0.draft(name, |file| file.write_all(text.as_bytes()))?);
         }
         publish(drafts)
     }

@@ -2,6 +2,7 @@
 
 mod card_pages;
 mod check;
+mod compare;
 mod convert;
 mod counting;
 mod decks;

@@ -63,7 +63,7 @@ fn finding(entry: &Entry, to: &mut impl Write) -> io::Result<()> {
 }
 
 /// Fenced by more backticks than it holds in a row.
-fn code(text: &str) -> String {
+pub(crate) fn code(text: &str) -> String {
     let text = printable(text);
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let (fence, pad) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
@@ -72,7 +72,7 @@ fn code(text: &str) -> String {
 
 /// Names in backticks stay code, and all else is escaped. If an id has a backtick of its own, so
 /// that they do not pair off, everything is.
-fn prose(text: &str) -> String {
+pub(crate) fn prose(text: &str) -> String {
     let text = printable(text);
     let parts: Vec<_> = text.split('`').collect();
     if parts.len() % 2 == 0 || text.contains("``") {

@@ -6,7 +6,7 @@ mod github;
 mod html;
 mod json;
 mod junit;
-mod markdown;
+pub(crate) mod markdown;
 mod names;
 mod routes;
 mod sarif;

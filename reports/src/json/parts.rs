@@ -87,7 +87,7 @@ impl FromIterator<Estimate> for Shares {
 
 /// The share of all runs that have got somewhere, as time passes.
 #[derive(serde::Serialize)]
-pub(super) struct Curve {
+pub(crate) struct Curve {
     at: Vec<Short>,
     #[serde(flatten)]
     shares: Shares,
@@ -95,7 +95,7 @@ pub(super) struct Curve {
 
 impl Curve {
     /// From rising times, each with its runs.
-    pub(super) fn of(times: impl Iterator<Item = (f64, u64)>, all: u64) -> Self {
+    pub(crate) fn of(times: impl Iterator<Item = (f64, u64)>, all: u64) -> Self {
         let points = times.scan(0, |passed, (time, runs)| {
             *passed += runs;
             Some((time, *passed))

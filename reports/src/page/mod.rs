@@ -7,7 +7,7 @@ pub(crate) mod cards;
 mod figures;
 mod map;
 pub(crate) mod markup;
-mod shell;
+pub(crate) mod shell;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -56,7 +56,7 @@ impl Page {
 }
 
 /// JSON, deflated and in base 64, where no text of a writer's can be taken for markup.
-fn packed(data: &impl Serialize) -> String {
+pub(crate) fn packed(data: &impl Serialize) -> String {
     let json = serde_json::to_vec(data).expect("the page's data has only text for keys");
     BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&json, 4))
 }

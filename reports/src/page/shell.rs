@@ -13,7 +13,7 @@ macro_rules! built {
     };
 }
 
-/// Only the two scripts that were built may run, and nothing may be fetched. Plotly sets styles,
+/// Only the scripts that were built may run, and nothing may be fetched. Plotly sets styles,
 /// and paints a heat map as an image.
 const POLICY: &str = concat!(
     "default-src 'none'; script-src ",
@@ -21,15 +21,30 @@ const POLICY: &str = concat!(
     "; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
 );
 
-/// `data` holds the name and the packed text of each block.
-pub(super) fn html(inputs: Inputs<'_>, data: &[(&str, String)]) -> String {
-    let Inputs { report, checked, call, .. } = inputs;
-    let check = CheckReport::new(checked, report.loaded, call);
-    let block = |name: &str, packed: &str| {
-        format!("<script type=\"text/plain\" id=\"packed-{name}\">{packed}</script>\n")
-    };
-    format!(
-        r#"<!doctype html>
+pub(crate) const COMPARE_SCRIPT: &str = built!("compare.js");
+
+/// What every page has around its own part. All but `command` is HTML.
+pub(crate) struct Frame<'a> {
+    pub(crate) title: &'a str,
+    pub(crate) main: &'a str,
+    /// How to read the figures.
+    pub(crate) about: &'a str,
+    /// What writes the page again.
+    pub(crate) command: Option<&'a str>,
+    /// The name and the packed text of each block.
+    pub(crate) data: &'a [(&'a str, String)],
+    /// One of those that were built.
+    pub(crate) script: &'static str,
+}
+
+impl Frame<'_> {
+    pub(crate) fn html(&self) -> String {
+        let Self { title, main, about, command, data, script } = self;
+        let block = |name: &str, packed: &str| {
+            format!("<script type=\"text/plain\" id=\"packed-{name}\">{packed}</script>\n")
+        };
+        format!(
+            r#"<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -41,17 +56,9 @@ pub(super) fn html(inputs: Inputs<'_>, data: &[(&str, String)]) -> String {
 </head>
 <body>
 <main>
-<header id="top">
-<h1>{title}</h1>
-<p class="muted">{played}</p>
-{verdict}</header>
-<section id="findings">
-<h2>Findings</h2>
-{findings}{in_runs}</section>
-<p id="unscripted" class="note">The charts, the map and the cards need scripts. If they do not appear, open this file in a current web browser.</p>
-</main>
-<footer><p class="note">Brackets, thin lines on bars and the shade around a share hold 95% intervals. A typical run is the median.
-Written by storydeck {version}, with charts by plotly.js. To write it again: {command}</p></footer>
+{main}</main>
+<footer><p class="note">{about}
+Written by storydeck {version}, with charts by plotly.js.{again}</p></footer>
 {data}<!-- The next block holds, deflated:
 {banner}
 -->
@@ -59,19 +66,46 @@ Written by storydeck {version}, with charts by plotly.js. To write it again: {co
 </body>
 </html>
 "#,
-        title = escaped(checked.deck.title().unwrap_or(&call.deck)),
-        style = built!("page.css"),
+            style = built!("page.css"),
+            version = env!("CARGO_PKG_VERSION"),
+            again =
+                command.map(|it| format!(" To write it again: {}", code(it))).unwrap_or_default(),
+            data = data.iter().map(|(name, packed)| block(name, packed)).collect::<String>(),
+            banner = built!("plotly.banner"),
+            plotly = block("plotly", built!("plotly.packed")),
+        )
+    }
+}
+
+/// `data` holds the name and the packed text of each block.
+pub(super) fn html(inputs: Inputs<'_>, data: &[(&str, String)]) -> String {
+    let Inputs { report, checked, call, .. } = inputs;
+    let check = CheckReport::new(checked, report.loaded, call);
+    let title = escaped(checked.deck.title().unwrap_or(&call.deck));
+    let main = format!(
+        r#"<header id="top">
+<h1>{title}</h1>
+<p class="muted">{played}</p>
+{verdict}</header>
+<section id="findings">
+<h2>Findings</h2>
+{findings}{in_runs}</section>
+<p id="unscripted" class="note">The charts, the map and the cards need scripts. If they do not appear, open this file in a current web browser.</p>
+"#,
         played = played(report),
         verdict = check.verdict_html(report.each_player().map(|it| it.results)),
         findings = check.html(),
         in_runs = in_runs(report),
-        version = env!("CARGO_PKG_VERSION"),
-        command = code(&command(inputs)),
-        data = data.iter().map(|(name, packed)| block(name, packed)).collect::<String>(),
-        banner = built!("plotly.banner"),
-        plotly = block("plotly", built!("plotly.packed")),
-        script = built!("page.js"),
-    )
+    );
+    Frame {
+        title: &title,
+        main: &main,
+        about: "Brackets, thin lines on bars and the shade around a share hold 95% intervals. A typical run is the median.",
+        command: Some(&command(inputs)),
+        data,
+        script: built!("page.js"),
+    }
+    .html()
 }
 
 fn player(report: Report<'_>) -> String {
