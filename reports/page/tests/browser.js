@@ -40,13 +40,23 @@ function launch() {
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
-/** The report on a deck, which is a path, or an object to be written as JSON. */
-export function report(deck, ...flags) {
+/** Runs a command on decks, each a path or an object to be written as JSON. Gives the folder of its `--out`. */
+function written(command, decks, flags) {
   const folder = join(scratch, String(readdirSync(scratch).length));
-  const path = typeof deck === "string" ? deck : `${folder}.json`;
-  if (path !== deck) writeFileSync(path, JSON.stringify(deck));
-  execFileSync(binary, ["sim", path, "--out", folder, ...flags], { stdio: ["ignore", "ignore", "pipe"] });
-  return join(folder, "report.html");
+  const paths = decks.map((deck, at) => (typeof deck === "string" ? deck : `${folder}-${at}.json`));
+  paths.forEach((path, at) => path === decks[at] || writeFileSync(path, JSON.stringify(decks[at])));
+  execFileSync(binary, [command, ...paths, "--out", folder, ...flags], { stdio: ["ignore", "ignore", "pipe"] });
+  return folder;
+}
+
+/** The report on a deck. */
+export function report(deck, ...flags) {
+  return join(written("sim", [deck], flags), "report.html");
+}
+
+/** The page that compares two decks. */
+export function comparison(before, after, ...flags) {
+  return join(written("compare", [before, after], flags), "compare.html");
 }
 
 /** Serves a copy of a deck, which is a folder, or an object of texts by the names of their files. */
@@ -131,6 +141,23 @@ export function browse(server, path, use, options = {}) {
 export function fromDisk(context, origin) {
   const isFile = (url) => url.origin === origin && /^\/(components|workbench)\//.test(url.pathname);
   return context.route(isFile, (route) => route.fulfill({ path: join(import.meta.dirname, "..", new URL(route.request().url()).pathname) }));
+}
+
+/** Scrolls to each chart, waits for it, and opens its numbers. Gives how many there were. */
+export async function drawAll(page, part = "main") {
+  const figures = await page.locator(`${part} figure:has(.chart)`).elementHandles();
+  for (const figure of figures) {
+    await figure.evaluate((it) => it.querySelector(".chart").scrollIntoView());
+    await figure.waitForSelector(".chart:not([aria-busy])");
+    const { title, marks, text } = await figure.evaluate((it) => {
+      it.querySelector('[aria-expanded="false"]')?.click();
+      return { title: it.querySelector("h3").textContent, marks: it.querySelectorAll(".trace, .hm image").length, text: it.textContent };
+    });
+    assert.ok(marks > 0, `${title} is empty`);
+    assert.doesNotMatch(text, /NaN|undefined|Infinity/, title);
+  }
+  assert.doesNotMatch(await page.locator(part).innerText(), /NaN|undefined|could not be drawn/);
+  return figures.length;
 }
 
 /** How far the page is wider than the screen. */

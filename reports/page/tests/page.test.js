@@ -5,24 +5,7 @@ import { readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { interval, percent, wilson, within } from "../format.js";
-import { FLAGSHIP, HOSTILE, PAGEANT, overflow, report, visit } from "./browser.js";
-
-/** Scrolls to each chart, waits for it, and opens its numbers. Gives how many there were. */
-async function drawAll(page, part = "main") {
-  const figures = await page.locator(`${part} figure:has(.chart)`).elementHandles();
-  for (const figure of figures) {
-    await figure.evaluate((it) => it.querySelector(".chart").scrollIntoView());
-    await figure.waitForSelector(".chart:not([aria-busy])");
-    const { title, marks, text } = await figure.evaluate((it) => {
-      it.querySelector('[aria-expanded="false"]')?.click();
-      return { title: it.querySelector("h3").textContent, marks: it.querySelectorAll(".trace, .hm image").length, text: it.textContent };
-    });
-    assert.ok(marks > 0, `${title} is empty`);
-    assert.doesNotMatch(text, /NaN|undefined|Infinity/, title);
-  }
-  assert.doesNotMatch(await page.locator(part).innerText(), /NaN|undefined|could not be drawn/);
-  return figures.length;
-}
+import { FLAGSHIP, HOSTILE, PAGEANT, drawAll, overflow, report, visit } from "./browser.js";
 
 test("numbers read as they do in the terminal", () => {
   assert.deepEqual(wilson(50, 100).map((end) => end.toFixed(6)), ["0.403832", "0.596168"]);
