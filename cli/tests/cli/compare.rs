@@ -5,7 +5,7 @@ mod git;
 
 use serde_json::{Value, json};
 
-use crate::{CORNERS, Desk, Ran, assert_near, assert_says, ids, in_repository, item};
+use crate::{Desk, Ran, assert_near, assert_says, ids, item};
 
 /// One toss, which is won at these odds in a hundred.
 fn toss(odds: u32) -> String {
@@ -47,8 +47,14 @@ fn three_points_are_found_with_the_default_runs() {
 
 #[test]
 fn the_figures_are_those_of_sim_at_any_number_of_threads() {
-    let old = std::fs::read_to_string(crate::repository().join(crate::EXAMPLE)).unwrap();
-    let desk = both(&old, &old.replace("weight: 2", "weight: 9"));
+    let old = "
+qualities: {n: 0}
+endings: [{id: rich, when: n >= 3}, {id: poor, when: n <= -3}]
+cards:
+  - {id: bet, sticky: true, outcomes: [{do: n += 1, weight: 2}, {do: n -= 1}]}
+  - {id: spend, sticky: true, choices: [{id: some, do: n -= 1}, {id: none}]}
+";
+    let desk = both(old, &old.replace("weight: 2", "weight: 9"));
     let flags = "--runs 300 --seed 4 --turns 30 --player explorer --json";
     let [one, three] = [1, 3].map(|it| desk.compare(&format!("{flags} --threads {it}")));
     assert_eq!(one.out, three.out);
@@ -144,7 +150,7 @@ fn new_dead_ends_and_errors_are_placed_and_can_be_replayed() {
     let (fine, stuck) = (deck("end: home"), deck("choices: [{id: go, when: n > 0}]"));
     let desk = both(&fine, &stuck);
     let found = desk.compare("--json").json();
-    assert_eq!(listed(&found), ["rate home", "dead-end gate"]);
+    assert_eq!(listed(&found), ["rate home", "dead-end gate", "pacing turns"]);
     let replay = format!("replay new.yaml --run {}", found["changes"][1]["run"]);
     assert_says(&desk.compare("--deny=dead-ends").exits(1).out, &replay);
     assert_says(&desk.run(&replay).out, "dead end");
@@ -204,10 +210,28 @@ fn each_player_has_changes_of_its_own() {
 
 #[test]
 fn imported_stories_and_chapters_are_compared() {
-    for deck in [CORNERS, "decks/the-lighthouse"] {
-        let found = in_repository(&format!("compare {deck} {deck} --runs 50 --json")).json();
-        assert!(listed(&found).is_empty() && found["players"][0]["differing_runs"] == 0);
-    }
+    let scenes = |view| {
+        format!(
+            "title: R\n\nHi.\n\n- @inn\n- @moor\n\n@inn\ntitle: Inn\ngame-over: true\n\nWarm.\n\n@moor\ntitle: Moor\nview-if: {view}\ngame-over: true\n\nCold.\n"
+        )
+    };
+    let project = |desk: Desk, (name, view)| {
+        let desk = desk.with(&format!("{name}/info.dry"), "title: T\nauthor: A\n");
+        desk.with(&format!("{name}/root.scene.dry"), &scenes(view))
+    };
+    let desk = [("a", "1 = 1"), ("b", "1 = 2")].into_iter().fold(Desk::new(), project);
+    let found = listed(&desk.run("compare a b --runs 500 --json").json());
+    assert_eq!(found, ["rate root.inn", "dead root.moor", "rate root.inn", "dead root.moor"]);
+
+    let book = |more| format!("chapters: [{{id: one, beats: [{{kind: title, text: One}}]}}{more}]");
+    let found = both(&book(""), &book(", {id: two, beats: [{kind: title, text: Two}]}"))
+        .compare("--json")
+        .json();
+    assert_eq!(
+        item(&found["changes"], "two")["text"],
+        "chapter `two` is new, and reached in 100% of runs: +100.0 points (+99.8 to +100.0)"
+    );
+
     let story = |links| format!(":: Start\n{links}\n\n:: Inn\nWarm.\n\n:: Moor\nCold.\n");
     let desk = Desk::new().with("a.tw", &story("[[Inn]] [[Moor]]")).with("b.tw", &story("[[Inn]]"));
     assert_says(&desk.run("compare a.tw b.tw --runs 500").exits(0).out, "passage Moor is dead");

@@ -9,7 +9,7 @@ use crate::layout::{BAD, BOLD, DIM, DOUBTFUL, GOOD, PLAIN, Screen, width};
 const MOST: usize = 10;
 
 /// The columns of a label, and of the three figures after it.
-const LABEL: usize = 37;
+const LABEL: usize = 35;
 const FIGURE: usize = 8;
 
 pub(super) fn text(report: CompareReport<'_>) -> String {

@@ -55,7 +55,7 @@ impl Rule {
         let missed = bounds.fold(0.0, f64::max);
 
         drop_repeats(&mut listed, &keys);
-        let order = |it: &Figure| (it.subject, it.code);
+        let order = |it: &Figure| (it.subject.is_none(), it.subject, it.code);
         listed.sort_by(|a, b| size(b).total_cmp(&size(a)).then(order(a).cmp(&order(b))));
         let change = |it: Figure| Change {
             code: it.code,
