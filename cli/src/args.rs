@@ -67,6 +67,9 @@ Examples:
     /// Write a deck as YAML or as a spreadsheet, and say what could not be carried over
     Convert(crate::convert::ConvertArgs),
 
+    /// Write a deck as one binary file for a game to ship, which loads far faster than its source
+    Compile(crate::compile::CompileArgs),
+
     /// Start a small deck, with expectations and a CI job
     New(crate::new::NewArgs),
 
@@ -84,7 +87,7 @@ or give each JSON file the key \"$schema\": \"./storydeck.schema.json\".")]
 /// What every command takes.
 #[derive(Clone, Debug, Args)]
 pub struct Common {
-    /// A YAML or JSON file or a spreadsheet, a folder of them, a Twine story, or a Dendry project
+    /// A YAML or JSON file or a spreadsheet, a folder of them, a Twine story, a Dendry project, or a compiled deck
     pub deck: PathBuf,
 
     /// Read this file too, such as the expectations of an imported story
@@ -188,7 +191,7 @@ fn setting(text: &str) -> Result<(String, String), String> {
     Ok((quality.trim().into(), value.into()))
 }
 
-fn turn(text: &str) -> Result<(String, f64), String> {
+pub fn turn(text: &str) -> Result<(String, f64), String> {
     let (name, value) =
         text.rsplit_once('=').ok_or("write it as `name=value`, such as `price=6`")?;
     Ok((name.trim().into(), number(value)?))

@@ -3,6 +3,7 @@
 mod args;
 mod check;
 mod compare;
+mod compile;
 mod convert;
 mod exit;
 mod graph;
@@ -41,6 +42,7 @@ fn main() -> ExitCode {
         Command::Replay(args) => replay::run(&args),
         Command::Graph(args) => graph::run(&args),
         Command::Strings(args) => strings::run(&args),
+        Command::Compile(args) => compile::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Draw(args) => draw(&args),
         Command::New(args) => new::run(&args),

@@ -24,6 +24,7 @@ mod deck;
 mod diagnostic;
 mod error;
 mod expr;
+mod file;
 mod index;
 mod model;
 mod play;
@@ -33,6 +34,7 @@ mod story;
 mod syntax;
 mod theme;
 mod value;
+mod wire;
 
 pub use deck::{
     CardId, CardRef, ChoiceId, ChoiceRef, Deck, EndingId, EndingRef, Key, ObjectiveId,
@@ -41,6 +43,7 @@ pub use deck::{
 pub use diagnostic::{Diagnostic, Severity, Span};
 pub use error::{Error, RunError};
 pub use expr::Fault;
+pub use file::FileError;
 pub use play::{
     Dealt, Eligible, Event, Explanation, FailedTest, Notice, Offered, Playthrough, Reason, Setup,
     Status,
@@ -73,6 +76,7 @@ struct SavesManual;
 pub mod internal {
     pub use crate::compile::{compile, compile_as_it_is};
     pub use crate::deck::{Compiled, EntryId};
+    pub use crate::file::{from_bytes_with, is_compiled, to_bytes_with};
     pub use crate::index::{Index, ShelfId};
     pub use crate::play::Quiet;
     pub use crate::play::{
@@ -86,6 +90,11 @@ pub mod internal {
     /// The deck model: what every reader yields and the compiler takes.
     pub mod model {
         pub use crate::model::*;
+    }
+
+    /// Values as bytes.
+    pub mod wire {
+        pub use crate::wire::{Reader, Stored, Writer};
     }
 
     /// A compiled deck's insides, for the tools that reason about it.

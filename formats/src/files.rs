@@ -277,6 +277,11 @@ pub(crate) fn syntax(path: &Path) -> Syntax {
     }
 }
 
+/// Whether a file of this name would be read as part of a deck.
+pub fn is_source_name(path: &Path) -> bool {
+    syntax(path) != Syntax::Unknown || is_twine(path) || matches!(&*extension(path), "dry" | "po")
+}
+
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }

@@ -41,11 +41,11 @@ pub use twine::Reading;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::convert::{Converted, convert};
-    pub use crate::files::{MANIFEST, outputs};
+    pub use crate::files::{MANIFEST, is_source_name, outputs};
     pub use crate::language::{
         Catalog, Entry, Format, Line, Merged, Script, Standing, Translated, code_fault,
     };
-    pub use crate::load::script;
+    pub use crate::load::{COMPILED, is_compiled_file, script};
     pub use crate::printable::printable;
     pub use crate::render::marked_line;
 }

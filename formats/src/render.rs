@@ -77,7 +77,11 @@ fn excerpt(
     };
     let file = tidy(&location.file);
     if line.is_empty() {
-        return render(Some(Origin::path(&file).line(location.line).into()));
+        let origin = match &location.cell {
+            Some(cell) => Origin::path(format!("{file}:{}", tidy(cell))),
+            None => Origin::path(&file).line(location.line),
+        };
+        return render(Some(origin.into()));
     }
     let (text, mark) = window(line, mark);
     let column_when_cut = text[..mark.start].chars().count() + 1;

@@ -1,6 +1,7 @@
 //! The text of a deck's files, kept so that a span can be named and shown.
 
 mod extent;
+mod outline;
 
 use std::fmt;
 use std::ops::Range;
@@ -12,8 +13,9 @@ use storydeck_engine::{Deck, Diagnostic, Span};
 use crate::Source;
 use crate::printable::printable;
 use crate::sheet::Sheet;
+use outline::Outline;
 
-/// The files that a deck was read from.
+/// The files that a deck was read from. A compiled deck has their names and lines, but no text.
 #[derive(Clone, Default)]
 pub struct Sources {
     files: Vec<File>,
@@ -23,11 +25,13 @@ pub struct Sources {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Location {
-    /// The file's path, beginning with the path that the deck was loaded by.
+    /// The file's path, beginning with the path that the deck was loaded by. A compiled deck gives
+    /// it from the folder of its source.
     pub file: String,
     /// The line, or the row of a workbook, counted from 1.
     pub line: usize,
     /// The character within the line, or the column of a spreadsheet, counted from 1.
+    /// A compiled deck counts bytes for characters.
     pub column: usize,
     /// In a spreadsheet, the cell: `D7`, or in a workbook `cards!D7`.
     pub cell: Option<String>,
@@ -37,7 +41,10 @@ impl Sources {
     /// Where `span` begins, or `None` if it lies in none of these files.
     pub fn locate(&self, span: Span) -> Option<Location> {
         let file = self.file(span)?;
-        let at = file.text.floor_char_boundary(span.start as usize);
+        let at = match file.outline {
+            Some(_) => span.start as usize,
+            None => file.text.floor_char_boundary(span.start as usize),
+        };
         let path = file.path.display().to_string();
         if let Some((cell, name)) = file.sheet.as_ref().map(|sheet| sheet.cell_at(at)) {
             let (line, column) = (cell.line as usize + 1, cell.column as usize + 1);
@@ -60,7 +67,7 @@ impl Sources {
         let mut spans: Vec<_> = written.map(|card| (card.span(), card.id().index())).collect();
         spans.sort_unstable();
         let (files, mut found) = (Vec::from_iter(self.iter()), vec![None; deck.cards().len()]);
-        spans.retain(|&(span, _)| self.file(span).is_some());
+        spans.retain(|&(span, _)| self.file(span).is_some_and(|file| file.outline.is_none()));
         for cards in spans.chunk_by(|a, b| a.0.source == b.0.source) {
             let file = files[cards[0].0.source as usize];
             let start = |(span, _): &(Span, _)| file.text.floor_char_boundary(span.start as usize);
@@ -80,12 +87,18 @@ impl Sources {
 
     /// Adds a file, and gives the number that its spans carry.
     pub(crate) fn add(&mut self, path: PathBuf, text: String) -> u32 {
-        self.files.push(File { path, text, sheet: None, index: OnceLock::new() });
+        self.files.push(File { path, text, sheet: None, outline: None, index: OnceLock::new() });
         self.files.len() as u32 - 1
     }
 
     pub(crate) fn add_sheet(&mut self, path: PathBuf, text: String, sheet: Sheet) {
-        self.files.push(File { path, text, sheet: Some(sheet), index: OnceLock::new() });
+        self.files.push(File {
+            path,
+            text,
+            sheet: Some(sheet),
+            outline: None,
+            index: OnceLock::new(),
+        });
     }
 
     pub(crate) fn truncate(&mut self, files: usize) {
@@ -104,6 +117,9 @@ impl Sources {
     /// The text of the line on which `span` begins, and the part of it that `span` covers.
     pub(crate) fn line(&self, span: Span) -> Option<(&str, Range<usize>)> {
         let file = self.file(span)?;
+        if file.outline.is_some() {
+            return Some(("", 0..0));
+        }
         let start = file.text.floor_char_boundary(span.start as usize);
         let (_, bytes) = file.line_at(start);
         let line = file.text[bytes.clone()].trim_end_matches(['\n', '\r']);
@@ -112,7 +128,8 @@ impl Sources {
     }
 
     fn file(&self, span: Span) -> Option<&File> {
-        self.files.get(span.source as usize).filter(|file| span.start as usize <= file.text.len())
+        let length = |file: &File| file.outline.as_ref().map_or(file.text.len(), |it| it.length);
+        self.files.get(span.source as usize).filter(|file| span.start as usize <= length(file))
     }
 }
 
@@ -136,6 +153,8 @@ struct File {
     path: PathBuf,
     text: String,
     sheet: Option<Sheet>,
+    /// Stands for the text, in a compiled deck.
+    outline: Option<Outline>,
     /// Built on first use, since most loads never ask where anything is.
     index: OnceLock<Index>,
 }
@@ -159,12 +178,18 @@ impl File {
     }
 
     fn chars_before(&self, at: usize) -> usize {
+        if self.outline.is_some() {
+            return at;
+        }
         let rest = &self.text.as_bytes()[at - at % BLOCK..at];
         self.index().chars[at / BLOCK] as usize + count_chars(rest)
     }
 
     fn index(&self) -> &Index {
         self.index.get_or_init(|| {
+            if let Some(outline) = &self.outline {
+                return Index { line_starts: outline.line_starts(), chars: Vec::new() };
+            }
             let breaks = self.text.match_indices('\n').map(|(at, _)| at as u32 + 1);
             let totals = self.text.as_bytes().chunks(BLOCK).scan(0, |total, block| {
                 *total += count_chars(block) as u32;

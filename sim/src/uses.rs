@@ -344,7 +344,9 @@ impl<'a> Uses<'a> {
     /// Where a target's own condition is written: its `needs` if that holds the test, else its `when`.
     pub(crate) fn condition_span(&self, target: Target, test: Option<Test>) -> Option<Span> {
         let (needs, [when_span, needs_span]) = match target {
-            Target::Card(id) => (self.tables.card(id).needs, self.tables.card(id).condition_spans),
+            Target::Card(id) => {
+                (self.tables.card(id).needs, self.tables.condition_spans[id.index()])
+            }
             Target::Choice(id) => {
                 (self.entry(target)?.1.needs, self.tables.choices[id.index()].condition_spans)
             }

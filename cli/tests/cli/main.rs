@@ -3,6 +3,7 @@
 mod card_pages;
 mod check;
 mod compare;
+mod compile;
 mod convert;
 mod counting;
 mod decks;

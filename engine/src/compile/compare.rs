@@ -1,5 +1,7 @@
 //! Compiles comparisons, where a word's meaning depends on the quality beside it.
 
+use std::borrow::Cow;
+
 use super::Compiler;
 use super::expr::{Type, Typed, WRONG};
 use crate::deck::Holds;
@@ -16,8 +18,10 @@ impl Compiler<'_> {
         // In `harbour == plce` too, so that the blame falls on the misspelt side.
         let is_mirrored =
             is_word(a) && (!is_word(b) || matches!(b.kind, ExprKind::Name(_)) && is_value(a));
-        let is_mirrored =
-            !self.is_beside_story(a, b) && (is_mirrored || self.is_beside_story(b, a));
+        let is_mirrored = match self.model.has_beats {
+            true => !self.is_beside_story(a, b) && (is_mirrored || self.is_beside_story(b, a)),
+            false => is_mirrored,
+        };
         let (op, a, b) = if is_mirrored { (op.mirrored(), b, a) } else { (op, a, b) };
         let left = self.expr(a);
         self.against(op, left, a, b)
@@ -127,14 +131,18 @@ impl Compiler<'_> {
 
     /// Compiles `expr`, reading a bare word as a value of `other` where that has values.
     pub(super) fn beside(&mut self, other: Typed, expr: &Expr) -> Typed {
-        let word = word(expr).map(|word| Name::new(word, expr.span));
+        // Spelling a number out is slow, and only these can take it for a word.
+        let may_have_values = matches!(other.1, Type::Listed(_) | Type::Wrong);
+        let word = may_have_values.then(|| word(expr)).flatten();
         match (other.1, &expr.kind, word) {
             (Type::Listed(list), kind, Some(word))
                 if self.is_bare(expr)
-                    || matches!(self.deck.arena.node(other.0), Node::Read(slot) if self.is_of_story(slot, &word.text))
+                    || matches!(self.deck.arena.node(other.0), Node::Read(slot) if self.is_of_story(slot, &word))
                     || matches!(kind, ExprKind::Text(_) | ExprKind::Arith(..)) =>
             {
-                self.listed(list, &word).map_or(WRONG, |place| (self.number(place), other.1))
+                let place = self.deck.lists[list as usize].position(&word);
+                let place = place.or_else(|| self.listed(list, &Name::new(word, expr.span)));
+                place.map_or(WRONG, |place| (self.number(place), other.1))
             }
             (Type::Text, ExprKind::Quoted(text), _) => {
                 if let Node::Level(slot) = self.deck.arena.node(other.0) {
@@ -147,7 +155,7 @@ impl Compiler<'_> {
             (Type::Wrong, ExprKind::Name(_) | ExprKind::Quoted(_), _) if self.is_bare(expr) => {
                 WRONG
             }
-            (Type::Wrong, _, Some(word)) if self.value_owners.contains_key(&*word.text) => WRONG,
+            (Type::Wrong, _, Some(word)) if self.value_owners.contains_key(&*word) => WRONG,
             (Type::Text, ExprKind::Name(name), _) if self.is_bare(expr) => {
                 if let Node::Level(slot) = self.deck.arena.node(other.0) {
                     return self.level_as_text(slot, &Name::new(&**name, expr.span));
@@ -299,15 +307,15 @@ impl Compiler<'_> {
 }
 
 /// The expression as a listed value would be spelt. `old-mill` parses as a subtraction.
-fn word(expr: &Expr) -> Option<String> {
+fn word(expr: &Expr) -> Option<Cow<'_, str>> {
     match &expr.kind {
         ExprKind::Name(word) | ExprKind::Quoted(word) | ExprKind::Text(word) => {
-            Some(word.to_string())
+            Some(Cow::Borrowed(word))
         }
-        ExprKind::Number(number) => Some(number.to_string()),
-        ExprKind::Flag(flag) => Some(flag.to_string()),
+        ExprKind::Number(number) => Some(number.to_string().into()),
+        ExprKind::Flag(flag) => Some(flag.to_string().into()),
         ExprKind::Arith(Arith::Subtract, sides) if sides[0].span.end + 1 == sides[1].span.start => {
-            Some(format!("{}-{}", word(&sides[0])?, word(&sides[1])?))
+            Some(format!("{}-{}", word(&sides[0])?, word(&sides[1])?).into())
         }
         _ => None,
     }

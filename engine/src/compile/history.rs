@@ -9,12 +9,13 @@ use super::expr::{Typed, WRONG};
 use crate::CardId;
 use crate::deck::Meaning;
 use crate::expr::{Slot, Stretch};
-use crate::model::{Compare, DeckModel, Expr, ExprKind, Name, Subject};
+use crate::model::{Compare, Expr, ExprKind, Name, Subject};
 
-pub(super) struct History<'m> {
-    tagged: FxHashMap<&'m str, Vec<CardId>>,
+#[derive(Default)]
+pub(super) struct History {
+    tagged: FxHashMap<Arc<str>, Vec<CardId>>,
     /// Tags in the order first used, so that hints do not depend on a hash.
-    tags: Vec<&'m str>,
+    tags: Vec<Arc<str>>,
     slots: FxHashMap<Meaning, Slot>,
     moved_by: Vec<(CardId, Slot)>,
     /// Each `chose`, to be linked once every choice is known. With no card it asks for the latest.
@@ -25,30 +26,19 @@ pub(super) struct History<'m> {
     pub(super) paths: Vec<Arc<str>>,
 }
 
-impl<'m> History<'m> {
-    pub(super) fn new(model: &'m DeckModel) -> Self {
-        let (mut tagged, mut tags) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
-        for (id, card) in (0..).map(CardId).zip(&model.cards) {
-            for tag in &card.tags {
-                let cards = tagged.entry(&*tag.text).or_default();
-                if cards.is_empty() {
-                    tags.push(&*tag.text);
-                }
-                if cards.last() != Some(&id) {
-                    cards.push(id);
-                }
-            }
+impl History {
+    /// Notes that a card has a tag, and gives the one copy of its name.
+    pub(super) fn tag(&mut self, card: CardId, tag: &str) -> Arc<str> {
+        let known = self.tagged.get_key_value(tag).map(|(name, _)| name.clone());
+        let name = known.unwrap_or_else(|| tag.into());
+        let cards = self.tagged.entry(name.clone()).or_default();
+        if cards.is_empty() {
+            self.tags.push(name.clone());
         }
-        let (slots, spots) = Default::default();
-        Self {
-            tagged,
-            tags,
-            slots,
-            moved_by: Vec::new(),
-            asked: Vec::new(),
-            spots,
-            paths: Vec::new(),
+        if cards.last() != Some(&card) {
+            cards.push(card);
         }
+        name
     }
 
     /// The first of the cards that a `for` made of the one with this id. All have the tag `id.*`.
@@ -108,8 +98,13 @@ impl Compiler<'_> {
     /// The cards with a tag. It is an error if there are none.
     pub(super) fn tagged(&mut self, tag: &Name) -> &[CardId] {
         if !self.history.tagged.contains_key(&*tag.text) {
-            let tags = self.history.tags.iter().take(self.guesses).copied().collect::<Vec<_>>();
-            self.unknown("tag", tag, tags.into_iter(), "add it to the `tags` of a card");
+            let tags = self.history.tags.iter().take(self.guesses).cloned().collect::<Vec<_>>();
+            self.unknown(
+                "tag",
+                tag,
+                tags.iter().map(|tag| &**tag),
+                "add it to the `tags` of a card",
+            );
         }
         self.history.tagged.get(&*tag.text).map_or(&[], Vec::as_slice)
     }

@@ -1,6 +1,7 @@
 //! Turns the deck model into a compiled deck: resolves names, checks kinds, lays out the index.
 
 mod beats;
+mod cards;
 mod chapters;
 mod compare;
 mod expect;
@@ -28,7 +29,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::deck::{self, Compiled, Meaning};
 use crate::expr::{Facts, Node, NodeId, Num, Slot};
 use crate::model::{self, DeckModel};
-use crate::play::salt;
 use crate::{CardId, Deck, Diagnostic, EndingId, ObjectiveId, PileId, Severity, Span, index};
 use expr::Dice;
 
@@ -49,13 +49,15 @@ fn compile_unless(
 ) -> (Option<Deck>, Vec<Diagnostic>) {
     let mut diagnostics = Vec::new();
     let plan = spine::lower(&mut model, &mut diagnostics);
+    let mut cards = std::mem::take(&mut model.cards);
     let mut compiler = Compiler { diagnostics, ..Compiler::new(&model) };
     compiler.declare();
+    compiler.declare_cards(&mut cards);
     compiler.declare_entities();
     compiler.qualities();
     compiler.picks();
     compiler.cast();
-    compiler.cards();
+    compiler.cards(cards);
     compiler.piles();
     compiler.frame();
     plan.and_then(|plan| compiler.chapters(plan));
@@ -66,7 +68,7 @@ fn compile_unless(
     compiler.theme();
     compiler.check_knobs();
     compiler.link_history();
-    let Compiler { mut deck, mut diagnostics, .. } = compiler;
+    let (mut deck, mut diagnostics) = compiler.finish();
     // Lowering can copy what was written once.
     let mut told = FxHashSet::default();
     diagnostics.retain(|fault| told.insert((fault.span, fault.message.clone())));
@@ -98,13 +100,15 @@ struct Compiler<'m> {
     /// Derived qualities whose faults leave their kind unknown.
     kindless: FxHashSet<Slot>,
     routines: FxHashMap<Arc<str>, u32>,
-    history: history::History<'m>,
+    history: history::History,
     /// What the expression at hand may roll.
     dice: Dice,
     /// It may also draw from distributions.
     is_in_world: bool,
     /// Each card's entry, but for what its pool adds.
     offers: Vec<pools::Terms>,
+    /// The cards of each pile.
+    members: Vec<Vec<CardId>>,
     /// How many more names may be compared in search of a spelling hint.
     guesses: usize,
     types: FxHashMap<String, Arc<crate::NodeType>>,
@@ -135,10 +139,11 @@ impl<'m> Compiler<'m> {
             knobs: model.knobs.iter().map(|it| (&*it.name.text, (it.value, false))).collect(),
             kindless: FxHashSet::default(),
             routines: FxHashMap::default(),
-            history: history::History::new(model),
+            history: history::History::default(),
             dice: Dice::None,
             is_in_world: false,
             offers: Vec::new(),
+            members: Vec::new(),
             guesses: 2_000_000,
             types: FxHashMap::default(),
             keys: FxHashMap::default(),
@@ -162,7 +167,6 @@ impl<'m> Compiler<'m> {
                 |it| &it.name,
                 crate::QualityId,
             ),
-            cards: self.number_off("card", &model.cards, |it| &it.id, CardId),
             piles: self.number_off("pile", &model.piles, |it| &it.id, PileId),
             endings: self.number_off("ending", &model.endings, |it| &it.id, EndingId),
             objectives: self.number_off("objective", &model.objectives, |it| &it.id, ObjectiveId),
@@ -170,43 +174,12 @@ impl<'m> Compiler<'m> {
         };
         let qualities = model.qualities.iter().map(|it| &it.formerly[..]);
         self.deck.names.former_qualities = self.former("quality", qualities, crate::QualityId);
-        let cards = model.cards.iter().map(|it| &it.formerly[..]);
-        self.deck.names.former_cards = self.former("card", cards, CardId);
         self.routines = self.number_off("routine", &model.routines, |it| &it.id, |at| at);
     }
 
-    fn cards(&mut self) {
-        let model = self.model;
-        // A menu may deal any card, so all their terms come before any body.
-        self.offers = model.cards.iter().map(|card| self.card_terms(card)).collect();
-        self.deck.cards.reserve_exact(model.cards.len());
-        for (id, card) in (0..).map(CardId).zip(&model.cards) {
-            let (body, shown) = self.body(Some(id), &card.body, card.id.span);
-            let names = &self.deck.names.cards;
-            let name = names.get_key_value(&*card.id.text).map(|(name, _)| name.clone());
-            let compiled = deck::Card {
-                name: name.unwrap_or_default(),
-                span: card.id.span,
-                salt: salt("card", &card.id.text),
-                body,
-                leave: self.effects(&card.leave),
-                plays: card.plays,
-                cooldown: card.cooldown,
-                when: self.offers[id.index()].when,
-                needs: self.offers[id.index()].needs,
-                condition_spans: [&card.when, &card.needs].map(|it| it.as_ref().map(|it| it.span)),
-                urgent: card.urgent,
-                is_called: self.routines.contains_key(&*card.id.text),
-                pile: None,
-                slots: Default::default(),
-                title: card.title.as_ref().map(|title| self.text(title)),
-                tags: card.tags.iter().map(|tag| Arc::from(&*tag.text)).collect(),
-                shown,
-                data: card.data.clone(),
-            };
-            self.deck.cards.push(compiled);
-            self.deck.minutes.extend(card.minutes.map(|minutes| (id, minutes)));
-        }
+    /// Frees all else, before the index is built.
+    fn finish(self) -> (Compiled, Vec<Diagnostic>) {
+        (self.deck, self.diagnostics)
     }
 
     /// All that stands around the cards.

@@ -42,7 +42,17 @@ impl Compiler<'_> {
     ) -> FxHashMap<Arc<str>, Id> {
         let all: Vec<_> =
             (0..).zip(names).flat_map(|(at, names)| names.iter().map(move |it| (at, it))).collect();
-        for (_, name) in &all {
+        self.former_among(kind, &all, id)
+    }
+
+    /// The same, from each former name and the place of its item.
+    pub(super) fn former_among<Id>(
+        &mut self,
+        kind: &str,
+        all: &[(u32, &Name)],
+        id: impl Fn(u32) -> Id,
+    ) -> FxHashMap<Arc<str>, Id> {
+        for (_, name) in all {
             let names = &self.deck.names;
             let is_in_use = match kind {
                 "card" => names.cards.contains_key(&*name.text),
@@ -65,7 +75,7 @@ impl Compiler<'_> {
         }
         self.number_off(
             &format!("former {kind}"),
-            &all,
+            all,
             |(_, name)| name,
             |at| id(all[at as usize].0),
         )
@@ -88,10 +98,7 @@ impl Compiler<'_> {
             && let Some(first) = self.history.first_copy(&name.text)
         {
             let message = format!("`{}` is written `for` several entities", name.text);
-            let hint = format!(
-                "name one of its cards, such as `{}`",
-                self.model.cards[first.index()].id.text
-            );
+            let hint = format!("name one of its cards, such as `{}`", self.deck.card(first).name);
             self.error("unknown-name", name.span, message, hint);
         } else if found.is_none() {
             let advice = match self.deck.names.endings.contains_key(&*name.text) {
@@ -101,7 +108,9 @@ impl Compiler<'_> {
                 }
                 false => "add a card with that id".into(),
             };
-            self.unknown("card", name, self.model.cards.iter().map(|card| &*card.id.text), &advice);
+            let cards = std::mem::take(&mut self.deck.cards);
+            self.unknown("card", name, cards.iter().map(|card| &*card.name), &advice);
+            self.deck.cards = cards;
         }
         found
     }

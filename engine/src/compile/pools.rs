@@ -98,13 +98,9 @@ impl Compiler<'_> {
 
     pub(super) fn piles(&mut self) {
         let model = self.model;
-        let mut members = vec![Vec::new(); model.piles.len()];
-        for (id, card) in (0..).map(CardId).zip(&model.cards) {
-            if let Some(pile) = card.pile.as_ref().and_then(|pile| self.pile_named(pile)) {
-                members[pile.index()].push(Terms { card: Some(id), ..self.offers[id.index()] });
-            }
-        }
-        for (pile, members) in model.piles.iter().zip(members) {
+        for (pile, cards) in model.piles.iter().zip(std::mem::take(&mut self.members)) {
+            let terms = |id: CardId| Terms { card: Some(id), ..self.offers[id.index()] };
+            let members = cards.into_iter().map(terms).collect();
             let compiled = Pile {
                 name: Arc::from(&*pile.id.text),
                 span: pile.id.span,
@@ -132,7 +128,11 @@ impl Compiler<'_> {
         let shifts = shifts(&selection.salience);
         let shift_of =
             |key: Salience| shifts.iter().find(|(found, _)| *found == key).map(|&(_, shift)| shift);
-        members.sort_by_key(|terms| terms.fallback);
+        // A sort would ask for room to match.
+        if !members.is_sorted_by_key(|terms| terms.fallback) {
+            members.sort_by_key(|terms| terms.fallback);
+        }
+        deck.entries.reserve(members.len());
         let start = deck.entries.len();
         let dealt = members.partition_point(|terms| !terms.fallback);
         for (written, terms) in (0..).zip(&members) {

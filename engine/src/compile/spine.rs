@@ -58,9 +58,7 @@ pub(super) fn lower(model: &mut DeckModel, diagnostics: &mut Vec<Diagnostic>) ->
         return None;
     }
     let mut beats = Beats::new(model, diagnostics);
-    for card in &mut model.cards {
-        beats.within(&card.id.text, &mut card.body);
-    }
+    model.cards.each(|card| beats.within(&card.id.text, &mut card.body));
     if model.chapters.is_empty() && !model.cards.is_empty() {
         model.qualities.extend(beats.into_picks());
         return None;
@@ -74,7 +72,7 @@ pub(super) fn lower(model: &mut DeckModel, diagnostics: &mut Vec<Diagnostic>) ->
     spine.chapters(model);
     spine.finish(model);
     spine.returns(model);
-    model.cards.append(&mut spine.cards);
+    model.cards.extend(spine.cards.drain(..));
     spine.objectives(model);
     Some(spine.declare(model))
 }
@@ -207,42 +205,42 @@ impl Spine<'_> {
         if self.plays.is_empty() {
             return;
         }
-        let ids: FxHashMap<_, _> =
-            model.cards.iter().map(|card| card.id.text.clone()).zip(0..).collect();
-        let leads = model.cards.iter_mut().map(|card| {
-            let mut leads = Vec::<usize>::new();
+        let (mut ids, mut nexts) = (FxHashMap::default(), Vec::new());
+        model.cards.each(|card| {
+            ids.insert(card.id.text.clone(), nexts.len());
+            let mut own = Vec::new();
             Step::walk(&mut card.body, &mut |step| {
                 if let Step::Next(next) = step {
-                    leads.extend(ids.get(&next.text));
+                    own.push(next.text.clone());
                 }
             });
-            leads
+            nexts.push(own);
         });
-        let (leads, mut returns): (Vec<_>, _) = (leads.collect(), 0);
+        let (mut ways_back, mut returns) = (FxHashMap::<usize, Vec<Step>>::default(), 0);
         for (first, place, then) in &self.plays {
             let mut open: Vec<usize> = ids.get(&first.text).copied().into_iter().collect();
             let mut seen: FxHashSet<_> = open.iter().copied().collect();
             while let Some(card) = open.pop() {
-                open.extend(leads[card].iter().filter(|&&next| seen.insert(next)));
-                let body = &mut model.cards[card].body;
-                if !matches!(body.last(), Some(Step::Next(_) | Step::End(_))) {
-                    body.push(Step::If(
-                        self.is_at(*place),
-                        vec![Step::Next(then.clone())],
-                        Vec::new(),
-                    ));
-                }
+                let leads = nexts[card].iter().filter_map(|next| ids.get(next));
+                open.extend(leads.filter(|&&next| seen.insert(next)));
+                let back = Step::If(self.is_at(*place), vec![Step::Next(then.clone())], Vec::new());
+                ways_back.entry(card).or_default().push(back);
             }
             returns += seen.len();
             if returns > MAX_RETURNS {
                 let message = "the `play` beats can lead to more than 1,000,000 cards between them";
                 let hint = "deal those cards from a pile while an objective waits";
-                return self
-                    .beats
-                    .diagnostics
-                    .push(Diagnostic::error("limit", first.span, message, hint));
+                self.beats.diagnostics.push(Diagnostic::error("limit", first.span, message, hint));
+                break;
             }
         }
+        let mut places = 0..;
+        model.cards.each(|card| {
+            let ways_back = places.next().and_then(|place| ways_back.remove(&place));
+            if !matches!(card.body.last(), Some(Step::Next(_) | Step::End(_))) {
+                card.body.extend(ways_back.into_iter().flatten());
+            }
+        });
     }
 
     /// Beats that share an id share one count, and are one objective with the highest target.
@@ -332,8 +330,7 @@ fn is_plain(beat: &Beat) -> bool {
 /// The counts of objectives that some effect can raise.
 fn advanced(model: &mut DeckModel) -> FxHashSet<Box<str>> {
     let mut names = FxHashSet::default();
-    let cards = model.cards.iter_mut().map(|card| &mut card.body);
-    for steps in cards.chain([&mut model.each_turn, &mut model.world, &mut model.world_start]) {
+    let mut search = |steps: &mut Vec<Step>| {
         Step::walk(steps, &mut |step| {
             let Step::Set(assign) = step else { return };
             let never_raises = match (assign.op, &assign.value.kind) {
@@ -345,6 +342,8 @@ fn advanced(model: &mut DeckModel) -> FxHashSet<Box<str>> {
                 names.insert(assign.quality.text.clone());
             }
         });
-    }
+    };
+    model.cards.each(|card| search(&mut card.body));
+    [&mut model.each_turn, &mut model.world, &mut model.world_start].into_iter().for_each(search);
     names
 }

@@ -68,7 +68,7 @@ impl Compiler<'_> {
     fn step(&mut self, step: &Step, within: &mut Within) -> Shown {
         let (span, mut shown) = (within.span, Shown::default());
         match step {
-            Step::Set(assign) if self.is_the_storys(&assign.quality) => {}
+            Step::Set(assign) if self.model.has_beats && self.is_the_storys(&assign.quality) => {}
             Step::Set(assign) | Step::Mark(assign) => self.assign(assign),
             Step::StandIn(steps) if steps.is_empty() => {}
             Step::StandIn(steps) => {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{CardId, ChoiceId, EndingId, ObjectiveId, PileId, QualityId};
+use super::{CardId, ChoiceId, EndingId, Later, ObjectiveId, PileId, QualityId};
 use crate::expr::{Arena, NodeId, Slot, Stretch};
 use crate::index::{Index, Rack};
 use crate::model::{Draw, Keep, Origin, Variation, Window};
@@ -29,7 +29,9 @@ pub struct Compiled {
     pub arena: Arena,
     pub ops: Vec<Op>,
     /// Where each instruction was written.
-    pub op_spans: Vec<Span>,
+    pub op_spans: Later<Vec<Span>>,
+    /// Where each card's `when` and `needs` are written.
+    pub condition_spans: Later<Vec<[Option<Span>; 2]>>,
     /// Where each value that was not understood is written.
     pub unknowns: Vec<(NodeId, Span)>,
     /// The numbers that are described by a knob's name, in rising order.
@@ -142,7 +144,7 @@ impl Compiled {
 #[derive(Debug, Default)]
 pub struct Names {
     pub qualities: FxHashMap<Arc<str>, QualityId>,
-    pub cards: FxHashMap<Arc<str>, CardId>,
+    pub cards: Later<FxHashMap<Arc<str>, CardId>>,
     pub piles: FxHashMap<Arc<str>, PileId>,
     pub endings: FxHashMap<Arc<str>, EndingId>,
     pub objectives: FxHashMap<Arc<str>, ObjectiveId>,
@@ -338,8 +340,6 @@ pub struct Card {
     pub cooldown: u32,
     pub when: NodeId,
     pub needs: NodeId,
-    /// Where its `when` and its `needs` are written.
-    pub condition_spans: [Option<Span>; 2],
     pub urgent: bool,
     /// A routine has its name, so other cards make use of it without playing it.
     pub is_called: bool,

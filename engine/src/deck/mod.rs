@@ -5,6 +5,7 @@ mod compiled;
 pub(crate) mod expected;
 mod ids;
 pub(crate) mod language;
+mod later;
 pub(crate) mod rank;
 #[expect(missing_docs, reason = "internal tables, commented where a name is not enough")]
 pub mod story;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 pub use compiled::*;
 pub use ids::{CardId, ChoiceId, EndingId, Key, ObjectiveId, OutcomeId, PileId, QualityId};
+pub use later::Later;
 
 use crate::{Error, Span};
 

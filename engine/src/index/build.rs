@@ -46,7 +46,7 @@ pub(crate) fn build(deck: &mut Compiled, facts: &[Facts]) {
 }
 
 /// Tells cards and choices where their entries came to rest.
-fn link_entries(deck: &mut Compiled) {
+pub(super) fn link_entries(deck: &mut Compiled) {
     for (id, entry) in (0..).zip(&deck.entries) {
         if let Branch::Choice(choice) = entry.branch {
             deck.choices[choice.index()].entry = id;

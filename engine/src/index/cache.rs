@@ -1,6 +1,6 @@
 //! A playthrough's side of the index. It can be rebuilt from the values, and is never saved.
 
-use super::open::{Open, zeros};
+use super::open::{BLOCK, Open, zeros};
 use super::{Formula, Index, NONE, ShelfId};
 use crate::CardId;
 use crate::deck::{Compiled, EntryId};
@@ -30,6 +30,8 @@ pub(crate) struct Cache {
     caught_up: Vec<u64>,
 }
 
+crate::wire::bare_record! { Cache { unmet, marks, holds, journal, writes, began, caught_up } }
+
 /// Where the search for a slot begins in a table of `length`, a power of two.
 #[inline]
 pub(super) fn probe(slot: Slot, length: usize) -> usize {
@@ -54,6 +56,19 @@ impl Cache {
         (0..index.formulas.len() as u32)
             .for_each(|formula| cache.recheck(deck, &deck.start, formula));
         cache
+    }
+
+    /// Whether a cache that was read from a file can be the start of this index.
+    pub(super) fn fits(&self, index: &Index, entries: usize) -> bool {
+        let is_on_its_ladder = |(&(_, rung), watch): (&(f64, u32), &super::Watch)| {
+            (watch.foot..index.rungs.len() as u32 - 1).contains(&rung)
+        };
+        self.unmet.len() == entries + BLOCK
+            && (self.marks.len(), self.holds.len()) == (index.watches.len(), index.formulas.len())
+            && self.marks.iter().zip(&index.watches).all(is_on_its_ladder)
+            && self.journal.len().is_power_of_two()
+            && self.caught_up.len() == index.sections.len()
+            && self.caught_up.iter().chain([&self.writes, &self.began]).all(|&it| it == 0)
     }
 
     /// The values have gone back to the deck's own, and no card rests. To a section that has not

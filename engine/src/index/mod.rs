@@ -19,11 +19,13 @@ mod ladders;
 mod layout;
 mod open;
 mod short;
+mod stored;
 mod urn;
 
 pub(crate) use build::build;
 pub(crate) use cache::Cache;
 pub(crate) use short::Short;
+pub(crate) use stored::{restore, store};
 
 use crate::deck::{EntryId, Rank};
 use crate::expr::{NodeId, Slot, Stretch};

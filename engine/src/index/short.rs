@@ -3,6 +3,7 @@
 use super::ShelfId;
 use crate::deck::{Compiled, EntryId, HEAVIEST, Pool, URGENT};
 use crate::model::Draw;
+use crate::wire::{Reader, Stored, Writer};
 
 /// A rack that is one steady shelf. Bit n stands for its nth entry.
 #[derive(Debug)]
@@ -14,7 +15,27 @@ pub(crate) struct Short {
     weights: Box<[f64; 64]>,
 }
 
+impl Stored for Short {
+    fn put(&self, to: &mut Writer) {
+        [self.shelf, self.first].put(to);
+        self.ranks.put(to);
+        self.weights.to_vec().put(to);
+    }
+
+    fn get(from: &mut Reader<'_>) -> Option<Self> {
+        let ([shelf, first], ranks) = (Stored::get(from)?, Stored::get(from)?);
+        Some(Self { shelf, first, ranks, weights: Vec::get(from)?.try_into().ok()? })
+    }
+}
+
 impl Short {
+    /// Whether one that was read from a file names only this pool's entries.
+    pub(super) fn fits(&self, pool: &Pool) -> bool {
+        let count = pool.entries.range().len();
+        let is_within = |rank: &u64| 64 - rank.leading_zeros() as usize <= count;
+        count > 0 && self.first == pool.entries.start && self.ranks.iter().all(is_within)
+    }
+
     /// For a pool whose entries all stand on this steady shelf.
     pub(super) fn new(deck: &Compiled, pool: &Pool, shelf: ShelfId) -> Option<Self> {
         let entries = &deck.entries[pool.entries.range()];

@@ -25,6 +25,11 @@ pub(super) fn fill(weights: &[f64], slots: &mut [u64]) -> f64 {
     total
 }
 
+/// Whether every pick stays within these slots.
+pub(super) fn is_closed(slots: &[u64]) -> bool {
+    slots.iter().all(|slot| slot & ALIAS < slots.len() as u64)
+}
+
 /// The place that a roll picks.
 #[inline]
 pub(super) fn pick(slots: &[u64], roll: u64) -> u32 {

@@ -2,16 +2,20 @@
 //!
 //! Names are still text here, and everything that can be wrong carries its position.
 
+mod cards;
 mod distribution;
 mod expect;
 mod expr;
 mod knob;
 mod language;
 mod node;
+mod packing;
 mod player;
 mod step;
 mod story;
 
+pub(crate) use cards::Aspect;
+pub use cards::Cards;
 pub use distribution::{Distribution, Sampling};
 pub use expect::{Allowance, Claim, Expectation, Milestone, Share};
 pub use expr::{Arith, Builtin, Compare, Expr, ExprKind, Function, Loose, Subject};
@@ -36,7 +40,7 @@ pub struct DeckModel {
     /// The piles that every turn deals. The reader adds `main` where its format implies it.
     pub piles: Vec<Pile>,
     /// The cards, in file order.
-    pub cards: Vec<Card>,
+    pub cards: Cards,
     /// The endings, in the order in which they are tested.
     pub endings: Vec<Ending>,
     /// The goals whose pace is measured.

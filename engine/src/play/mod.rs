@@ -34,7 +34,7 @@ mod values;
 mod world;
 
 pub use daydream::Daydream;
-pub(crate) use dice::salt;
+pub(crate) use dice::{DEALING, salt};
 pub use driver::Driver;
 pub use event::Event;
 pub use explain::{Explanation, FailedTest, Reason};

@@ -129,7 +129,8 @@ impl<'a> Parser<'a> {
         if !self.at_word(word) {
             return Ok(first);
         }
-        let mut parts = vec![first];
+        let mut parts = Vec::with_capacity(4);
+        parts.push(first);
         // Parts stand side by side, so the deepest one counts and not their sum.
         let (before, mut deepest) = (self.operators, self.operators);
         while self.at_word(word) {

@@ -27,7 +27,10 @@ pub(super) fn token_at<'a>(
     from: usize,
     place: Place<'_>,
 ) -> Parsed<(Token<'a>, Range<usize>)> {
-    let rest = text[from..].trim_start();
+    let mut rest = text[from..].trim_ascii_start();
+    if !rest.as_bytes().first().is_some_and(u8::is_ascii_graphic) {
+        rest = rest.trim_start();
+    }
     let start = text.len() - rest.len();
     let Some(first) = rest.chars().next() else {
         let end = text.trim_end().len();
@@ -86,7 +89,11 @@ pub(super) fn token_at<'a>(
             if word > digits {
                 (Token::Word(&rest[..word]), word)
             } else {
-                match rest[..digits].parse::<f64>() {
+                match rest[..digits]
+                    .parse::<u32>()
+                    .map(f64::from)
+                    .or_else(|_| rest[..digits].parse())
+                {
                     Ok(number) if number.is_finite() => (Token::Number(number), digits),
                     _ => {
                         return fail(
@@ -146,6 +153,11 @@ fn starts_with_digit(text: &str) -> bool {
 
 /// A point joins an entity to its field, as in `mara.trust`.
 fn word_length(text: &str) -> usize {
+    let plain =
+        text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
+    if text.as_bytes().get(plain).is_none_or(|next| next.is_ascii() && *next != b'.') {
+        return plain;
+    }
     let joins = |at: usize| text[at + 1..].starts_with(|c: char| c.is_alphabetic() || c == '_');
     let mut chars = text.char_indices();
     chars

@@ -118,9 +118,9 @@ impl Walk<'_> {
         }
         let hands = model.piles.iter().filter(|pile| !pile.auto);
         let hands: FxHashSet<_> = hands.map(|pile| &*pile.id.text).collect();
-        for card in &mut model.cards {
+        model.cards.each(|card| {
             self.card(card, card.pile.as_ref().is_some_and(|pile| hands.contains(&*pile.text)));
-        }
+        });
         for objective in &mut model.objectives {
             if objective.text.is_none() {
                 self.bare(Named::Objective, &objective.id, "An objective");

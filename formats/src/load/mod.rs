@@ -1,5 +1,6 @@
 //! From a path or some text to a compiled deck.
 
+mod compiled;
 mod kept;
 mod languages;
 mod sheets;
@@ -9,7 +10,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use storydeck_engine::internal::model::{DeckModel, Knob};
-use storydeck_engine::internal::{compile, compile_as_it_is};
+use storydeck_engine::internal::{compile, compile_as_it_is, is_compiled};
 use storydeck_engine::{Deck, Diagnostic, Severity, Span};
 
 use crate::decode::{Decoded, decode, guess_warning, with_plain_layout};
@@ -17,6 +18,7 @@ use crate::files::{self, Found};
 use crate::language::Script;
 use crate::tree::Syntax;
 use crate::{LoadError, Reading, Sources, dendry, knobs, native, twine};
+pub use compiled::{COMPILED, is_compiled_file};
 use kept::Kept;
 pub(crate) use kept::from_bytes;
 use languages::Wanted;
@@ -39,6 +41,8 @@ pub struct Loaded {
     kept: Option<Box<Kept>>,
     knobs: Vec<Knob>,
     recipe: Option<Recipe>,
+    /// What it was loaded by.
+    path: PathBuf,
 }
 
 impl Loaded {
@@ -69,7 +73,8 @@ impl Loaded {
     }
 }
 
-/// Loads a YAML or JSON file or a spreadsheet, a folder of them, a Twine story, or a Dendry project.
+/// Loads a YAML or JSON file or a spreadsheet, a folder of them, a Twine story, a Dendry project,
+/// or a compiled deck.
 ///
 /// # Errors
 ///
@@ -165,6 +170,9 @@ impl Load {
     }
 
     fn with_script(&self) -> Result<(Loaded, Script), LoadError> {
+        if self.text.is_none() && is_compiled_file(&self.path) {
+            return Ok((self.compiled()?, Script::default()));
+        }
         let set = |loader| Loader {
             as_it_is: self.as_it_is,
             keeps_model: self.keeps_model,
@@ -290,7 +298,9 @@ impl Loader {
         bytes: Vec<u8>,
         syntax: Option<Syntax>,
     ) -> Result<(), LoadError> {
-        if syntax == Some(Syntax::Sheet) {
+        if is_compiled(&bytes) {
+            return Err(compiled::misplaced(&path));
+        } else if syntax == Some(Syntax::Sheet) {
             return self.add_sheets(&path, bytes);
         }
         let Decoded { mut text, guessed } = decode(bytes);
@@ -373,7 +383,7 @@ impl Loader {
             _ => Vec::new(),
         };
         let kept = model.as_ref().filter(|_| self.keeps_model).map(|model| self.keep(model));
-        let Self { sources, mut diagnostics, as_it_is, .. } = self;
+        let Self { sources, mut diagnostics, as_it_is, asked, .. } = self;
         let compile = if as_it_is { compile_as_it_is } else { compile };
         let (deck, found) = model.map(compile).unwrap_or_default();
         diagnostics.extend(found.into_iter().filter(|it| is_read || it.code != "unused-knob"));
@@ -391,6 +401,7 @@ impl Loader {
                 kept,
                 knobs,
                 recipe: Some(recipe),
+                path: asked.into_iter().next().unwrap_or_default(),
             }),
             _ => Err(LoadError::new(diagnostics, sources)),
         }

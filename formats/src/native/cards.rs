@@ -15,25 +15,34 @@ pub(super) fn strip_hash(tag: &mut Name) {
 }
 
 impl<'a> Reader<'a> {
-    /// Takes the tree apart as it goes, so that it and the model are never both held whole.
+    /// Only one card at a time is a tree, and only a few are unpacked in the model.
     pub(super) fn cards(&mut self, node: Node<'a>, key: &str) {
+        let packed = self.lists.remove(&node.bytes().start).unwrap_or_default();
         let items = match node.shape {
             Shape::List(items) => items,
             _ => self.items(&node, key, &keys::CARD).iter().map(|_| node.clone()).collect(),
         };
-        if let Some(extra) = items.get(MAX_CARDS.saturating_sub(self.model.cards.len())) {
-            let message = "this deck has more than 4,000,000 cards";
-            self.error("limit", self.span(extra), message, "split it into several decks");
-            self.is_whole = false;
-            return;
-        }
-        self.model.cards.reserve(items.len());
-        for item in items {
-            if key == "nodes" || typed::is_typed(&item) {
-                self.put_off_card(item, key == "nodes");
-            } else if let Some(card) = self.card(&item, false) {
-                self.model.cards.push(card);
+        let room = MAX_CARDS.saturating_sub(self.model.cards.len());
+        let (fits, text) = (packed.len() + items.len() <= room, self.source.text);
+        let mut places = 0..;
+        let mut read = |item: Node<'a>| match places.next() {
+            _ if fits => self.listed_card(item, key == "nodes"),
+            Some(place) if place == room => {
+                let message = "this deck has more than 4,000,000 cards";
+                self.error("limit", self.span(&item), message, "split it into several decks");
+                self.is_whole = false;
             }
+            _ => {}
+        };
+        packed.each(text, &mut read);
+        items.into_iter().for_each(read);
+    }
+
+    fn listed_card(&mut self, item: Node<'a>, is_node: bool) {
+        if is_node || typed::is_typed(&item) {
+            self.put_off_card(item, is_node);
+        } else if let Some(card) = self.card(&item, false) {
+            self.model.cards.push(card);
         }
     }
 

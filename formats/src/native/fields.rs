@@ -14,6 +14,8 @@ use crate::tree::{Entry, Node, Shape, quoting_hint};
 #[derive(Clone)]
 pub(super) struct Fields<'n> {
     fields: Vec<Field<'n>>,
+    /// The [`bit`] of each. Most keys that are asked for are absent, and this says so at once.
+    bits: u128,
     keys: &'n Keys<'n>,
     span: Span,
     /// A key could not be made out, and may be the one that seems to be missing.
@@ -31,12 +33,21 @@ struct Field<'n> {
     is_spoilt: bool,
 }
 
+/// A few keys share a bit. For a key that is spelt out in the code, it is a constant.
+#[inline(always)]
+fn bit(name: &str) -> u128 {
+    let byte = |at: usize| usize::from(name.as_bytes().get(at).copied().unwrap_or(0));
+    1 << ((byte(0) * 7 + byte(1) + name.len() * 23) % 128)
+}
+
 impl<'n> Fields<'n> {
     /// The value of a key, unless it is absent, null or already reported.
+    #[inline(always)]
     pub(super) fn get(&self, name: &str) -> Option<&'n Node<'n>> {
         self.given(name).filter(|field| !field.is_spoilt).map(|field| field.value)
     }
 
+    #[inline(always)]
     pub(super) fn has(&self, name: &str) -> bool {
         self.given(name).is_some()
     }
@@ -56,7 +67,12 @@ impl<'n> Fields<'n> {
         self.fields.retain(|field| field.name != name);
     }
 
+    #[inline(always)]
     fn given(&self, name: &str) -> Option<&Field<'n>> {
+        if self.bits & bit(name) == 0 { None } else { self.find(name) }
+    }
+
+    fn find(&self, name: &str) -> Option<&Field<'n>> {
         let field = self.fields.iter().find(|field| field.name == name)?;
         (field.is_spoilt || !field.value.is_null()).then_some(field)
     }
@@ -76,7 +92,7 @@ impl Reader<'_> {
             return None;
         };
         let fields = Vec::with_capacity(entries.len().min(20));
-        let mut fields = Fields { fields, keys, span, has_unknown: false };
+        let mut fields = Fields { fields, bits: 0, keys, span, has_unknown: false };
         let mut rest = &entries[..];
         while let [entry, after @ ..] = rest {
             let strays = self.cut_off(entry, after, keys);
@@ -105,6 +121,7 @@ impl Reader<'_> {
         }
         is_spoilt = is_spoilt || self.is_trapped(name, entry, fields.keys);
         let field = Field { name, key, value: &entry.value, is_exact, is_spoilt };
+        fields.bits |= bit(name);
         match fields.fields.iter_mut().find(|earlier| earlier.name == name) {
             None => fields.fields.push(field),
             Some(earlier) if is_exact && earlier.is_exact => self.repeated(name, key, earlier.key),

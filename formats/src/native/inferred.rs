@@ -67,19 +67,21 @@ impl Mentions {
     pub(super) fn declare(&self, model: &mut DeckModel, diagnostics: &mut Vec<Diagnostic>) {
         let mut seen = FxHashSet::default();
         if model.endings.is_empty() {
-            for card in &mut model.cards {
+            model.cards.each(|card| {
                 Step::walk(&mut card.body, &mut |step| match step {
                     Step::End(id) if seen.insert(id.text.clone()) => {
                         model.endings.push(Ending { id: id.clone(), ..Ending::default() });
                     }
                     _ => {}
                 });
-            }
+            });
         }
         if model.piles.is_empty() {
-            let mut seen = FxHashSet::from_iter([MAIN_PILE]);
-            let piles = model.cards.iter().filter_map(|card| card.pile.as_ref());
-            model.piles.extend(piles.filter(|id| seen.insert(&id.text)).cloned().map(Pile::new));
+            let mut seen = FxHashSet::from_iter([Box::from(MAIN_PILE)]);
+            model.cards.each(|card| {
+                let new = card.pile.as_ref().filter(|id| seen.insert(id.text.clone()));
+                model.piles.extend(new.cloned().map(Pile::new));
+            });
         }
         // An entity's name could be taken for a quality's.
         if model.qualities.is_empty() && model.entities.is_empty() {

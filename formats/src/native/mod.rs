@@ -35,7 +35,7 @@ use storydeck_engine::{Diagnostic, Span};
 
 use crate::Source;
 use crate::language::Script;
-use crate::tree::{self, Allowance, Entry, Node, Shape, Syntax};
+use crate::tree::{self, Allowance, Entry, Lists, Node, Shape, Syntax};
 pub(crate) use typed::{Binder, Bindings};
 
 use knobs::{Knobs, Turns};
@@ -93,8 +93,8 @@ fn read_as<'a>(
     for &(source, syntax) in files {
         reader.source = source;
         reader.is_whole &= source.sheet.is_none_or(|sheet| sheet.document.is_some());
-        match tree::parse(source, syntax, &mut aliases) {
-            Ok(documents) if is_output(&documents, syntax) => {
+        match tree::parse_as(true, source, syntax, &mut aliases) {
+            Ok((documents, _)) if is_output(&documents, syntax) => {
                 if files.len() == 1 {
                     let message = "this is a report that storydeck wrote, not a deck";
                     let hint = "name the deck that it was made from";
@@ -102,7 +102,10 @@ fn read_as<'a>(
                     reader.is_whole = false;
                 }
             }
-            Ok(documents) => documents.into_iter().for_each(|document| reader.document(document)),
+            Ok((documents, lists)) => {
+                reader.lists = lists;
+                documents.into_iter().for_each(|document| reader.document(document));
+            }
             Err(fault) => {
                 reader.diagnostics.push(*fault);
                 reader.is_whole = false;
@@ -128,6 +131,8 @@ fn is_output(documents: &[Node], syntax: Syntax) -> bool {
 
 struct Reader<'a> {
     source: Source<'a>,
+    /// The cards of that source, yet to be read.
+    lists: Lists,
     diagnostics: &'a mut Vec<Diagnostic>,
     model: DeckModel,
     /// Nothing that declares names has been lost.
@@ -153,6 +158,7 @@ impl<'a> Reader<'a> {
     fn new(source: Source<'a>, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
         Self {
             source,
+            lists: Lists::default(),
             diagnostics,
             model: DeckModel::default(),
             is_whole: true,

@@ -12,6 +12,9 @@ use crate::tree::{Node, Places, Shape, Style, quoting_hint};
 
 /// The number that `text` spells, which may not be finite.
 pub(super) fn number(text: &str) -> Option<f64> {
+    if let Ok(whole) = text.parse::<u32>() {
+        return Some(whole.into());
+    }
     let text = text.trim();
     // Word processors turn a minus into a dash.
     let (sign, digits) = match text.strip_prefix(['-', '−', '–']) {
@@ -23,7 +26,7 @@ pub(super) fn number(text: &str) -> Option<f64> {
     }
     // Rust would also take `Nan`, who may well be somebody in the story.
     let is_numeral = digits.starts_with(|c: char| c.is_ascii_digit() || c == '.');
-    digits.parse::<f64>().ok().filter(|_| is_numeral).map(|size| sign * size)
+    is_numeral.then(|| digits.parse::<f64>().ok()).flatten().map(|size| sign * size)
 }
 
 /// The flag that `text` spells, in any of YAML's ways.

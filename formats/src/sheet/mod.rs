@@ -20,6 +20,7 @@ mod workbook;
 
 use std::path::Path;
 
+use storydeck_engine::internal::wire::{Reader, Stored, Writer};
 use storydeck_engine::{Diagnostic, Span};
 
 use crate::decode::{Decoded, decode, guess_warning};
@@ -52,7 +53,29 @@ pub(crate) struct Placed {
     pub(crate) line: u32,
 }
 
+/// As compiled decks keep it.
+impl Stored for Placed {
+    fn put(&self, to: &mut Writer) {
+        [[self.start, self.row], [self.column, self.line]].put(to);
+    }
+
+    fn get(from: &mut Reader<'_>) -> Option<Self> {
+        let [[start, row], [column, line]] = <[[u32; 2]; 2]>::get(from)?;
+        (row.max(column).max(line) < u32::MAX).then_some(Self { start, row, column, line })
+    }
+}
+
 impl Sheet {
+    /// Writes all that [`cell_at`](Self::cell_at) needs.
+    pub(crate) fn put_places(&self, to: &mut Writer) {
+        self.name.put(to);
+        self.cells.put(to);
+    }
+
+    pub(crate) fn get_places(from: &mut Reader<'_>) -> Option<Self> {
+        Some(Self { name: Stored::get(from)?, cells: Stored::get(from)?, document: None })
+    }
+
     /// The cell that holds byte `at`, and its name, such as `cards!D7`.
     pub(crate) fn cell_at(&self, at: usize) -> (Placed, String) {
         let after = self.cells.partition_point(|cell| cell.start as usize <= at);

@@ -1,6 +1,7 @@
 //! Finds where each card begins and ends. A compiled card knows only where its id is, and few
 //! loads ask for more, so the files are read again.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::tree::{self, Allowance, Node, Shape};
@@ -18,8 +19,12 @@ pub(super) fn of_cards(file: Source<'_>, ids: &[usize]) -> Vec<Range<usize>> {
         found.iter_mut().for_each(|passage| *passage = twine::extent(text, passage.start));
     } else {
         let aliases = &mut Allowance::for_bytes(usize::MAX);
-        let documents = tree::parse(file, files::syntax(file.path), aliases).unwrap_or_default();
+        let parsed = tree::parse_as(true, file, files::syntax(file.path), aliases);
+        let (documents, lists) = parsed.unwrap_or_default();
         documents.iter().for_each(|document| search(document, text, ids, &mut found));
+        for list in BTreeMap::from_iter(lists).into_values() {
+            list.each(text, |card| search(&card, text, ids, &mut found));
+        }
     }
     found.into_iter().map(|bytes| bytes.start..bytes.start + text[bytes].trim_end().len()).collect()
 }

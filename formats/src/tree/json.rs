@@ -7,12 +7,13 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{ParseStringErrorKind, Scanner, ScannerOptions};
 use storydeck_engine::{Diagnostic, Span};
 
+use super::lists::{Lists, Packed, holds_cards};
 use super::{MAX_DEPTH, Node, Parsed, Shape, Style, take_entries, too_deep};
 use crate::Source;
 
 const QUOTES: &str = "in JSON, keys and text stand in straight double quotes, as in \"coin\"";
 
-pub(super) fn parse(source: Source<'_>) -> Parsed<Vec<Node<'_>>> {
+pub(super) fn parse(source: Source<'_>, packs: bool) -> Parsed<(Vec<Node<'_>>, Lists)> {
     let options = ScannerOptions {
         allow_hexadecimal_numbers: false,
         // Left on, a stray backslash would vanish from the text without a word.
@@ -21,16 +22,17 @@ pub(super) fn parse(source: Source<'_>) -> Parsed<Vec<Node<'_>>> {
         ..ScannerOptions::default()
     };
     let scanner = Scanner::new(source.text, &options);
-    let mut parser = Parser { source, scanner, nodes: Vec::new() };
+    let mut parser = Parser { source, scanner, nodes: Vec::new(), packs, lists: Lists::default() };
     let Some(first) = parser.next()? else {
-        return Ok(Vec::new());
+        return Ok(Default::default());
     };
+    parser.packs &= first == Token::OpenBrace;
     let root = parser.value(first, 0)?;
     if parser.next()?.is_some() {
         let hint = "look for a `}` too many above; a JSON file holds one deck";
         return Err(parser.fault(parser.bytes(), "this stands after the end of the deck", hint));
     }
-    Ok(vec![root])
+    Ok((vec![root], parser.lists))
 }
 
 struct Parser<'a> {
@@ -38,6 +40,8 @@ struct Parser<'a> {
     scanner: Scanner<'a>,
     /// The items so far of every list and map that is still open.
     nodes: Vec<Node<'a>>,
+    packs: bool,
+    lists: Lists,
 }
 
 impl<'a> Parser<'a> {
@@ -70,6 +74,8 @@ impl<'a> Parser<'a> {
         }
         let is_map = close == Token::CloseBrace;
         let first = self.nodes.len();
+        let is_cards = depth == 1 && !is_map && self.nodes.last().is_some_and(holds_cards);
+        let mut packed = (self.packs && is_cards).then(Box::<Packed>::default);
         let mut token = self.inside(&open)?;
         while token != close {
             if is_map {
@@ -78,7 +84,10 @@ impl<'a> Parser<'a> {
             }
             let value = self.value(token, depth + 1)?;
             let end = value.bytes().end;
-            self.nodes.push(value);
+            match &mut packed {
+                Some(packed) => packed.push(&value),
+                None => self.nodes.push(value),
+            }
             token = match self.inside(&open)? {
                 Token::Comma => self.inside(&open)?,
                 token if token == close => token,
@@ -94,6 +103,9 @@ impl<'a> Parser<'a> {
                     return Err(self.fault(end..end, "a comma is missing here", hint));
                 }
             };
+        }
+        if let Some(packed) = packed {
+            self.lists.insert(open.start, *packed);
         }
         let shape = if is_map {
             Shape::Map(take_entries(&mut self.nodes, first).into())

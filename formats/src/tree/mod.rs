@@ -3,6 +3,7 @@
 //! Scalars stay text, since what `007` or `no` means depends on where it stands.
 
 mod json;
+mod lists;
 mod place;
 mod yaml;
 mod yaml_faults;
@@ -14,6 +15,7 @@ use storydeck_engine::internal::model::Step;
 use storydeck_engine::{Diagnostic, Span};
 
 use crate::Source;
+pub(crate) use lists::Lists;
 pub(crate) use place::Places;
 pub(crate) use yaml::Allowance;
 pub(crate) use yaml_faults::{in_quotes, quoting_hint};
@@ -38,10 +40,20 @@ pub(crate) fn parse<'a>(
     syntax: Syntax,
     aliases: &mut Allowance,
 ) -> Parsed<Vec<Node<'a>>> {
+    parse_as(false, source, syntax, aliases).map(|(documents, _)| documents)
+}
+
+/// The same, but if `packs`, the items of each document's `cards` and `nodes` are given apart.
+pub(crate) fn parse_as<'a>(
+    packs: bool,
+    source: Source<'a>,
+    syntax: Syntax,
+    aliases: &mut Allowance,
+) -> Parsed<(Vec<Node<'a>>, Lists)> {
     if let Some(sheet) = source.sheet {
-        return Ok(Vec::from_iter(sheet.document.clone()));
+        return Ok((Vec::from_iter(sheet.document.clone()), Lists::default()));
     }
-    documents(source, syntax, aliases).map_err(|fault| leftover(source).unwrap_or(fault))
+    documents(packs, source, syntax, aliases).map_err(|fault| leftover(source).unwrap_or(fault))
 }
 
 /// A line that another tool left behind, which explains a fault better than a parser can.
@@ -67,24 +79,25 @@ fn leftover(source: Source) -> Option<Box<Diagnostic>> {
 }
 
 fn documents<'a>(
+    packs: bool,
     source: Source<'a>,
     syntax: Syntax,
     aliases: &mut Allowance,
-) -> Parsed<Vec<Node<'a>>> {
+) -> Parsed<(Vec<Node<'a>>, Lists)> {
     if syntax == Syntax::Json {
-        return json::parse(source);
+        return json::parse(source, packs);
     }
     // JSON under another name is read as JSON, which is several times quicker and leaner.
     let start = source.text.trim_start();
     let is_json = start.starts_with("//")
         || start.starts_with("/*")
         || start.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
-    match is_json.then(|| json::parse(source)) {
+    match is_json.then(|| json::parse(source, packs)) {
         Some(Ok(documents)) => Ok(documents),
         Some(Err(fault)) if syntax == Syntax::Unknown => {
-            yaml::parse(source, aliases).or(Err(fault))
+            yaml::parse(source, packs, aliases).or(Err(fault))
         }
-        _ => yaml::parse(source, aliases),
+        _ => yaml::parse(source, packs, aliases),
     }
 }
 
@@ -135,7 +148,9 @@ impl<'a> Node<'a> {
     fn scalar(source: &'a str, bytes: Range<usize>, style: Style, text: Cow<'_, str>) -> Self {
         let quote = style.quote_length();
         let shape = match source.get(bytes.start + quote..bytes.end.saturating_sub(quote)) {
-            Some(written) if written == text => Shape::Written(style, written),
+            Some(written) if std::ptr::eq(written, &*text) || written == text => {
+                Shape::Written(style, written)
+            }
             _ => Shape::Decoded(style, text.into()),
         };
         Self::new(bytes, shape)

@@ -7,16 +7,24 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Tag};
 use storydeck_engine::{Diagnostic, Span};
 
+use super::lists::{Lists, Packed, holds_cards};
 use super::{Entry, MAX_DEPTH, Node, Parsed, Shape, Style, take_entries, too_deep, yaml_faults};
 use crate::Source;
 
-pub(super) fn parse<'a>(source: Source<'a>, aliases: &mut Allowance) -> Parsed<Vec<Node<'a>>> {
+pub(super) fn parse<'a>(
+    source: Source<'a>,
+    packs: bool,
+    aliases: &mut Allowance,
+) -> Parsed<(Vec<Node<'a>>, Lists)> {
     let mut builder = Builder {
         source,
         aliases,
         nodes: Vec::new(),
         open: Vec::new(),
         anchors: FxHashMap::default(),
+        packs,
+        packed: None,
+        lists: Lists::default(),
     };
     let mut cursor = Cursor::new(source.text);
     for event in Parser::new_from_str(source.text) {
@@ -30,7 +38,7 @@ pub(super) fn parse<'a>(source: Source<'a>, aliases: &mut Allowance) -> Parsed<V
             }
         }
     }
-    Ok(builder.nodes)
+    Ok((builder.nodes, builder.lists))
 }
 
 /// How much more a deck's anchors and aliases may copy. A node counts as one, and so do four
@@ -55,6 +63,10 @@ struct Builder<'a, 'b> {
     nodes: Vec<Node<'a>>,
     open: Vec<Open>,
     anchors: FxHashMap<usize, Node<'a>>,
+    packs: bool,
+    /// The items so far of the second that is open, if that is a list of cards.
+    packed: Option<Packed>,
+    lists: Lists,
 }
 
 struct Open {
@@ -62,10 +74,12 @@ struct Open {
     /// The position of its first item among the builder's nodes.
     first: usize,
     anchor: usize,
+    is_map: bool,
 }
 
 impl<'a> Builder<'a, '_> {
     fn take(&mut self, event: Event<'_>, bytes: Range<usize>) -> Parsed<()> {
+        let is_map = matches!(event, Event::MappingStart(..));
         match event {
             Event::Scalar(text, style, anchor, tag) => {
                 let is_text = self.is_text(tag.as_deref(), &bytes)?;
@@ -77,7 +91,15 @@ impl<'a> Builder<'a, '_> {
                 if self.open.len() >= MAX_DEPTH {
                     return Err(too_deep(self.span(bytes)));
                 }
-                self.open.push(Open { start: bytes.start, first: self.nodes.len(), anchor });
+                if !is_map && anchor == 0 && self.is_at_cards() {
+                    self.packed = Some(Packed::default());
+                }
+                self.open.push(Open {
+                    start: bytes.start,
+                    first: self.nodes.len(),
+                    anchor,
+                    is_map,
+                });
                 Ok(())
             }
             Event::SequenceEnd => self.close(false, bytes),
@@ -89,11 +111,17 @@ impl<'a> Builder<'a, '_> {
                     Diagnostic::error("syntax", span, message, "to go round again, use `next`")
                 })?;
                 charge(node, self.open.len(), self.aliases, span)?;
-                self.nodes.push(node.clone());
-                Ok(())
+                self.push(node.clone(), 0)
             }
             _ => Ok(()),
         }
+    }
+
+    /// Whether what comes next is a document's cards, and nothing can copy that document.
+    fn is_at_cards(&self) -> bool {
+        let [Open { first, anchor: 0, is_map: true, .. }] = self.open[..] else { return false };
+        let is_value = (self.nodes.len() - first) % 2 == 1;
+        self.packs && is_value && self.nodes.last().is_some_and(holds_cards)
     }
 
     fn scalar(
@@ -133,15 +161,20 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn close(&mut self, is_map: bool, bytes: Range<usize>) -> Parsed<()> {
-        let Some(Open { start, first, anchor }) = self.open.pop() else {
+        let Some(Open { start, first, anchor, .. }) = self.open.pop() else {
             return Ok(());
         };
+        let packed = if self.open.len() == 1 { self.packed.take() } else { None };
         let end = if self.source.text[bytes.clone()].starts_with([']', '}']) {
             bytes.start + 1
         } else {
             // A block's end is reported at the next token, which may be many lines further on.
-            self.nodes[first..].last().map_or(start, |last| last.bytes().end).max(start)
+            let last = self.nodes[first..].last().map(|last| last.bytes().end);
+            last.or(packed.as_ref().and_then(|it| it.end)).unwrap_or(start).max(start)
         };
+        if let Some(packed) = packed {
+            self.lists.insert(start, packed);
+        }
         let shape = if is_map {
             let entries = take_entries(&mut self.nodes, first);
             Shape::Map(self.merged(entries)?.into())
@@ -191,7 +224,10 @@ impl<'a> Builder<'a, '_> {
             charge(&node, 0, self.aliases, span)?;
             self.anchors.insert(anchor, node.clone());
         }
-        self.nodes.push(node);
+        match &mut self.packed {
+            Some(packed) if self.open.len() == 2 => packed.push(&node),
+            _ => self.nodes.push(node),
+        }
         Ok(())
     }
 

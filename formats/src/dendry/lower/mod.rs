@@ -31,7 +31,7 @@ pub(super) fn deck(info: &Info, scenes: &[Scene<'_>], reader: &mut Reader<'_>) -
     let (routines, decks, hidden) = Default::default();
     let mut lowering =
         Lowering { scenes, marks, called, decks, qualities, hidden, routines, reader };
-    let cards = (0..scenes.len()).map(|number| lowering.card(number)).collect();
+    let cards = Vec::from_iter((0..scenes.len()).map(|number| lowering.card(number))).into();
     lowering.answer_scripts();
     let endings = scenes.iter().filter(|scene| scene.game_over);
     DeckModel {

@@ -78,7 +78,10 @@ impl Reader<'_> {
     /// leaves. A test in between is the one place where the two could part.
     pub(super) fn warn_of_early_tests(&mut self) {
         let lessons = std::mem::take(&mut self.typed.lessons);
-        let cards = self.model.cards.iter().filter(|_| !lessons.is_empty());
+        if lessons.is_empty() {
+            return;
+        }
+        let cards = self.model.cards.iter();
         let bodies: FxHashMap<_, _> = cards.map(|card| (&*card.id.text, &card.body[..])).collect();
         for Lesson { remember, then } in &lessons {
             let mut search =

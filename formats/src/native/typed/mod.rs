@@ -109,7 +109,7 @@ impl<'a> Reader<'a> {
         if later.is_empty() || !self.is_whole {
             return;
         }
-        let mut plain = std::mem::take(&mut self.model.cards).into_iter();
+        let mut plain = self.model.cards.drain();
         let mut moved = 0;
         later.iter().for_each(|card| self.typed.each.note(card));
         for card in later {
