@@ -81,7 +81,9 @@ function overlay(compared, who, { title, axis, curves, has, changes }) {
   const turn = changes.find((it) => it.turn != null)?.turn;
   // A long flat tail would squeeze the rise into a corner.
   const settled = curves.map(({ at, share }) => at[share.findIndex((it) => it >= 0.998 * (share.at(-1) ?? 0))] ?? 0);
-  const last = Math.max(...who.lengths.map((it) => it.at.at(-1) ?? 0), who.stops.some((it) => it.code === "unfinished" && (it.old || it.new)) ? compared.turn_limit : 0);
+  // Once every run is over the curves stay level, and a little of that shows where they ended.
+  const isCut = who.stops.some((it) => it.code === "unfinished" && (it.old || it.new));
+  const last = isCut ? compared.turn_limit : Math.ceil(1.08 * Math.max(1, ...who.lengths.map((it) => it.at.at(-1) ?? 0)));
   const end = Math.min(last, Math.max(...settled, turn ?? 0) * 1.25 || last);
   const said = changes.find((it) => it.turn != null) ?? changes[0];
   return figure({
@@ -112,7 +114,8 @@ function overlay(compared, who, { title, axis, curves, has, changes }) {
  */
 function pacing(compared, who) {
   const own = compared.changes.filter((it) => it.player === who.player);
-  const goals = who.goals.map(({ id, kind, curves, ...rates }) => ({
+  // Of what has not moved, the objectives come first: an ending often falls on a single turn.
+  const goals = [...who.goals].sort((a, b) => b.kind.localeCompare(a.kind)).map(({ id, kind, curves, ...rates }) => ({
     title: `${capital(kind)}: ${id}`,
     axis: "Runs that got there",
     curves,

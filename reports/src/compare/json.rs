@@ -40,7 +40,7 @@ pub(super) struct Change<'a> {
     #[serde(flatten)]
     rates: Rates,
     turn: Option<u32>,
-    half_by: Option<[Option<u32>; 2]>,
+    half_by: [Option<u32>; 2],
     worse: bool,
     fails: bool,
     was: Option<&'a str>,
@@ -132,7 +132,7 @@ fn change(row: Row<'_>) -> Change<'_> {
         text: row.sentence(),
         rates: rates(&it.rates, has, row.compared.runs),
         turn: it.turn,
-        half_by: it.turn.map(|_| it.half_by),
+        half_by: it.half_by,
         worse: row.is_worse(),
         fails: row.fails(),
         was: it.subject.as_ref().and_then(|it| it.was.as_deref()),

@@ -204,7 +204,7 @@ impl<'a> Row<'a> {
             (Code::Alive, [_, 0], _) => {
                 details.push("another player or a search reaches it now".into())
             }
-            (Code::Pacing, _, &[Some(old), Some(new)]) if old != new => {
+            (Code::Pacing | Code::Rate, _, &[Some(old), Some(new)]) if old != new => {
                 details.push(format!(
                     "half of all runs by turn {}, from {}",
                     whole(new),
@@ -246,7 +246,7 @@ impl<'a> Row<'a> {
             };
         };
         match self.change.code {
-            Code::Dead => format!("{it} is dead: no run can reach it, from {old}: {moved}"),
+            Code::Dead => format!("{it} is dead: it was {verb} in {old} of runs, and is out of reach: {moved}"),
             Code::Alive => format!(
                 "{it} is alive: it was out of reach, and is {verb} in {new} of runs: {moved}"
             ),

@@ -57,13 +57,17 @@ impl Rule {
         drop_repeats(&mut listed, &keys);
         let order = |it: &Figure| (it.subject.is_none(), it.subject, it.code);
         listed.sort_by(|a, b| size(b).total_cmp(&size(a)).then(order(a).cmp(&order(b))));
+        let timing = |it: &Figure| match (it.code, it.subject) {
+            (Code::Pacing, None) => Some(&tally.lengths),
+            (Code::Pacing | Code::Rate, Some(at)) => tally.timings.get(at),
+            _ => None,
+        };
         let change = |it: Figure| Change {
             code: it.code,
             subject: it.subject.map(|at| subjects.all[at].clone()),
             rates: it.rates,
             turn: it.turn,
-            half_by: it.turn.map_or([None; 2], |_| {
-                let timing = it.subject.map_or(&tally.lengths, |at| &tally.timings[at]);
+            half_by: timing(&it).map_or([None; 2], |timing: &Timing| {
                 timing.histograms().map(|turns| turns.percentile(50, runs).value)
             }),
             run: it.run.filter(|_| it.rates.difference.value > 0.0),
