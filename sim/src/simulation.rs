@@ -50,8 +50,8 @@ pub enum SimError {
     /// It was stopped before any run had finished.
     #[error("stopped before any run had finished")]
     NoRuns,
-    /// A check was stopped, and half a check is no verdict.
-    #[error("stopped before the check had finished")]
+    /// A check or a comparison was stopped, and half of one is no verdict.
+    #[error("stopped before it had finished")]
     Stopped,
     /// The player names goals or qualities of a deck that is not the one to be played.
     #[error("the player was made for another deck")]
