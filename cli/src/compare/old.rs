@@ -18,7 +18,7 @@ pub fn deck(given: &OsStr, common: &Common) -> Result<Deck, Refusal> {
     let on_disk = || Common { deck: given.into(), ..common.clone() }.load().run();
     let is_there = Path::new(given).symlink_metadata().is_ok();
     let Some((revision, path)) = given.to_str().filter(|_| !is_there).map(split) else {
-        return Ok(on_disk()?.into_deck());
+        return Ok(on_disk().inspect_err(blame)?.into_deck());
     };
     let new = real(&common.deck);
     let beside = if new.is_dir() { &new } else { new.parent().unwrap_or(&new) };
@@ -92,10 +92,17 @@ fn unpacked(
         Err(second) if second.diagnostics().is_empty() => Err(error),
         second => second.map(|it| it.0),
     });
-    loaded.map(Loaded::into_deck).map_err(|error| {
+    loaded.map(Loaded::into_deck).inspect_err(blame).map_err(|error| {
         let root = root.join("").display().to_string();
         Refusal::rendered(error.render(true).replace(&root, &format!("{revision}:")))
     })
+}
+
+/// A fault in the file of `--with` would not say which deck it does not fit.
+fn blame(error: &LoadError) {
+    if !error.diagnostics().is_empty() {
+        note("the new deck loads, but the old does not:");
+    }
 }
 
 /// A revision, and any path after its colon. A date in braces has colons of its own.

@@ -50,7 +50,7 @@ impl DeniedChanges {
             let is_it = |it: &&str| *it == plain || Some(*it) == plain.strip_suffix('s');
             NAMES.into_iter().find(is_it).ok_or_else(|| UnknownChange {
                 name: name.clone(),
-                hint: match nearest(plain, NAMES.into_iter()) {
+                hint: match nearest(plain, NAMES) {
                     Some(near) => format!("did you mean `{near}`?"),
                     None => format!("give `--deny` any of {}", NAMES.join(", ")),
                 },

@@ -80,7 +80,8 @@ fn tables<'a>(report: CompareReport<'a>, compared: &'a Compared) -> String {
     let most = if report.call.is_verbose { usize::MAX } else { MOST };
     let panel = |(group, all): (Group, Vec<Row<'_>>)| {
         let rows = Row::first(&all, most);
-        let (seen, folded) = rows.split_at(if rows.len() > IN_SIGHT + 3 { IN_SIGHT } else { rows.len() });
+        let (seen, folded) =
+            rows.split_at(if rows.len() > IN_SIGHT + 3 { IN_SIGHT } else { rows.len() });
         let mut html = format!(
             "<div class=\"panel moved\"><h3>{}</h3>\n{}",
             group.title(),

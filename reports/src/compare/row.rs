@@ -246,7 +246,9 @@ impl<'a> Row<'a> {
             };
         };
         match self.change.code {
-            Code::Dead => format!("{it} is dead: it was {verb} in {old} of runs, and is out of reach: {moved}"),
+            Code::Dead => format!(
+                "{it} is dead: it was {verb} in {old} of runs, and is out of reach: {moved}"
+            ),
             Code::Alive => format!(
                 "{it} is alive: it was out of reach, and is {verb} in {new} of runs: {moved}"
             ),
