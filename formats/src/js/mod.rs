@@ -1,9 +1,10 @@
-//! Parses the JavaScript that imported stories hold. It gives a tree and no meaning.
+//! Parses the JavaScript that imported stories hold. It gives a tree, and a meaning only to operators.
 //!
 //! Classes, modules, labels, generators, `async` and destructuring declarations are refused.
 //! Every place is a range of bytes in the text that was handed in.
 
 mod expression;
+mod operators;
 mod statement;
 #[cfg(test)]
 mod tests;

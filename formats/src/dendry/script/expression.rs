@@ -191,25 +191,15 @@ impl Script<'_, '_> {
     pub(super) fn operate(&mut self, op: Binary, left: Val, right: Val, span: Span) -> Option<Val> {
         let is_negated = matches!(op, Binary::Unequal | Binary::NotSame);
         let op = match op {
-            Binary::Add => Loose::Arith(Arith::Add),
-            Binary::Subtract => Loose::Arith(Arith::Subtract),
-            Binary::Multiply => Loose::Arith(Arith::Multiply),
-            Binary::Divide => Loose::Arith(Arith::Divide),
-            Binary::Remainder => Loose::Arith(Arith::Remainder),
-            Binary::Power => Loose::Call(Builtin::Pow),
-            Binary::Equal | Binary::Unequal => Loose::Compare(Compare::Equal),
+            Binary::Unequal => Loose::Compare(Compare::Equal),
             Binary::Same | Binary::NotSame => Loose::Same,
-            Binary::Below => Loose::Compare(Compare::Below),
-            Binary::AtMost => Loose::Compare(Compare::AtMost),
-            Binary::Above => Loose::Compare(Compare::Above),
-            Binary::AtLeast => Loose::Compare(Compare::AtLeast),
             Binary::Or => Loose::Or,
             Binary::Else => Loose::Call(Builtin::Else),
             Binary::And => {
                 let left = self.settled(left, span)?;
                 return Val::choose(left.clone().test(span), right, left, span);
             }
-            Binary::In | Binary::InstanceOf | Binary::Bits(_) => return None,
+            _ => op.arithmetic().or(op.comparison().map(Loose::Compare))?,
         };
         let is_equality = matches!(op, Loose::Same | Loose::Compare(Compare::Equal));
         // Each call overwrites the answer of the one before.

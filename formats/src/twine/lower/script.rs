@@ -366,22 +366,16 @@ impl Lower<'_> {
         let Ok([a, b]) = <[Val; 2]>::try_from(self.eval_all([a, b])) else {
             return Val::unset(span);
         };
-        let comparison = match op {
-            Binary::Same => return Val::Plain(self.equal(a, b, true, span)),
-            Binary::NotSame => return Val::Plain(build::not(self.equal(a, b, true, span))),
+        match op {
+            Binary::Same => Val::Plain(self.equal(a, b, true, span)),
+            Binary::NotSame => Val::Plain(build::not(self.equal(a, b, true, span))),
             Binary::In => {
                 let value = self.member(b, a, span);
-                return Val::Plain(build::not(self.is_unset(value, span)));
+                Val::Plain(build::not(self.is_unset(value, span)))
             }
-            Binary::Equal => Compare::Equal,
-            Binary::Unequal => Compare::Unequal,
-            Binary::Below => Compare::Below,
-            Binary::AtMost => Compare::AtMost,
-            Binary::Above => Compare::Above,
-            Binary::AtLeast => Compare::AtLeast,
-            _ => return self.arithmetic(op, a, b, span),
-        };
-        Val::Plain(self.compare(comparison, a, b, span))
+            _ if let Some(how) = op.comparison() => Val::Plain(self.compare(how, a, b, span)),
+            _ => self.arithmetic(op, a, b, span),
+        }
     }
 
     pub(super) fn logical(&mut self, op: Binary, first: Val, second: &js::Expr, span: Span) -> Val {
@@ -414,14 +408,8 @@ impl Lower<'_> {
     }
 
     pub(super) fn arithmetic(&mut self, op: Binary, a: Val, b: Val, span: Span) -> Val {
-        let op = match op {
-            Binary::Add => Loose::Arith(Arith::Add),
-            Binary::Subtract => Loose::Arith(Arith::Subtract),
-            Binary::Multiply => Loose::Arith(Arith::Multiply),
-            Binary::Divide => Loose::Arith(Arith::Divide),
-            Binary::Remainder => Loose::Arith(Arith::Remainder),
-            Binary::Power => Loose::Call(Builtin::Pow),
-            _ => return self.unknown_value(span, "this operator is not understood"),
+        let Some(op) = op.arithmetic() else {
+            return self.unknown_value(span, "this operator is not understood");
         };
         let joins = op == Loose::Arith(Arith::Add) && (a.text().is_some() || b.text().is_some());
         let [a, b] =
