@@ -5,7 +5,7 @@ use storydeck_engine::Value;
 use storydeck_engine::internal::model::{Compare, Expr, ExprKind, Loose, Step};
 
 use super::Lower;
-use super::page::Click;
+use super::links::Click;
 use crate::twine::build;
 
 impl Lower<'_> {

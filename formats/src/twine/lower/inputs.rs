@@ -3,7 +3,7 @@
 use storydeck_engine::internal::model::{Expr, Text};
 
 use super::Lower;
-use super::page::Action;
+use super::links::Action;
 use super::value::Val;
 use crate::twine::build::{self, literal};
 use crate::twine::markup::Clause;

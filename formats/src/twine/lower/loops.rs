@@ -7,9 +7,9 @@ use storydeck_engine::Span;
 use storydeck_engine::internal::model::{Arith, Compare, Expr, ExprKind, Loose, Step};
 
 use super::Lower;
-use super::cards::COVER;
 use super::places::Known;
 use super::value::{Item, List, Order};
+use super::widgets::COVER;
 use crate::twine::build::{self, literal};
 
 /// SugarCube stops a loop after this many rounds.

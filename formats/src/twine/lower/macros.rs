@@ -5,7 +5,7 @@ use std::rc::Rc;
 use storydeck_engine::internal::model::{Expr, Part, Step, Text};
 use storydeck_engine::{Span, Value};
 
-use super::page::Action;
+use super::links::Action;
 use super::value::{List, Val};
 use super::{Frame, Lower, places};
 use crate::js::{self, Dialect};
@@ -216,7 +216,7 @@ impl Lower<'_> {
                 _,
             ) => self.input(clauses),
             ("card", _) => {
-                let is_cover = self.read(super::cards::COVER, span);
+                let is_cover = self.read(super::widgets::COVER, span);
                 let is_cover = self.truth(is_cover, span);
                 self.branch(
                     is_cover,

@@ -10,19 +10,25 @@
 mod calls;
 mod cards;
 mod deal;
+mod exits;
 mod facts;
 mod flow;
 mod gotos;
+mod history;
 mod inputs;
+mod links;
 mod lists;
 mod loops;
 mod macros;
 mod page;
 mod places;
+mod progress;
 mod requirements;
 mod script;
+mod status;
 mod tails;
 mod value;
+mod widgets;
 mod writes;
 
 use std::cell::Cell;
@@ -35,7 +41,7 @@ use storydeck_engine::{Diagnostic, Span, Value};
 
 use self::facts::Facts;
 use self::flow::Guard;
-use self::page::Click;
+use self::links::Click;
 use self::places::Knowledge;
 use self::tails::{Cut, Tail};
 use self::value::{List, Val};

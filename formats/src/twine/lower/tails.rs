@@ -10,9 +10,9 @@ use rustc_hash::FxHashMap;
 use storydeck_engine::internal::model::{Name, Step};
 use storydeck_engine::{Span, Value};
 
-use super::cards::COVER;
 use super::places::{Known, is_temporary};
 use super::value::Val;
+use super::widgets::COVER;
 use super::{Lower, Page};
 use crate::twine::build::{self, literal};
 use crate::twine::index::{BESIDE, Index};
