@@ -156,7 +156,7 @@ fn new_dead_ends_and_errors_are_placed_and_can_be_replayed() {
     assert_says(&desk.run(&replay).out, "dead end");
     desk.compare("--deny=worse").exits(1);
     desk.compare("--deny=pacing,cards").exits(1);
-    desk.compare("--deny=pacing,objectives").exits(0);
+    desk.compare("--deny=added,objectives").exits(0);
     both(&stuck, &fine).compare("--deny=dead-end,worse").exits(0);
 
     let failing = deck("do: n = 1 / n");
