@@ -43,6 +43,38 @@ fn main() {
     let hash = |text: &str| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text)));
     let hashes = Vec::from_iter(scripts.iter().chain([&plotly]).map(|it| hash(it)));
     write("hashes", &hashes.join(" "));
+
+    let (mut list, mut all) = (String::new(), hash(&plotly));
+    for (address, path) in served().into_iter().chain([("report.js".into(), out.join("page.js"))]) {
+        all += &format!("{address} {}", hash(&fs::read_to_string(&path).unwrap()));
+        list += &format!(
+            "(\"/{address}\", include_bytes!({:?})),\n",
+            std::path::absolute(path).unwrap()
+        );
+    }
+    write("served.rs", &format!("&[\n{list}]"));
+    write("served.tag", &hash(&all).replace('\'', "\""));
+}
+
+/// The workbench's files, which `storydeck serve` sends as they are, each with its address.
+fn served() -> BTreeSet<(String, PathBuf)> {
+    let mut names = Vec::from(["base.css", "dom.js", "format.js"].map(String::from));
+    let mut folders = Vec::from(["components", "workbench"].map(String::from));
+    while let Some(folder) = folders.pop() {
+        let path = Path::new(SOURCE).join(&folder);
+        println!("cargo::rerun-if-changed={}", path.display());
+        for entry in fs::read_dir(path).unwrap().map(Result::unwrap) {
+            let name = format!("{folder}/{}", entry.file_name().to_string_lossy());
+            if entry.path().is_dir() {
+                folders.push(name);
+            } else if [".html", ".js", ".css"].iter().any(|end| name.ends_with(end))
+                && !name.contains("/.")
+            {
+                names.push(name);
+            }
+        }
+    }
+    names.into_iter().map(|name| (name.clone(), Path::new(SOURCE).join(name))).collect()
 }
 
 /// A browser hashes a script with its line ends made plain.

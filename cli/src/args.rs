@@ -18,6 +18,7 @@ Examples:
   storydeck sim story.yaml                 play it 10,000 times and report
   storydeck check story.yaml               find what is out of reach, and where players get stuck
   storydeck compare HEAD story.yaml        see what your edits have changed
+  storydeck serve story.yaml --open        watch the report follow each save, and playtest
   storydeck why story.yaml smuggler        see what holds that card back
   storydeck replay story.yaml --run 12     read one of the runs turn by turn
   storydeck draw story.yaml --set coin=9   see what a richer player is dealt
@@ -43,6 +44,9 @@ pub enum Command {
 
     /// Play two versions of a deck on the same seeds, and list what really moved
     Compare(crate::compare::CompareArgs),
+
+    /// Open the workbench: the report, knobs and a playtest page, which follow each save
+    Serve(crate::serve::ServeArgs),
 
     /// Say why a card is seldom or never played, from many runs
     Why(crate::why::WhyArgs),

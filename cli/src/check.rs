@@ -1,5 +1,7 @@
 //! The `check` command.
 
+mod watch;
+
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
@@ -18,6 +20,7 @@ use crate::{progress, settings};
 Examples:
   storydeck check story.yaml
   storydeck check story.yaml --route pardon          show a way to that card, or why there is none
+  storydeck check story/ --watch                     check again at each save
   storydeck check story/ --deny=warnings             fail on warnings too
   storydeck check story/ --format sarif > out.sarif
   storydeck check story/ --write-baseline old.json   accept today's findings ...
@@ -67,6 +70,10 @@ pub struct CheckArgs {
     /// Show every finding, list and route in full
     #[arg(long)]
     verbose: bool,
+
+    /// Check again each time the deck is saved, and say what changed, until Ctrl-C
+    #[arg(long, conflicts_with_all = ["json", "format", "write_baseline", "routes"])]
+    watch: bool,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -78,15 +85,10 @@ enum FormatArg {
 }
 
 pub fn run(args: &CheckArgs) -> Result<Exit, Refusal> {
-    let common = &args.common;
-    let mut call = CheckCall {
-        deck: common.deck.display().to_string(),
-        replay_flags: common.replay_flags(args.turns),
-        denied: Denied::new(&args.deny)?,
-        baseline: args.baseline.as_deref().map(Baseline::read).transpose()?,
-        asked: Vec::new(),
-        is_verbose: args.verbose,
-    };
+    if args.watch {
+        return watch::run(args);
+    }
+    let (common, mut call) = (&args.common, args.call()?);
     let format = args.format.map(Format::from);
     let loaded = common.load().as_it_is().run();
     if let (Err(error), Some(format)) = (&loaded, format) {
@@ -126,6 +128,17 @@ pub fn run(args: &CheckArgs) -> Result<Exit, Refusal> {
 }
 
 impl CheckArgs {
+    fn call(&self) -> Result<CheckCall, Refusal> {
+        Ok(CheckCall {
+            deck: self.common.deck.display().to_string(),
+            replay_flags: self.common.replay_flags(self.turns),
+            denied: Denied::new(&self.deny)?,
+            baseline: self.baseline.as_deref().map(Baseline::read).transpose()?,
+            asked: Vec::new(),
+            is_verbose: self.verbose,
+        })
+    }
+
     fn check(&self, setup: Setup) -> Check {
         let mut check = Check::new(setup).seed(self.common.seed).effort(self.effort);
         if let Some(turns) = self.turns {

@@ -48,6 +48,23 @@ impl Refusal {
         Self(Exit::Failed, loaded.sources().render(&fault, true) + "\n")
     }
 
+    /// All of it, with no colour.
+    pub fn plain(&self) -> String {
+        anstream::adapter::strip_str(self.1.trim_end()).to_string()
+    }
+
+    /// The first error and its hint, in one line.
+    pub fn message(&self) -> String {
+        let plain = self.plain();
+        let first = plain.lines().next().unwrap_or_default();
+        let hint = plain
+            .lines()
+            .find_map(|line| line.trim_start_matches([' ', '=']).strip_prefix("help: "));
+        let parts =
+            [first.split_once(": ").map_or(first, |(_, message)| message)].into_iter().chain(hint);
+        parts.collect::<Vec<_>>().join("; ")
+    }
+
     pub fn report(self) -> Exit {
         tell(&self.1);
         self.0

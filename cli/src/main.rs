@@ -12,9 +12,11 @@ mod play;
 mod players;
 mod progress;
 mod replay;
+mod serve;
 mod settings;
 mod sim;
 mod strings;
+mod watch;
 mod why;
 
 use std::process::ExitCode;
@@ -38,6 +40,7 @@ fn main() -> ExitCode {
         Command::Sim(args) => sim::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Compare(args) => compare::run(&args),
+        Command::Serve(args) => serve::run(args),
         Command::Why(args) => why::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Graph(args) => graph::run(&args),

@@ -22,6 +22,8 @@ mod strings;
 mod summary;
 mod tables;
 mod why;
+#[doc(hidden)]
+pub mod workbench;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -29,9 +31,9 @@ use std::path::PathBuf;
 use storydeck_formats::Loaded;
 use storydeck_sim::Results;
 
-#[doc(hidden)]
-pub use check::for_shell;
 pub use check::{Baseline, CheckCall, CheckError, CheckReport, Denied, Format};
+#[doc(hidden)]
+pub use check::{Findings, Since, for_shell};
 pub use compare::{CompareCall, CompareReport, DeniedChanges, UnknownChange};
 pub use draw::Draw;
 pub use graph::{DeckGraph, GroupBy, NotOnGraph};

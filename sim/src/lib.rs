@@ -38,7 +38,7 @@ pub use measure::details;
 pub use measure::{Order, Percentile, WindowCounts};
 pub use player::{Player, UnknownPlayer};
 #[doc(hidden)]
-pub use playtest::Playtest;
+pub use playtest::{Fates, Outlook, Playtest};
 pub use results::{CardCounts, ChoiceCounts, Count, DeadEnd, Failure, Outcomes, Results, Stuck};
 pub use route::{BadRoute, Move, Route, SavedRoute};
 pub use simulation::{Progress, SimError, Simulation};

@@ -1,20 +1,33 @@
 //! A run in which a person makes the picks, and the simulator stands in for the game.
 
+mod odds;
+mod open;
+
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use storydeck_engine::internal::compiled::TextId;
-use storydeck_engine::internal::{Driver, Host, Pause, Pick, Stepper, tables};
+use storydeck_engine::internal::compiled::{NodeId, TextId, Values};
+use storydeck_engine::internal::model::Sampling;
+use storydeck_engine::internal::{Candidate, Driver, Host, Pause, Pick, Stepper, tables};
 use storydeck_engine::{
-    CardId, ChoiceId, Deck, Error, Notice, Playthrough, QualityId, Setup, Value,
+    CardId, ChoiceId, Deck, Error, Notice, Playthrough, QualityId, Setup, Step, Value,
 };
 
-use crate::route::{Logged, Origin, finish_of, perform};
+pub use odds::{Fates, Outlook};
+
+use crate::route::{Follower, Logged, Origin, finish_of, perform};
 use crate::transcript::{Actor, Narrator, Told};
-use crate::{Beat, Finish, Move, Route};
+use crate::{Beat, Finish, Move, PlayedBy, Route};
 
 /// How many moves can be taken back.
 const MAX_UNDO: usize = 1000;
+
+/// The most steps that one skip passes. Cards of lines can lead to one another for ever.
+const MAX_SKIPPED: usize = 10_000;
+
+/// How many texts are remembered, to be shown again after an undo.
+const MAX_SAID: usize = 20;
 
 /// A run that is played by hand, can be taken back, and is written down as it goes.
 ///
@@ -39,16 +52,64 @@ struct Point {
     moves: std::ops::Range<usize>,
     /// The steps left since the player's last move.
     steps: u32,
+    /// What is left of the turn, if it was opened from a route and has kept to that.
+    lead: Option<Follower>,
+    /// The last few texts since the player's last pick.
+    said: VecDeque<Arc<str>>,
 }
 
-/// Takes the pick that was typed.
-struct Person(Option<Pick>);
+impl Point {
+    fn new(stepper: Stepper, told: Told, origin: Origin, moves: std::ops::Range<usize>) -> Self {
+        Self { stepper, told, origin, moves, steps: 0, lead: None, said: VecDeque::new() }
+    }
+
+    fn hear(&mut self, news: &[Beat]) {
+        for beat in news {
+            match beat {
+                Beat::Chose(_) | Beat::Played(_, PlayedBy::Player) => self.said.clear(),
+                Beat::Text(text) => self.said.push_back(text.as_str().into()),
+                _ => {}
+            }
+        }
+        self.said.drain(..self.said.len().saturating_sub(MAX_SAID));
+    }
+}
+
+/// Takes the pick that was typed. The dice fall as they will, unless a route says how.
+#[derive(Default)]
+struct Person {
+    pick: Option<Pick>,
+    lead: Option<Follower>,
+}
 
 impl Host for Person {
     const RUNS_WORLD: bool = true;
 
-    fn pick(&mut self, _game: &Driver, among: &[Pick]) -> usize {
-        among.iter().position(|&pick| Some(pick) == self.0).unwrap_or(0)
+    fn pick(&mut self, game: &Driver, among: &[Pick]) -> usize {
+        if let Some(lead) = &mut self.lead {
+            lead.pick(game, among);
+        }
+        among.iter().position(|&pick| Some(pick) == self.pick).unwrap_or(0)
+    }
+
+    fn chance(&mut self, odds: f64, rolled: bool) -> bool {
+        self.lead.as_mut().map_or(rolled, |lead| lead.chance(odds, rolled))
+    }
+
+    fn random(&mut self, low: f64, high: f64, rolled: f64) -> f64 {
+        self.lead.as_mut().map_or(rolled, |lead| lead.random(low, high, rolled))
+    }
+
+    fn sample(&mut self, sampling: &Sampling, node: NodeId, values: &Values, rolled: f64) -> f64 {
+        self.lead.as_mut().map_or(rolled, |lead| lead.sample(sampling, node, values, rolled))
+    }
+
+    fn draw(&mut self, among: &[Candidate], rolled: usize) -> usize {
+        self.lead.as_mut().map_or(rolled, |lead| lead.draw(among, rolled))
+    }
+
+    fn dealt(&mut self, card: CardId) {
+        self.lead.iter_mut().for_each(|lead| lead.dealt(card));
     }
 }
 
@@ -59,7 +120,7 @@ type Teller<'a> = Narrator<Logged<Person>, &'a mut dyn FnMut(Beat) -> ControlFlo
 /// Does some work with a host, and gives the moves made and how far the run has been told.
 fn with_host<T>(
     (deck, told): (&Deck, Told),
-    pick: Option<Pick>,
+    person: &mut Person,
     news: &mut Vec<Beat>,
     work: impl FnOnce(&mut Teller<'_>) -> T,
 ) -> (T, Told, Vec<Move>) {
@@ -67,8 +128,10 @@ fn with_host<T>(
         news.push(beat);
         ControlFlow::Continue(())
     };
-    let mut host = Narrator::resume(deck, told, Logged::new(deck, Person(pick)), listen);
-    (work(&mut host), host.told, host.actor.moves)
+    let mut host = Narrator::resume(deck, told, Logged::new(deck, std::mem::take(person)), listen);
+    let done = work(&mut host);
+    *person = host.actor.host;
+    (done, host.told, host.actor.moves)
 }
 
 impl Playtest {
@@ -76,16 +139,18 @@ impl Playtest {
     pub fn start(setup: &Setup, seed: u64) -> Self {
         let (deck, mut news) = (setup.deck(), Vec::new());
         let told = Told::new(deck, &tables(deck).start, 0);
-        let (stepper, told, moves) = with_host((deck, told), None, &mut news, |host| {
-            let stepper = Stepper::start(setup, seed, host);
-            host.tell_changes(stepper.driver().state());
-            stepper
-        });
+        let (stepper, told, moves) =
+            with_host((deck, told), &mut Person::default(), &mut news, |host| {
+                let stepper = Stepper::start(setup, seed, host);
+                host.tell_changes(stepper.driver().state());
+                stepper
+            });
         let named = |(quality, value): &(QualityId, Value)| {
             (tables(deck).qualities[quality.index()].name.to_string(), value.clone())
         };
         let origin = Origin::Start(seed, setup.values().iter().map(named).collect());
-        let now = Point { stepper, told, origin, moves: 0..moves.len(), steps: 0 };
+        let mut now = Point::new(stepper, told, origin, 0..moves.len());
+        now.hear(&news);
         let log = moves.into_iter().map(|made| (0, made)).collect();
         Self { now, earlier: VecDeque::new(), log, news }
     }
@@ -97,13 +162,51 @@ impl Playtest {
 
     /// Goes on in another language. That is no move, so an undo leaves it as it is.
     pub fn set_language(&mut self, code: &str) -> Result<(), Error> {
-        let mut points = [&mut self.now].into_iter().chain(&mut self.earlier);
-        points.try_for_each(|point| point.stepper.game_mut().set_language(code).map(drop))
+        self.now.stepper.game_mut().set_language(code)?;
+        // An earlier point may be in an earlier deck, which lacks the language.
+        self.earlier.iter_mut().for_each(|it| drop(it.stepper.game_mut().set_language(code)));
+        Ok(())
     }
 
     /// A text of the card at hand, as it now reads.
-    pub fn words(&self, text: TextId, card: CardId) -> String {
-        self.now.stepper.driver().state().words(tables(self.game().deck()), text, Some(card))
+    pub fn words(&self, text: TextId, card: Option<CardId>) -> String {
+        self.now.stepper.driver().state().words(tables(self.game().deck()), text, card)
+    }
+
+    /// The text of a plain card whose own choices are on offer, as it now reads.
+    pub fn asking_text(&self) -> Option<String> {
+        let (game, deck) = (self.game(), tables(self.game().deck()));
+        let card = game.current().filter(|_| game.step().is_none())?;
+        let menu = &deck.pools[deck.card(card).shown.offer? as usize];
+        let first = deck.choices[game.choices().first()?.choice.index()].entry;
+        let is_own = menu.entries.range().contains(&(first as usize));
+        Some(self.words(deck.card(card).shown.text.filter(|_| is_own)?, Some(card)))
+    }
+
+    /// What the story has said since the last pick, as it read then.
+    pub fn said(&self) -> Option<String> {
+        let texts = Vec::from_iter(self.now.said.iter().map(|text| text.trim()));
+        (!texts.is_empty()).then(|| texts.join("\n\n"))
+    }
+
+    /// Passes over titles and lines, up to any other step or the next chapter. Says whether there were any.
+    pub fn skip(&mut self) -> bool {
+        let is_skippable = |step: &Step| step.beat().is_some_and(|beat| beat.is_skippable());
+        let chapter = |play: &Self| play.game().chapter().map(|chapter| chapter.index);
+        let (first, mut skipped) = (chapter(self), 0);
+        while skipped < MAX_SKIPPED
+            && self.pause() == Pause::Step
+            && self.game().step().is_some_and(|step| is_skippable(&step))
+            && chapter(self) == first
+        {
+            self.go_on();
+            skipped += 1;
+        }
+        let up = self.game().step_id();
+        self.news.retain(
+            |beat| !matches!(beat, Beat::Step(it) if is_skippable(it) && Some(it.id) != up),
+        );
+        skipped > 0
     }
 
     /// What it waits for.
@@ -189,7 +292,8 @@ impl Playtest {
         language.map(|code| game.set_language(code)).transpose()?;
         self.remember(self.now.clone());
         (self.now.origin, self.now.steps) = (Origin::Save(save.into()), 0);
-        self.now.moves = self.log.len()..self.log.len();
+        (self.now.moves, self.now.lead) = (self.log.len()..self.log.len(), None);
+        self.now.said.clear();
         self.news.clear();
         self.tell(None, |stepper, host| *stepper = host.take_over(game));
         Ok(notices)
@@ -202,6 +306,11 @@ impl Playtest {
         self.now = then;
         self.news.clear();
         true
+    }
+
+    /// Whether there is anything to undo.
+    pub fn can_undo(&self) -> bool {
+        !self.earlier.is_empty()
     }
 
     /// Leaves nothing to undo.
@@ -228,6 +337,11 @@ impl Playtest {
             Move::Choose(choice) => Some(Pick::Choice(choice)),
             _ => None,
         };
+        let keeps_to = |lead: &Follower| match pick {
+            None => made == Move::Wait,
+            pick => lead.wanted() == pick,
+        };
+        self.now.lead.take_if(|lead| !keeps_to(lead));
         // The host writes down its own picks and discards.
         let is_logged = pick.is_some() || matches!(made, Move::Discard(_));
         let done = self.tell(pick, |stepper, host| {
@@ -252,10 +366,15 @@ impl Playtest {
         work: impl FnOnce(&mut Stepper, &mut Teller<'_>) -> T,
     ) -> T {
         let (deck, now) = (self.game().deck().clone(), &mut self.now);
+        let heard = self.news.len();
+        let (mut person, began) =
+            (Person { pick, lead: now.lead.take() }, now.stepper.driver().game().turn());
         let (done, told, moves) =
-            with_host((&deck, now.told.clone()), pick, &mut self.news, |host| {
+            with_host((&deck, now.told.clone()), &mut person, &mut self.news, |host| {
                 work(&mut now.stepper, host)
             });
+        now.hear(&self.news[heard..]);
+        now.lead = person.lead.filter(|_| now.stepper.driver().game().turn() == began);
         let turn = self.log.last().map_or(0, |(turn, _)| *turn);
         self.log.extend(moves.into_iter().map(|made| (turn, made)));
         (now.told, now.moves.end) = (told, self.log.len());

@@ -17,6 +17,7 @@ use crate::exit::{Exit, Refusal, warn};
 use crate::{open, settings};
 use input::Input;
 use table::{Fault, Next, Table};
+pub use tools::settable;
 
 /// So many picks after the run is over are taken for the end of the input, as `yes` has none.
 const MOST_LATE_PICKS: u32 = 1000;

@@ -1,7 +1,7 @@
 //! Does what each line says, and shows what came of it.
 
-use storydeck_engine::internal::{Pause, Pick, tables};
-use storydeck_engine::{Error, Notice, Step};
+use storydeck_engine::internal::{Pause, Pick};
+use storydeck_engine::{Error, Notice};
 use storydeck_formats::Loaded;
 use storydeck_reports::{Menu, MenuItem, PlayView};
 use storydeck_sim::{Beat, Halt, Playtest};
@@ -75,10 +75,6 @@ impl From<Refusal> for Fault {
 pub fn view() -> PlayView {
     let size = terminal_size::terminal_size_of(std::io::stdout());
     PlayView::new(size.map_or(80, |(width, _)| usize::from(width.0).saturating_sub(1)))
-}
-
-fn is_skippable(step: &Step) -> bool {
-    step.beat().is_some_and(|beat| beat.is_skippable())
 }
 
 impl<'a> Table<'a> {
@@ -241,15 +237,7 @@ impl<'a> Table<'a> {
 
     /// The text of a plain card whose own choices are on offer, as it now reads.
     fn card_text(&self) -> Vec<Beat> {
-        let (game, deck) = (self.play.game(), tables(self.loaded.deck()));
-        let text = || {
-            let card = game.current().filter(|_| game.step().is_none())?;
-            let menu = &deck.pools[deck.card(card).shown.offer? as usize];
-            let first = deck.choices[game.choices().first()?.choice.index()].entry;
-            let is_own = menu.entries.range().contains(&(first as usize));
-            Some(self.play.words(deck.card(card).shown.text.filter(|_| is_own)?, card))
-        };
-        Vec::from_iter(text().map(Beat::Text))
+        Vec::from_iter(self.play.asking_text().map(Beat::Text))
     }
 
     fn enter(&mut self) -> Result<Next, Fault> {
@@ -326,24 +314,9 @@ impl<'a> Table<'a> {
     }
 
     fn skip(&mut self) -> Done {
-        let chapter = |play: &Playtest| play.game().chapter().map(|chapter| chapter.index);
-        let (first, mut skipped) = (chapter(&self.play), 0);
-        while skipped < MOST_STEPS
-            && self.play.pause() == Pause::Step
-            && self.play.game().step().is_some_and(|step| is_skippable(&step))
-            && chapter(&self.play) == first
-        {
-            self.play.go_on();
-            skipped += 1;
-        }
-        if skipped == 0 {
+        if !self.play.skip() {
             return self.note("Only titles and lines can be skipped.");
         }
-        let (mut news, up) = (self.play.news(), self.play.game().step_id());
-        news.retain(
-            |beat| !matches!(beat, Beat::Step(it) if is_skippable(it) && Some(it.id) != up),
-        );
-        print(&view().news(self.play.game(), &news))?;
         self.show()
     }
 

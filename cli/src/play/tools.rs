@@ -1,25 +1,31 @@
 //! The commands that a writer has and a player has not.
 
-use storydeck_engine::Error;
 use storydeck_engine::internal::model::Origin;
 use storydeck_engine::internal::{nearest, tables};
+use storydeck_engine::{Deck, Error, QualityRef};
 use storydeck_reports::Menu;
 use storydeck_sim::Beat;
 
 use super::table::{Done, Table, view};
 use crate::exit::print;
 
+/// A quality that a writer may set by hand.
+pub fn settable<'a>(deck: &'a Deck, name: &str) -> Result<QualityRef<'a>, String> {
+    let quality = deck.quality(name).map_err(|error| match name {
+        "turn" => "`turn` cannot be set: it counts the turns played".into(),
+        _ => error.to_string(),
+    })?;
+    let is_own = tables(deck).qualities[quality.id().index()].origin == Origin::Story;
+    if is_own && !name.starts_with("progress(") && !name.starts_with("picked(") {
+        return Err(format!("`{name}` follows the story; `chapter ID` jumps to one"));
+    }
+    Ok(quality)
+}
+
 impl Table<'_> {
     pub(super) fn set(&mut self, name: &str, text: &str) -> Done {
         let deck = self.loaded.deck();
-        let quality = deck.quality(name).map_err(|error| match name {
-            "turn" => "`turn` cannot be set: it counts the turns played".into(),
-            _ => error.to_string(),
-        })?;
-        let is_own = tables(deck).qualities[quality.id().index()].origin == Origin::Story;
-        if is_own && !name.starts_with("progress(") && !name.starts_with("picked(") {
-            return Err(format!("`{name}` follows the story; `chapter ID` jumps to one").into());
-        }
+        let quality = settable(deck, name)?;
         let (value, before) = (quality.parse(text)?, self.play.game().get(name)?);
         self.play.set(quality.id(), value.clone())?;
         let now = self.play.game().get(name)?;

@@ -21,6 +21,7 @@ mod page;
 mod play;
 mod players;
 mod replay;
+mod serve;
 mod settings;
 mod status;
 mod story;
@@ -30,6 +31,7 @@ mod summary;
 mod tables;
 mod turns;
 mod twine;
+mod watch;
 mod why;
 mod world;
 

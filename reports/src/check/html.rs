@@ -19,7 +19,8 @@ const OF_A_NAME: usize = 50;
 const ITEMS: usize = 20;
 
 impl CheckReport<'_> {
-    pub(crate) fn html(&self) -> String {
+    /// A page that is `served`, under this number, links to the playtest page.
+    pub(crate) fn html(&self, served: Option<u64>) -> String {
         let checked = self.checked;
         let mut html = format!(
             "<p class=\"lead\">{} {}</p>\n<p class=\"note\">This comes from {}, which has its own \
@@ -29,7 +30,7 @@ impl CheckReport<'_> {
             code("storydeck check"),
             count(checked.runs, "random run"),
         );
-        html += &self.findings_html();
+        html += &self.findings_html(served);
         if !checked.expectations.is_empty() {
             html += "<h3>Expectations</h3>\n";
             html += &self.expectations_html();
@@ -38,7 +39,7 @@ impl CheckReport<'_> {
     }
 
     /// The first of each name come before the rest, so that one common fault hides no other.
-    fn findings_html(&self) -> String {
+    fn findings_html(&self, served: Option<u64>) -> String {
         let mut seen = BTreeMap::new();
         let mut all: Vec<_> = (self.findings.iter())
             .map(|it| {
@@ -50,7 +51,7 @@ impl CheckReport<'_> {
         all.sort_by_key(|&(nth, it)| (it.status.excuse().is_some(), nth >= OPEN, it.finding.level));
         let mut each = all.iter().enumerate().map(|(at, (_, it))| {
             let is_grave = it.finding.level == Level::Error && it.status.excuse().is_none();
-            self.finding_html(it, is_grave && at < OPEN)
+            self.finding_html(it, is_grave && at < OPEN, served)
         });
         let mut html: String = each.by_ref().take(IN_SIGHT).collect();
         html += &fold(&count(each.len() as u64, "more finding"), each.collect());
@@ -63,7 +64,7 @@ impl CheckReport<'_> {
         html
     }
 
-    fn finding_html(&self, judged: &Judged<'_>, is_open: bool) -> String {
+    fn finding_html(&self, judged: &Judged<'_>, is_open: bool, served: Option<u64>) -> String {
         let finding = judged.finding;
         let (tone, level) = match finding.level {
             _ if judged.status.excuse().is_some() => ("", "allowed"),
@@ -84,6 +85,15 @@ impl CheckReport<'_> {
         add("How often", judged.rate().into_iter().collect());
         let route = finding.route.iter().flat_map(|route| self.route_lines(route, ITEMS));
         add("Route", route.map(|it| sentence(&it.replace("`--v", "`check --v"))).collect());
+        let place = self.checked.findings.element_offset(finding);
+        let shown = served.zip(place).filter(|_| finding.route.is_some() || finding.run.is_some());
+        let link = |(report, place)| {
+            format!(
+                "<a class=\"play\" href=\"/play?report={report}&amp;finding={place}\" \
+                 target=\"_blank\">Open it in the playtest page</a>"
+            )
+        };
+        add("Play it", shown.map(link).into_iter().collect());
         add("Replay it", finding.run.iter().map(|&run| code(&self.replay(run))).collect());
         let allowance = judged.allowance().filter(|_| finding.allowed.is_none());
         add("If it is meant", allowance.iter().map(|it| code(it)).collect());

@@ -11,6 +11,7 @@ mod names;
 mod routes;
 mod sarif;
 mod sheet;
+mod since;
 mod terminal;
 mod verdict;
 mod words;
@@ -27,6 +28,7 @@ use baseline::{Accepted, Age};
 pub use gate::Denied;
 use gate::Status;
 pub use sheet::Format;
+pub use since::{Findings, Since};
 pub use words::for_shell;
 
 /// How a check was asked for.

@@ -14,6 +14,8 @@ use base64::prelude::BASE64_STANDARD;
 use serde::Serialize;
 use storydeck_sim::{Checked, Progress, SimError, Simulation};
 
+pub(crate) use shell::PLOTLY;
+
 use crate::{CheckCall, Report};
 
 /// The HTML report, ready to be written.
@@ -29,6 +31,8 @@ struct Inputs<'a> {
     /// One for each player, in the report's order.
     simulations: &'a [Simulation],
     progress: &'a Progress,
+    /// Its number, if the workbench serves it.
+    served: Option<u64>,
 }
 
 impl Page {
@@ -41,7 +45,30 @@ impl Page {
         call: &CheckCall,
         progress: &Progress,
     ) -> Result<Self, SimError> {
-        let inputs = Inputs { report, checked, call, simulations, progress };
+        Self::of(Inputs { report, checked, call, simulations, progress, served: None })
+    }
+
+    /// The same, for the workbench to serve under this number. It asks that for its scripts.
+    #[doc(hidden)]
+    pub fn served(
+        number: u64,
+        report: Report<'_>,
+        simulations: &[Simulation],
+        checked: &Checked,
+        call: &CheckCall,
+        progress: &Progress,
+    ) -> Result<Self, SimError> {
+        Self::of(Inputs { report, checked, call, simulations, progress, served: Some(number) })
+    }
+
+    /// The whole file.
+    #[doc(hidden)]
+    pub fn into_html(self) -> String {
+        self.0
+    }
+
+    fn of(inputs: Inputs<'_>) -> Result<Self, SimError> {
+        let Inputs { report, progress, .. } = inputs;
         let (cards, map, sim) = std::thread::scope(|scope| {
             let cards = scope.spawn(|| cards::data(inputs).map(|data| packed(&data)));
             let map = map::data(inputs).map(|data| packed(&data));

@@ -21,6 +21,9 @@ const POLICY: &str = concat!(
     "; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
 );
 
+/// plotly.js, deflated and in base 64.
+pub(crate) const PLOTLY: &str = built!("plotly.packed");
+
 pub(crate) const COMPARE_SCRIPT: &str = built!("compare.js");
 
 /// What every page has around its own part. All but `command` is HTML.
@@ -39,30 +42,46 @@ pub(crate) struct Frame<'a> {
 
 impl Frame<'_> {
     pub(crate) fn html(&self) -> String {
+        self.written(None)
+    }
+
+    /// A report that is `served`, under this number, has its policy and its scripts from the server.
+    fn written(&self, served: Option<u64>) -> String {
         let Self { title, main, about, command, data, script } = self;
         let block = |name: &str, packed: &str| {
             format!("<script type=\"text/plain\" id=\"packed-{name}\">{packed}</script>\n")
+        };
+        let (policy, body, scripts) = match served {
+            Some(number) => {
+                let script = "<script id=\"script\" src=\"/report.js\"></script>";
+                (String::new(), format!(" data-served=\"{number}\""), script.into())
+            }
+            None => (
+                format!("<meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n"),
+                String::new(),
+                format!(
+                    "<!-- The next block holds, deflated:\n{}\n-->\n{}<script id=\"script\">{script}</script>",
+                    built!("plotly.banner"),
+                    block("plotly", PLOTLY),
+                ),
+            ),
         };
         format!(
             r#"<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="{POLICY}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
+{policy}<meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title} · storydeck</title>
 <link rel="icon" href="data:,">
 <style id="style">{style}</style>
 </head>
-<body>
+<body{body}>
 <main>
 {main}</main>
 <footer><p class="note">{about}
 Written by storydeck {version}, with charts by plotly.js.{again}</p></footer>
-{data}<!-- The next block holds, deflated:
-{banner}
--->
-{plotly}<script id="script">{script}</script>
+{data}{scripts}
 </body>
 </html>
 "#,
@@ -71,15 +90,13 @@ Written by storydeck {version}, with charts by plotly.js.{again}</p></footer>
             again =
                 command.map(|it| format!(" To write it again: {}", code(it))).unwrap_or_default(),
             data = data.iter().map(|(name, packed)| block(name, packed)).collect::<String>(),
-            banner = built!("plotly.banner"),
-            plotly = block("plotly", built!("plotly.packed")),
         )
     }
 }
 
 /// `data` holds the name and the packed text of each block.
 pub(super) fn html(inputs: Inputs<'_>, data: &[(&str, String)]) -> String {
-    let Inputs { report, checked, call, .. } = inputs;
+    let Inputs { report, checked, call, served, .. } = inputs;
     let check = CheckReport::new(checked, report.loaded, call);
     let title = escaped(checked.deck.title().unwrap_or(&call.deck));
     let main = format!(
@@ -94,7 +111,7 @@ pub(super) fn html(inputs: Inputs<'_>, data: &[(&str, String)]) -> String {
 "#,
         played = played(report),
         verdict = check.verdict_html(report.each_player().map(|it| it.results)),
-        findings = check.html(),
+        findings = check.html(served),
         in_runs = in_runs(report),
     );
     Frame {
@@ -105,7 +122,7 @@ pub(super) fn html(inputs: Inputs<'_>, data: &[(&str, String)]) -> String {
         data,
         script: built!("page.js"),
     }
-    .html()
+    .written(served)
 }
 
 fn player(report: Report<'_>) -> String {

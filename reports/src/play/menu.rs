@@ -23,7 +23,7 @@ pub struct MenuItem {
     pub(super) pile: String,
     pub(super) odds: Option<f64>,
     pub(super) was_taken: bool,
-    locks: Vec<FailedTest>,
+    pub(crate) locks: Vec<FailedTest>,
 }
 
 impl Menu {

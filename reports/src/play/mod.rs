@@ -162,7 +162,7 @@ impl PlayView {
 }
 
 /// A card's effects run before its text, but are read after it. A node's title is read once.
-fn in_reading_order(beats: &[Beat]) -> Vec<&Beat> {
+pub(crate) fn in_reading_order(beats: &[Beat]) -> Vec<&Beat> {
     let mut order: Vec<&Beat> = Vec::new();
     for beat in beats {
         match (order.last(), beat) {

@@ -62,6 +62,7 @@ pub(crate) fn follow<T>(
 }
 
 /// Steers one turn at a time as a route says.
+#[derive(Clone, Debug)]
 pub(crate) struct Follower {
     deck: Deck,
     /// The moves of this turn that are yet to be made.
@@ -114,6 +115,11 @@ impl Follower {
     /// Whether the turn's picks differed from the route's.
     pub(crate) fn missed(&self) -> bool {
         self.strayed || self.wanted().is_some()
+    }
+
+    /// The moves of this turn that are yet to be made.
+    pub(crate) fn left(&self) -> &[Move] {
+        &self.left
     }
 
     /// The next pick of this turn.

@@ -10,7 +10,7 @@ mod read;
 mod tests;
 mod words;
 
-pub(crate) use follow::{Step, follow};
+pub(crate) use follow::{Follower, Step, follow};
 pub(crate) use log::Logged;
 pub(crate) use played::{Origin, finish_of, perform};
 pub use read::{BadRoute, SavedRoute};

@@ -9,7 +9,7 @@ use storydeck_sim::{Beat, Halt, Playtest, SavedRoute};
 
 use crate::decks::{Maker, makers};
 
-fn decks() -> Vec<(u64, Maker, Deck)> {
+pub fn decks() -> Vec<(u64, Maker, Deck)> {
     let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let examples = std::fs::read_dir(repository.join("decks")).unwrap();
     let mut paths: Vec<_> = examples.map(|entry| entry.unwrap().path()).collect();

@@ -5,6 +5,7 @@ mod cards;
 mod decks;
 mod index;
 mod large;
+mod onward;
 mod saves;
 mod seam;
 mod stories;

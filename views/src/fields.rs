@@ -1,0 +1,83 @@
+//! Values, fields, and those who speak.
+
+use serde_json::{Value as Json, json};
+use storydeck_engine::{
+    Entity, FieldValue, Fields, Item, Portrait, Side, Speaker, Value, Variable,
+};
+
+/// A quality's value. It is null if that is unset, or a number that is not finite.
+pub fn value(value: &Value) -> Json {
+    match value {
+        Value::Flag(flag) => json!(flag),
+        Value::Number(it) => number(*it),
+        Value::Text(text) => json!(&**text),
+        _ => Json::Null,
+    }
+}
+
+/// A whole number is written with no point.
+pub(crate) fn number(number: f64) -> Json {
+    if number.fract() == 0.0 && number.abs() < 1e15 { json!(number as i64) } else { json!(number) }
+}
+
+/// Fields by their codes.
+pub fn fields(fields: &Fields) -> Json {
+    Json::Object(fields.iter().map(|it| (it.code.clone(), field(&it.value))).collect())
+}
+
+fn field(held: &FieldValue) -> Json {
+    let entity = |it: &Entity| json!({"id": it.id, "kind": it.kind, "name": it.name});
+    let variable = |it: &Variable| json!({"name": it.name, "value": value(&it.value)});
+    match held {
+        FieldValue::Text(rich) => json!(rich.text),
+        FieldValue::Number(it) => number(*it),
+        FieldValue::Flag(flag) => json!(flag),
+        FieldValue::Code(text) | FieldValue::Media(text) => json!(text),
+        FieldValue::Speaker(it) => speaker(it),
+        FieldValue::Entity(it) => entity(it),
+        FieldValue::Entities(all) => all.iter().map(entity).collect(),
+        FieldValue::Variable(it) => variable(it),
+        FieldValue::Variables(all) => all.iter().map(variable).collect(),
+        FieldValue::Point(it) => json!({"x": it.x, "y": it.y}),
+        FieldValue::Rectangle(it) => {
+            json!({"x": it.x, "y": it.y, "width": it.width, "height": it.height})
+        }
+        FieldValue::Items(list) => items(&list.entries),
+        FieldValue::Portrait(it) => portrait(it),
+        FieldValue::Data(data) => data.clone(),
+        _ => Json::Null,
+    }
+}
+
+/// Items as they were written, each with its entity's first picture.
+pub fn items(items: &[Item]) -> Json {
+    let one = |Item { item, count, cell, .. }: &Item| {
+        let picture = item.fields.iter().find_map(|field| match &field.value {
+            FieldValue::Media(path) => Some(path),
+            _ => None,
+        });
+        json!({"id": item.id, "name": item.name, "count": count, "picture": picture, "cell": cell})
+    };
+    items.iter().map(one).collect()
+}
+
+pub(crate) fn speaker(it: &Speaker) -> Json {
+    json!({
+        "id": it.id,
+        "name": it.name,
+        "role": it.role,
+        "color": it.color,
+        "portrait": it.portrait.as_ref().map(portrait),
+        "side": if it.side == Side::Right { "right" } else { "left" },
+    })
+}
+
+pub(crate) fn portrait(portrait: &Portrait) -> Json {
+    match portrait {
+        Portrait::Icon(icon) => json!({"icon": icon}),
+        Portrait::Sheet { source, cols, rows, frame } => {
+            json!({"source": source, "cols": cols, "rows": rows, "frame": frame})
+        }
+        _ => Json::Null,
+    }
+}
