@@ -7,7 +7,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use criterion::{Criterion, SamplingMode};
-use storydeck_benches::{Dice, Pool, RUN, Scan, Shape, Twist};
+use storydeck_benches::{Dice, Pool, RUN, Scan, Shape, Twist, print_table, short};
 use storydeck_engine::{Deck, Error, Playthrough, Setup};
 use storydeck_sim::Simulation;
 
@@ -67,17 +67,31 @@ fn measure(
     Some(samples[SAMPLES / 2])
 }
 
+fn load(pool: &Pool) -> Deck {
+    storydeck_formats::from_json("pool.json", &pool.json()).expect("the pool loads").into_deck()
+}
+
+fn measure_engine(
+    criterion: &mut Criterion,
+    group: &str,
+    deck: &LazyCell<Deck, impl FnOnce() -> Deck>,
+) -> Option<f64> {
+    let (mut seed, mut dice) = (0, Dice::default());
+    measure(criterion, group, "engine", || {
+        seed += 1;
+        run(deck, seed, &mut dice).expect("the pool has no faults").turn().into()
+    })
+}
+
 /// A row of the table, if the scan was measured.
 fn compare(
     criterion: &mut Criterion,
     name: &str,
     cards: usize,
     pool: impl FnOnce() -> Pool,
-) -> Option<String> {
+) -> Option<Vec<String>> {
     let (group, pool) = (&format!("{name}/{cards}"), LazyCell::new(pool));
-    let deck = LazyCell::new(|| {
-        storydeck_formats::from_json("pool.json", &pool.json()).expect("the pool loads").into_deck()
-    });
+    let deck = LazyCell::new(|| load(&pool));
     let mut scanner = None;
     let scan = measure(criterion, group, "scan", || {
         let scan = scanner.get_or_insert_with(|| Scan::new(&pool));
@@ -85,11 +99,7 @@ fn compare(
         black_box((0..RUN).map(|_| scan.turn()).sum::<usize>());
         RUN.into()
     });
-    let (mut seed, mut dice) = (0, Dice::default());
-    let engine = measure(criterion, group, "engine", || {
-        seed += 1;
-        run(&deck, seed, &mut dice).expect("the pool has no faults").turn().into()
-    });
+    let engine = measure_engine(criterion, group, &deck);
     let simulate = || {
         let simulation = Simulation::new(Setup::new(&deck)).runs(SIMULATED.into()).turns(RUN);
         let results = simulation.threads(1).run().expect("the limits are in range");
@@ -100,19 +110,24 @@ fn compare(
 
     let scan = scan?;
     let cells = |time: Option<f64>| {
-        time.map_or(" | ".into(), |it| format!("{} µs | {}", short(it), short(scan / it)))
+        time.map_or_else(Default::default, |it| [format!("{} µs", short(it)), short(scan / it)])
     };
-    Some(format!(
-        "| {name} | {cards} | {} µs | {} | {} |",
-        short(scan),
-        cells(engine),
-        cells(simulator.flatten())
-    ))
+    let first = [name.into(), cards.to_string(), format!("{} µs", short(scan))];
+    Some([&first[..], &cells(engine), &cells(simulator.flatten())].concat())
 }
 
-/// Two or three digits, which is all that a shared machine can measure.
-fn short(number: f64) -> String {
-    format!("{number:.*}", usize::from(number < 2.0) + usize::from(number < 20.0))
+/// The same pool's conditions, matched by `a-tree`.
+#[cfg(feature = "a-tree")]
+fn compare_with_a_tree(criterion: &mut Criterion) -> Option<Vec<String>> {
+    let (group, pool) = ("a-tree/10000", LazyCell::new(|| Pool::new(10_000, Shape::Dense)));
+    let matcher = LazyCell::new(|| storydeck_benches::Matcher::new(&pool));
+    let peer = measure(criterion, group, "peer", || {
+        black_box(matcher.run());
+        RUN.into()
+    })?;
+    let engine = measure_engine(criterion, group, &LazyCell::new(|| load(&pool)))?;
+    let times = [peer, engine].map(|it| format!("{} µs", short(it)));
+    Some([&["dense".into(), "10000".into()], &times[..], &[short(peer / engine)]].concat())
 }
 
 fn main() {
@@ -132,10 +147,9 @@ fn main() {
         let pool = || Pool::new(TWISTED_SIZE, Shape::Dense).twisted(twist);
         rows.extend(compare(criterion, name, TWISTED_SIZE, pool));
     }
-    if !rows.is_empty() {
-        println!(
-            "\n| pool | cards | scan | engine | ratio | simulator | ratio |\n|---|---|---|---|---|---|---|"
-        );
-        println!("{}", rows.join("\n"));
-    }
+    #[cfg(feature = "a-tree")]
+    let peer = compare_with_a_tree(criterion);
+    print_table(&["pool", "cards", "scan", "engine", "ratio", "simulator", "ratio"], &rows);
+    #[cfg(feature = "a-tree")]
+    print_table(&["pool", "cards", "a-tree", "engine", "ratio"], peer.as_slice());
 }

@@ -38,7 +38,7 @@ pub struct Scan<'a> {
     conditions: Vec<Condition>,
     /// By card: priority and weight.
     standing: Vec<(u8, u8)>,
-    values: [u8; 256],
+    pub(crate) values: [u8; 256],
     /// Each eligible card, with its weight.
     ranks: [Vec<(u32, u32)>; RANKS as usize],
     /// Where freshness counts, the eligible cards that have been played: priority, last play and card.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use storydeck_engine::internal::compiled::{Slot, State, TextId};
+use storydeck_engine::internal::compiled::{Address, Slot, State, TextId};
 use storydeck_engine::internal::{Driver, Host, Moment, Pick, ShelfId, tables};
 use storydeck_engine::{CardId, ChoiceId, Deck, OutcomeId, RunError};
 
@@ -114,7 +114,7 @@ impl<const SCANS: bool, const DETAILS: bool> Tally<SCANS, DETAILS> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn record(&mut self, note: impl FnOnce(&mut Recorder)) {
         if DETAILS && let Some(recorder) = &mut self.recorder {
             note(recorder);
@@ -191,9 +191,14 @@ impl<const SCANS: bool, const DETAILS: bool> Host for Tally<SCANS, DETAILS> {
     const SCANS: bool = SCANS;
     const WATCHES: bool = DETAILS;
 
-    #[inline]
+    #[inline(always)]
     fn watch(&mut self, state: &State, moment: Moment) {
         self.record(|it| it.watch(state, moment));
+    }
+
+    #[inline]
+    fn comes_to(&mut self, at: Address) {
+        self.record(|it| it.at = at);
     }
 
     #[inline]
@@ -210,6 +215,10 @@ impl<const SCANS: bool, const DETAILS: bool> Host for Tally<SCANS, DETAILS> {
         key: Option<&'static str>,
     ) {
         self.record(|it| it.wrote(slot, after - before, by, key));
+    }
+
+    fn wrote_loosely(&mut self, slot: Slot) {
+        self.record(|it| it.wrote_loosely(slot));
     }
 
     #[inline]
@@ -238,7 +247,7 @@ impl<const SCANS: bool, const DETAILS: bool> Host for Tally<SCANS, DETAILS> {
         self.dealt[card.index()].note(self.run);
     }
 
-    #[inline]
+    #[inline(always)]
     fn played(&mut self, card: CardId, turn: u32) {
         self.record(|it| it.played(card, turn));
         let played = &mut self.played[card.index()];

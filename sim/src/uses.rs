@@ -1,13 +1,14 @@
 //! What writes, reads and leads to what, as far as the deck's text shows.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 use storydeck_engine::internal::compiled::{
     Address, Branch, Entry, Holds, Meaning, Node, NodeId, Op, PoolId, Slot,
 };
 use storydeck_engine::internal::model::Compare;
-use storydeck_engine::internal::{Compiled, tables};
+use storydeck_engine::internal::{Compiled, EntryId, tables};
 use storydeck_engine::{CardId, Deck, Span};
 
 use crate::Target;
@@ -40,6 +41,8 @@ pub(crate) struct Uses<'a> {
     pub(crate) has_unknown: bool,
     /// Some instruction plays a card that is worked out as it runs.
     pub(crate) has_computed_jump: bool,
+    /// By pool, once a proof has asked: the entries likeliest to crowd others out.
+    pub(crate) blockers: Vec<OnceLock<Box<[EntryId]>>>,
 }
 
 /// What must have happened for an instruction to run.
@@ -77,6 +80,7 @@ impl<'a> Uses<'a> {
                 .collect(),
             has_unknown: tables.ops.iter().any(|op| matches!(op, Op::Unknown)),
             drifts: Vec::new(),
+            blockers: vec![OnceLock::new(); tables.pools.len()],
             has_computed_jump: tables.ops.iter().any(|op| matches!(op, Op::NextBy(_))),
         };
         uses.scope_instructions();

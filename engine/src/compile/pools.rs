@@ -174,6 +174,7 @@ impl Compiler<'_> {
             draw: selection.draw,
             as_written,
             takes_all: as_written && one_rank && dealt <= hand as usize,
+            is_plain: false,
             reorders: entries.iter().any(has_order),
             priority_shift: shift_of(Salience::Priority),
             freshness_shift,

@@ -248,7 +248,9 @@ impl Rule {
     /// `number` within the bounds, and rounded down if the quality is whole and it `may_be_fractional`.
     #[inline]
     pub fn fit(&self, number: f64, may_be_fractional: bool) -> f64 {
-        let number = if may_be_fractional && self.rounds { number.floor() } else { number };
+        // On many processors `floor` is a call, and most numbers are whole already.
+        let rounds = may_be_fractional && self.rounds && f64::from(number as i32) != number;
+        let number = if rounds { number.floor() } else { number };
         let number = if number < self.min { self.min } else { number };
         if number > self.max { self.max } else { number }
     }
@@ -427,6 +429,8 @@ pub struct Pool {
     pub as_written: bool,
     /// All that is eligible is taken, and in file order.
     pub takes_all: bool,
+    /// It takes all, and nothing but their `when` has a say, so a menu needs no selection.
+    pub is_plain: bool,
     /// Some choice has an `order`.
     pub reorders: bool,
     /// Where a priority that is an expression goes in a [`Rank`].

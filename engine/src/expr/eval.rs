@@ -85,19 +85,35 @@ impl<'a> Eval<'a> {
     }
 
     /// Whether the condition holds.
-    #[inline]
+    #[inline(always)]
     pub fn holds(&mut self, id: NodeId) -> Result<bool, Fault> {
-        if id == NodeId::ONE {
-            return Ok(true);
+        if id == NodeId::ONE { Ok(true) } else { self.test(id) }
+    }
+
+    /// Conditions are kept apart from [`compound`](Self::compound), which is slower to call.
+    fn test(&mut self, id: NodeId) -> Result<bool, Fault> {
+        let arena = &self.deck.arena;
+        match arena.node(id) {
+            Node::Test(slot, op, Num(number)) => Ok(op.holds(self.read(slot)?, number)),
+            Node::Read(slot) => Ok(self.read(slot)? != 0.0),
+            Node::Not(a) => Ok(!self.part(a)?),
+            Node::All(list) => Ok(!self.any_is(arena.list(list), false)?),
+            Node::Any(list) => self.any_is(arena.list(list), true),
+            Node::Compare(op, a, b) => Ok(op.holds(self.number(a)?, self.number(b)?)),
+            _ => Ok(self.number(id)? != 0.0),
         }
+    }
+
+    #[inline(always)]
+    fn part(&mut self, id: NodeId) -> Result<bool, Fault> {
         match self.deck.arena.node(id) {
             Node::Test(slot, op, Num(number)) => Ok(op.holds(self.read(slot)?, number)),
-            _ => Ok(self.compound(id)? != 0.0),
+            _ => self.test(id),
         }
     }
 
     /// The expression as a number. A value of another kind gives 1 if it counts as true.
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self, id: NodeId) -> Result<f64, Fault> {
         match self.deck.arena.node(id) {
             Node::Number(Num(number)) => Ok(number),
@@ -133,7 +149,7 @@ impl<'a> Eval<'a> {
     }
 
     /// The number in a slot.
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, slot: Slot) -> Result<f64, Fault> {
         let number = self.values.numbers[slot as usize];
         if number.is_nan() { Err(self.why_not_a_number(slot)) } else { Ok(number) }
@@ -149,11 +165,9 @@ impl<'a> Eval<'a> {
         let arena = &self.deck.arena;
         Ok(match arena.node(id) {
             Node::Number(_) | Node::Read(_) => self.number(id)?,
-            Node::Test(..) => self.holds(id)?.into(),
-            Node::Not(a) => (!self.holds(a)?).into(),
-            Node::All(list) => (!self.any_is(arena.list(list), false)?).into(),
-            Node::Any(list) => self.any_is(arena.list(list), true)?.into(),
-            Node::Compare(op, a, b) => op.holds(self.number(a)?, self.number(b)?).into(),
+            Node::Test(..) | Node::Not(_) | Node::All(_) | Node::Any(_) | Node::Compare(..) => {
+                self.test(id)?.into()
+            }
             Node::In(a, list) => {
                 let a = self.number(a)?;
                 for &item in arena.list(list) {
@@ -204,10 +218,10 @@ impl<'a> Eval<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn any_is(&mut self, parts: &[NodeId], wanted: bool) -> Result<bool, Fault> {
         for &part in parts {
-            if self.holds(part)? == wanted {
+            if self.part(part)? == wanted {
                 return Ok(true);
             }
         }

@@ -1,5 +1,6 @@
 //! Compiled expressions: one arena of small nodes, which read numbered slots.
 
+mod bounds;
 mod describe;
 mod eval;
 mod facts;
@@ -7,6 +8,7 @@ mod loose;
 
 use std::hash::{Hash, Hasher};
 
+pub(crate) use bounds::bounds;
 pub use eval::{Eval, Fault, Rolls};
 pub use facts::{Facts, ORDINARY};
 pub use loose::{arith as loose_arith, call as loose_call, compare as loose_compare};
@@ -203,14 +205,16 @@ impl Compare {
     /// Whether `a` stands in this relation to `b`.
     #[inline]
     pub fn holds(self, a: f64, b: f64) -> bool {
-        match self {
-            Self::Equal => a == b,
-            Self::Unequal => a != b,
-            Self::Below => a < b,
-            Self::AtMost => a <= b,
-            Self::Above => a > b,
-            Self::AtLeast => a >= b,
-        }
+        // From the lowest bit: unordered, below, above, equal. A jump here would seldom be foreseen.
+        let admitted: u8 = match self {
+            Self::Equal => 0b1000,
+            Self::Unequal => 0b0111,
+            Self::Below => 0b0010,
+            Self::AtMost => 0b1010,
+            Self::Above => 0b0100,
+            Self::AtLeast => 0b1100,
+        };
+        admitted >> (u8::from(a <= b) | u8::from(a >= b) << 1) & 1 == 1
     }
 
     /// The relation with its sides swapped.

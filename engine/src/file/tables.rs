@@ -96,7 +96,7 @@ record! { Keep {} optional { 0 refill, 1 discards } }
 record! {
     Pool { entries < entries, fallbacks < entries, hand, enough, draw }
     optional { 0 as_written, 1 takes_all, 2 reorders, 3 priority_shift, 4 freshness_shift }
-    derived { rack }
+    derived { rack, is_plain }
 }
 variants! { Draw { 0 Weighted, 1 Race } }
 record! {

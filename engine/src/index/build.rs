@@ -2,11 +2,11 @@
 
 use super::gate::{equality, gate};
 use super::ladders::Ladders;
-use super::layout::{Layout, Placed, lay_out};
+use super::layout::{Layout, Placed, SMALL, heaviest, lay_out};
 use super::open::BLOCK;
 use super::{Cache, Index, NONE, Rack, Shelf, ShelfId, Short, urn};
 use crate::PileId;
-use crate::deck::{Branch, Compiled, EntryId, HEAVIEST, Pool};
+use crate::deck::{Branch, Compiled, Entry, EntryId, HEAVIEST, Pool};
 use crate::expr::{Facts, NodeId, Slot, Stretch};
 
 /// A menu shorter than this is scanned: that is quicker than catching up.
@@ -15,6 +15,9 @@ const MIN_INDEXED: usize = 16;
 /// Catching up has a cost for each watch, which only a section of some size repays. One ends with
 /// its row at the first of these [costs](Ladders::cost), and at any shelf at the second.
 const SECTION: [usize; 2] = [1 << 15, 1 << 17];
+
+/// Piles are dealt together, so neighbours share a section while it costs less than this.
+const SHARED_SECTION: usize = 1 << 11;
 
 /// Reorders the deck's entries, and gives it its index.
 pub(crate) fn build(deck: &mut Compiled, facts: &[Facts]) {
@@ -38,11 +41,22 @@ pub(crate) fn build(deck: &mut Compiled, facts: &[Facts]) {
             let stored = &mut deck.entries[entries.range()];
             let placed = Vec::from_iter(layout.placed.iter().map(|it| stored[it.written as usize]));
             stored.copy_from_slice(&placed);
+            builder.begin(deck, entries.start, is_pile);
             deck.pools[pool].rack = Some(builder.rack(deck, facts, &deck.pools[pool], layout));
+        } else {
+            deck.pools[pool].is_plain = is_plain(deck, facts, &deck.pools[pool]);
         }
     }
     link_entries(deck);
     builder.finish(deck);
+}
+
+fn is_plain(deck: &Compiled, facts: &[Facts], pool: &Pool) -> bool {
+    let is_sure = |entry: &Entry| {
+        let can_fail = [entry.when, entry.needs].iter().any(|node| facts[node.0 as usize].risky);
+        !can_fail && !entry.rolls && deck.arena.fixed(entry.weight).is_some_and(|it| it > 0.0)
+    };
+    pool.takes_all && !pool.reorders && deck.entries[pool.entries.range()].iter().all(is_sure)
 }
 
 /// Tells cards and choices where their entries came to rest.
@@ -67,6 +81,9 @@ struct Builder {
     unmet: Vec<u8>,
     ladders: Ladders,
     tests: Vec<(NodeId, bool)>,
+    /// The entries of the section being filled, and whether they are a pile's.
+    section: Stretch,
+    is_pile: bool,
 }
 
 impl Builder {
@@ -77,6 +94,24 @@ impl Builder {
             unmet: vec![1; entries + BLOCK],
             ladders: Ladders::default(),
             tests: Vec::new(),
+            section: Stretch::default(),
+            is_pile: false,
+        }
+    }
+
+    /// Comes to a pool, whose entries begin here.
+    fn begin(&mut self, deck: &Compiled, first: EntryId, is_pile: bool) {
+        let are_piles = std::mem::replace(&mut self.is_pile, is_pile) && is_pile;
+        if !are_piles || self.section.end != first || self.ladders.cost() >= SHARED_SECTION {
+            self.end_section(deck);
+            self.section = Stretch { start: first, end: first };
+        }
+    }
+
+    fn end_section(&mut self, deck: &Compiled) {
+        if !self.section.range().is_empty() {
+            self.ladders.close(deck, &mut self.index, self.section);
+            self.section.start = self.section.end;
         }
     }
 
@@ -85,38 +120,45 @@ impl Builder {
         let Layout { key, key_values, tiers, placed } = layout;
         let buckets = key_values.len() + 1;
         let mut grid = vec![NONE; (2 * tiers.len() + 1) * buckets];
-        let mut section = Stretch { start: all.start, end: all.start };
         for row in placed.chunk_by(|a, b| a.row == b.row) {
-            let (place, row_end) = (row[0].row as usize, section.end + row.len() as u32);
+            let (place, row_end) = (row[0].row as usize, self.section.end + row.len() as u32);
             let has_urns = place % 2 == 0 && tiers.get(place / 2).is_some_and(|it| it.is_sampled);
             for shelf in row.chunk_by(|a: &Placed, b| a.bucket == b.bucket) {
                 grid[place * buckets + shelf[0].bucket as usize] =
                     self.index.shelves.len() as ShelfId;
-                let entries = Stretch { start: section.end, end: section.end + shelf.len() as u32 };
+                let start = self.section.end;
+                let entries = Stretch { start, end: start + shelf.len() as u32 };
                 (entries.start..entries.end).for_each(|entry| self.entry(deck, facts, entry, key));
                 self.shelf(deck, entries, has_urns);
-                section.end = entries.end;
-                let enough = SECTION[usize::from(section.end < row_end)];
-                if self.ladders.cost() >= enough || section.end == all.end {
-                    self.ladders.close(deck, &mut self.index, section);
-                    section.start = section.end;
+                self.section.end = entries.end;
+                if self.ladders.cost() >= SECTION[usize::from(entries.end < row_end)] {
+                    self.end_section(deck);
                 }
             }
         }
         let mut terms = deck.entries[all.range()].iter().flat_map(|it| [it.when, it.weight]);
         let computes = terms.any(|node| facts[node.0 as usize].computes);
-        let is_one_shelf =
-            tiers.len() == 1 && placed.iter().all(|it| (it.row, it.bucket) == (0, 0));
-        let short = is_one_shelf.then(|| Short::new(deck, pool, grid[0])).flatten();
+        let is_short = tiers.len() == 1
+            && placed.len() <= SMALL
+            && !self.index.partial[all.range()].contains(&true);
+        // The one tier's rows are the steady and the fickle.
+        let row = (0..2).find(|&row| is_short && placed.iter().all(|it| it.row == row));
+        let short = row.and_then(|row| Short::new(deck, pool, grid[row as usize], row == 0));
         Rack { key, key_values, tiers, grid, computes, short }
     }
 
     fn shelf(&mut self, deck: &Compiled, entries: Stretch, has_urn: bool) {
         let (index, mut weight) = (&mut self.index, 0.0);
         if has_urn {
-            let fixed =
-                deck.entries[entries.range()].iter().filter_map(|it| deck.arena.fixed(it.weight));
-            let weights: Vec<f64> = fixed.map(|weight| weight.min(HEAVIEST)).collect();
+            let in_urn = |at: usize| {
+                let fixed = deck.arena.fixed(deck.entries[at].weight);
+                fixed.map(|weight| weight.min(HEAVIEST)).unwrap_or_else(|| {
+                    index.heaviest.resize(at + 1, 0.0);
+                    index.heaviest[at] = heaviest(deck, &deck.entries[at]).unwrap_or_default();
+                    index.heaviest[at]
+                })
+            };
+            let weights: Vec<f64> = entries.range().map(in_urn).collect();
             index.urns.resize(entries.end as usize, 0);
             weight = urn::fill(&weights, &mut index.urns[entries.range()]);
         }
@@ -124,7 +166,7 @@ impl Builder {
     }
 
     fn entry(&mut self, deck: &Compiled, facts: &[Facts], entry: EntryId, key: Option<Slot>) {
-        let Self { index, unmet, ladders, tests } = self;
+        let Self { index, unmet, ladders, tests, .. } = self;
         let at = entry as usize;
         index.partial[at] = !gate(deck, facts, deck.entries[at].when, tests);
         // The bucket stands for the entry's first test on the key.
@@ -137,6 +179,7 @@ impl Builder {
     }
 
     fn finish(mut self, deck: &mut Compiled) {
+        self.end_section(deck);
         let index = &mut self.index;
         index.end_rung(f64::NAN);
         index.watches.iter().for_each(|watch| deck.rules[watch.slot as usize].watched = true);
@@ -157,6 +200,8 @@ impl Builder {
         (index.card_starts, index.card_entries) = (starts, entries);
 
         deck.index = self.index;
-        deck.index.start = Cache::at_start(deck, self.unmet);
+        let mut start = Cache::at_start(deck, self.unmet);
+        start.find_sparse(&mut deck.index.sections);
+        deck.index.start = start;
     }
 }

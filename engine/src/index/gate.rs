@@ -38,6 +38,15 @@ pub(super) fn equality(deck: &Compiled, (node, wanted): (NodeId, bool)) -> Optio
     }
 }
 
+/// The sides of a test that compares two slots.
+pub(super) fn pair(deck: &Compiled, test: NodeId) -> Option<(Slot, Compare, Slot)> {
+    let Node::Compare(op, a, b) = deck.arena.node(test) else { return None };
+    match (deck.arena.node(a), deck.arena.node(b)) {
+        (Node::Read(a), Node::Read(b)) => Some((a, op, b)),
+        _ => None,
+    }
+}
+
 /// What can make one test change.
 #[derive(Default)]
 pub(super) struct Triggers {

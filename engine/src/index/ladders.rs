@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::gate::{Triggers, holds_at};
+use super::gate::{Triggers, holds_at, pair};
 use super::{Formula, Index, NONE, Rung, Section, Watch};
 use crate::deck::{Compiled, EntryId, Holds};
 use crate::expr::{NodeId, Slot, Stretch};
@@ -49,7 +49,11 @@ impl Ladders {
         if !self.triggers.is_a_table() {
             let formula = *self.formulas.entry(node).or_insert_with(|| {
                 let formula = index.formulas.len() as u32;
-                index.formulas.push(Formula { node, followers: Stretch::default() });
+                index.formulas.push(Formula {
+                    node,
+                    pair: pair(deck, node),
+                    followers: Stretch::default(),
+                });
                 let rechecks =
                     thresholds.iter().map(|&(slot, at)| (slot, at, Effect::Recheck(formula)));
                 self.effects.extend(rechecks);
@@ -100,7 +104,7 @@ impl Ladders {
         }
         let lookup = Stretch::new(index.lookup.len(), index.lookup.len() + table.len());
         index.lookup.extend(table);
-        index.sections.push(Section { entries, watches, formulas, lookup });
+        index.sections.push(Section { entries, watches, formulas, lookup, is_sparse: false });
     }
 }
 

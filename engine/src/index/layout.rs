@@ -6,15 +6,18 @@ use rustc_hash::FxHashMap;
 
 use super::gate::{equality, gate};
 use super::{Row, Tier, urn};
-use crate::deck::{Compiled, Entry, Pool, Rank, rank};
-use crate::expr::{Facts, Slot};
+use crate::deck::{Compiled, Entry, HEAVIEST, Pool, Rank, rank};
+use crate::expr::{Facts, Slot, bounds};
 use crate::model::Draw;
 
 /// A pool has about this many tiers at the most, since a deal may have to look at each.
 const TIERS: usize = 8;
 
 /// A pool of no more entries is read through in less time than finding its shelves would take.
-const SMALL: usize = 256;
+pub(super) const SMALL: usize = 256;
+
+/// An urn can hold a weight that varies, if its heaviest is at most so many times its lightest.
+const SWING: f64 = 256.0;
 
 pub(super) struct Layout {
     pub(super) key: Option<Slot>,
@@ -44,16 +47,24 @@ pub(super) fn lay_out(deck: &Compiled, facts: &[Facts], pool: &Pool, shared: &[b
     let ranks = entries.iter().filter(|entry| !is_loose(entry)).map(|entry| entry.rank);
     let spans = tier_spans(ranks.collect(), if is_small { 1 } else { TIERS });
 
+    let draws_each = pool.draw == Draw::Weighted && !pool.as_written && pool.enough == u32::MAX;
+    let has_urns = draws_each && !is_small && entries.len() <= urn::MAX_ENTRIES;
+    // Eligibility is tallied by the shelf, which must then be the only way to its cards.
+    let has_own_card = |entry: &Entry| entry.card.is_some_and(|card| !shared[card.index()]);
+    // A short menu is quickest on one shelf, and its order is the file's wherever it stands.
+    let is_one_row = is_small && pool.as_written && !entries.iter().all(has_own_card);
+    let is_weighed = |entry: &Entry| match deck.arena.fixed(entry.weight) {
+        Some(weight) => weight > 0.0,
+        None => !is_small && heaviest(deck, entry).is_some(),
+    };
+
     let (mut tests, mut equalities) = (Vec::new(), Vec::new());
     let mut place = |(entry, written): (&Entry, u32)| {
         let is_whole = gate(deck, facts, entry.when, &mut tests);
         let found = tests.iter().filter_map(|&test| equality(deck, test));
         equalities.extend(found.map(|(slot, value)| (written, slot, value)));
-        // Eligibility is tallied by the shelf, which must then be the only way to its cards.
-        let has_own_card = entry.card.is_some_and(|card| !shared[card.index()]);
-        let is_weighed = deck.arena.fixed(entry.weight).is_some_and(|weight| weight > 0.0);
         let tier = spans.partition_point(|&[_, floor]| floor > entry.rank);
-        let row = match is_whole && has_own_card && is_weighed {
+        let row = match is_whole && has_own_card(entry) && !is_one_row && is_weighed(entry) {
             _ if is_loose(entry) => Row::Loose,
             true => Row::Steady(tier),
             false => Row::Fickle(tier),
@@ -76,14 +87,20 @@ pub(super) fn lay_out(deck: &Compiled, facts: &[Facts], pool: &Pool, shared: &[b
         shelf.sort_by_key(|it| Reverse(entries[it.written as usize].rank));
     }
 
-    let draws_each = pool.draw == Draw::Weighted && !pool.as_written && pool.enough == u32::MAX;
-    let has_urns = draws_each && !is_small && entries.len() <= urn::MAX_ENTRIES;
+    let has_room = pool.as_written && pool.hand == u32::MAX && pool.freshness_shift.is_none();
     let unplayed = pool.freshness_shift.map_or(0, |shift| rank::freshness(None) << shift);
     let tier = |&[top, floor]: &[Rank; 2]| Tier {
         ceiling: top | unplayed,
         is_sampled: has_urns && top == floor,
+        is_taken_whole: has_room && top == floor,
     };
     Layout { key, key_values, tiers: spans.iter().map(tier).collect(), placed }
+}
+
+/// The most that an entry can weigh, if it always weighs a fair part of that.
+pub(super) fn heaviest(deck: &Compiled, entry: &Entry) -> Option<f64> {
+    let [least, most] = bounds(deck, entry.weight)?;
+    (least > 0.0 && most <= HEAVIEST.min(SWING * least)).then_some(most)
 }
 
 /// The highest and lowest rank of each of about `wanted` tiers, best first. Among several tiers,

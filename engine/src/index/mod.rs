@@ -29,6 +29,7 @@ pub(crate) use stored::{restore, store};
 
 use crate::deck::{EntryId, Rank};
 use crate::expr::{NodeId, Slot, Stretch};
+use crate::model::Compare;
 
 /// The place of a shelf in the index.
 pub type ShelfId = u32;
@@ -55,6 +56,8 @@ pub struct Index {
     followers: Vec<u32>,
     /// By entry: its slot in its shelf's urn, if that has one.
     urns: Vec<u64>,
+    /// By entry, as far as the last whose weight varies in an urn: its heaviest, or else 0.
+    heaviest: Vec<f64>,
     /// By entry: the index keeps only some of its tests.
     pub(crate) partial: Vec<bool>,
     /// The entries of card n are `card_entries[card_starts[n]..card_starts[n + 1]]`.
@@ -68,6 +71,18 @@ impl Index {
     /// The entries of each shelf.
     pub fn shelves(&self) -> impl ExactSizeIterator<Item = std::ops::Range<usize>> {
         self.shelves.iter().map(|shelf| shelf.entries.range())
+    }
+
+    /// What an entry weighs in its urn, if its real weight varies below that.
+    #[inline]
+    pub(crate) fn heaviest(&self, entry: EntryId) -> Option<f64> {
+        self.heaviest.get(entry as usize).copied().filter(|&weight| weight > 0.0)
+    }
+
+    /// Whether a shelf is much quicker to [list](Cache::list) than to read through.
+    #[inline]
+    pub(crate) fn is_sparse(&self, shelf: ShelfId) -> bool {
+        self.sections[self.shelves[shelf as usize].section as usize].is_sparse
     }
 
     /// The urn of a steady shelf in a tier that [is sampled](Tier::is_sampled).
@@ -128,12 +143,14 @@ pub(crate) struct Tier {
     pub(crate) ceiling: Rank,
     /// It has one rank, and its steady shelves have urns.
     pub(crate) is_sampled: bool,
+    /// It has one rank, and a deal takes all that is eligible in it, in file order.
+    pub(crate) is_taken_whole: bool,
 }
 
 /// How much a deal must work out about an open entry.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Row {
-    /// In this tier, eligible whenever open, and at a fixed weight.
+    /// In this tier, and eligible whenever open, since its weight is always above 0.
     Steady(usize),
     /// In this tier, and yet to be rolled for or weighed.
     Fickle(usize),
@@ -213,6 +230,8 @@ struct Section {
     formulas: Stretch,
     /// A power of two long, and never full.
     lookup: Stretch,
+    /// It is large and hardly any of it is open at the start, so its shut blocks are followed.
+    is_sparse: bool,
 }
 
 #[derive(Debug)]
@@ -241,5 +260,7 @@ struct Rung {
 #[derive(Clone, Copy, Debug)]
 struct Formula {
     node: NodeId,
+    /// The commonest kind, between two slots, which needs no evaluator.
+    pair: Option<(Slot, Compare, Slot)>,
     followers: Stretch,
 }

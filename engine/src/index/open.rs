@@ -26,7 +26,7 @@ impl<'a> Open<'a> {
 impl Iterator for Open<'_> {
     type Item = EntryId;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<EntryId> {
         while self.found == 0 {
             let left = self.rest.end.checked_sub(self.rest.start).filter(|&left| left > 0)?;

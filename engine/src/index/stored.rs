@@ -3,11 +3,12 @@
 //! Unlike the tables it is not promised: a file with another [`LAYOUT`] has its index built afresh.
 
 use super::build::{build, link_entries};
+use super::gate::pair;
 use super::{Formula, Index, NONE, Rack, Rung, Section, Shelf, Short, Tier, Watch, urn};
 use crate::deck::Compiled;
 use crate::expr::Facts;
 use crate::file::Sizes;
-use crate::wire::{Reader, Stored, Within, Writer, bare_record};
+use crate::wire::{Reader, Stored, Within, Writer, bare_record, record};
 
 /// Raise it with any change to what the index holds, or to how it is built or written.
 const LAYOUT: u32 = 1;
@@ -15,21 +16,24 @@ const LAYOUT: u32 = 1;
 bare_record! {
     Index {
         shelves, sections, watches, lookup, rungs, edges, rechecks, readers, formulas, followers,
-        urns, partial, card_starts, card_entries < entries, start,
+        urns, heaviest, partial, card_starts, card_entries < entries, start,
     }
 }
 bare_record! { Rack { key < slots, key_values, tiers, grid, computes, short } }
-bare_record! { Tier { ceiling, is_sampled } }
+bare_record! { Tier { ceiling, is_sampled, is_taken_whole } }
 bare_record! { Shelf { entries < entries, section, weight } }
-bare_record! { Section { entries < entries, watches, formulas, lookup } }
+bare_record! { Section { entries < entries, watches, formulas, lookup, is_sparse } }
 bare_record! { Watch { slot < slots, foot, steps, ground, readers } }
 bare_record! { Rung { threshold, edges, rechecks } }
-bare_record! { Formula { node, followers } }
+record! { Formula { node, followers } derived { pair } }
 
 pub(crate) fn store(deck: &Compiled) -> Vec<u8> {
     let mut to = Writer::default();
     LAYOUT.put(&mut to);
-    deck.pools.iter().for_each(|pool| pool.rack.put(&mut to));
+    for pool in &deck.pools {
+        pool.rack.put(&mut to);
+        pool.is_plain.put(&mut to);
+    }
     deck.index.put(&mut to);
     to.finish()
 }
@@ -40,9 +44,11 @@ pub(crate) fn restore(deck: &mut Compiled, stream: &[u8]) -> Option<()> {
     let Some(mut from) = Reader::new(stream).and_then(is_ours) else { return rebuild(deck) };
     from.sizes = Sizes::of(deck);
     for pool in &mut deck.pools {
-        pool.rack = Stored::get(&mut from)?;
+        (pool.rack, pool.is_plain) = Stored::get(&mut from)?;
     }
-    deck.index = from.only().filter(|index: &Index| index.fits(deck))?;
+    let mut index = from.only().filter(|index: &Index| index.fits(deck))?;
+    index.formulas.iter_mut().for_each(|formula| formula.pair = pair(deck, formula.node));
+    deck.index = index;
     deck.index.watches.iter().for_each(|watch| deck.rules[watch.slot as usize].watched = true);
     link_entries(deck);
     Some(())
@@ -116,13 +122,17 @@ impl Index {
                 return shelf == NONE;
             };
             let row = place / buckets;
-            let has_urn = row % 2 == 0 && rack.tiers.get(row / 2).is_some_and(|it| it.is_sampled);
+            let has_urn =
+                row.is_multiple_of(2) && rack.tiers.get(row / 2).is_some_and(|it| it.is_sampled);
             pool.entries.start <= entries.start
                 && entries.start < entries.end
                 && entries.end <= pool.entries.end
                 && (!has_urn || self.urns.get(entries.range()).is_some_and(urn::is_closed))
         };
-        let short_fits = |short: &Short| short.shelf == rack.grid[0] && short.fits(pool);
+        let short_fits = |short: &Short| {
+            let shelf = rack.grid.get(usize::from(!short.is_steady));
+            short.shelf != NONE && shelf == Some(&short.shelf) && short.fits(pool)
+        };
         Some(rack.grid.len()) == (2 * rack.tiers.len() + 1).checked_mul(buckets)
             && rack.grid.iter().enumerate().all(shelf_fits)
             && rack.short.iter().all(short_fits)

@@ -64,7 +64,7 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// Makes a card the current one, and gives its body.
-    #[inline]
+    #[inline(always)]
     fn enter(&mut self, id: CardId, run: &mut Run) -> Ran<Address> {
         if let Some(leave) = self.state.current.and_then(|card| self.deck.card(card).leave) {
             self.run(leave, run)?;
@@ -73,7 +73,7 @@ impl<H: Host> Machine<'_, H> {
         run.key = None;
         self.state.dice = self.state.turn_dice.branch(card.salt, plays);
         self.host.played(id, self.state.turn.saturating_add(self.state.picked.into()));
-        self.tell(Event::Played(id));
+        self.tell(|| Event::Played(id));
         Ok(card.body)
     }
 
@@ -87,6 +87,9 @@ impl<H: Host> Machine<'_, H> {
                 Op::Return => return Ok(()),
                 Op::Add(slot, by) => {
                     self.effect(slot, self.state.values.numbers[slot as usize] + by, false, run)
+                }
+                Op::Set(slot, value) if let Some(number) = deck.arena.fixed(value) => {
+                    self.effect(slot, number, true, run)
                 }
                 Op::Set(slot, value) => self
                     .rolling(|eval| eval.number(value))
@@ -158,9 +161,7 @@ impl<H: Host> Machine<'_, H> {
                     continue;
                 }
                 Op::NextBy(name) => {
-                    let card = self.card_named(name).map_err(|fault| self.blame(at, run, fault))?;
-                    self.hop(at, run)?;
-                    next = self.enter(card, run)?;
+                    next = self.enter_by(name, at, run)?;
                     continue;
                 }
                 Op::Again(card) => {
@@ -198,7 +199,7 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// Writes a number, and tells the host who did.
-    #[inline]
+    #[inline(always)]
     fn effect(
         &mut self,
         slot: Slot,
@@ -213,13 +214,15 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// The same for a value of any kind.
+    #[inline(never)]
     fn loose_effect(&mut self, slot: Slot, value: Value, run: &Run) {
         let before = self.state.values.amount(self.deck, slot);
         self.write_any(slot, value);
+        self.host.wrote_loosely(slot);
         self.credit(slot, [before, self.state.values.amount(self.deck, slot)], run);
     }
 
-    #[inline]
+    #[inline(always)]
     fn credit(&mut self, slot: Slot, change: [Option<f64>; 2], run: &Run) {
         if let [Some(before), Some(after)] = change {
             let card = self.state.current.filter(|_| run.key.is_none());
@@ -231,7 +234,7 @@ impl<H: Host> Machine<'_, H> {
     fn play_inline(&mut self, card: CardId) {
         self.count_play(card);
         self.host.played_inline(card, self.state.turn.saturating_add(self.state.picked.into()));
-        self.tell(Event::Played(card));
+        self.tell(|| Event::Played(card));
     }
 
     pub(super) fn dead_end(&mut self, menu: PoolId) {
@@ -248,8 +251,15 @@ impl<H: Host> Machine<'_, H> {
         let odds = self.eval().number(odds)?.clamp(0.0, 1.0);
         let passed = odds >= 1.0
             || odds > 0.0 && Roller { dice: &mut self.state.dice, host: self.host }.chance(odds);
-        self.tell(Event::Check { odds, passed });
+        self.tell(|| Event::Check { odds, passed });
         Ok(passed)
+    }
+
+    #[inline(never)]
+    fn enter_by(&mut self, name: NodeId, at: Address, run: &mut Run) -> Ran<Address> {
+        let card = self.card_named(name).map_err(|fault| self.blame(at, run, fault))?;
+        self.hop(at, run)?;
+        self.enter(card, run)
     }
 
     fn card_named(&mut self, name: NodeId) -> Result<CardId, Fault> {

@@ -5,12 +5,12 @@ use super::machine::Machine;
 use super::select::Request;
 use super::state::State;
 use super::{Dealt, Host, Moment, Offered};
-use crate::deck::{Address, Branch, Compiled, EntryId, PoolId};
+use crate::deck::{Address, Branch, Compiled, Entry, EntryId, Pool, PoolId};
 use crate::error::Ran;
 use crate::expr::{Eval, Fault};
 use crate::{CardId, PileId, RunError};
 
-impl<H: Host> Machine<'_, H> {
+impl<'a, H: Host> Machine<'a, H> {
     pub(super) fn deal(&mut self, id: PileId) -> Ran {
         let deck = self.deck;
         let (pile, pool) = (&deck.piles[id.index()], deck.pool_of(id));
@@ -42,10 +42,13 @@ impl<H: Host> Machine<'_, H> {
         }
         self.select(request)?;
 
+        let State { hands, values, .. } = &mut *self.state;
+        let (hand, mut eval) = (&mut hands[id.index()].cards, Eval::new(deck, values));
         for &entry in &self.scratch.taken {
-            let Some(card) = deck.entries[entry as usize].card else { continue };
-            let playable = self.state.is_unlocked(deck, entry)?;
-            self.state.hands[id.index()].cards.push(Dealt { card, playable });
+            let entry = &deck.entries[entry as usize];
+            let Some(card) = entry.card else { continue };
+            let playable = eval.holds(entry.needs).map_err(|fault| deck.blame(entry, fault))?;
+            hand.push(Dealt { card, playable });
             self.host.dealt(card);
         }
         if pile.keep.is_some() {
@@ -72,9 +75,37 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// Puts a menu on offer, and says whether any of it is open.
+    #[inline(always)]
     pub(super) fn offer(&mut self, menu: PoolId) -> Ran<bool> {
-        let (deck, pool) = (self.deck, &self.deck.pools[menu as usize]);
-        let dice = Dice(self.state.dice.roll());
+        let (pool, dice) = (&self.deck.pools[menu as usize], Dice(self.state.dice.roll()));
+        let any_open = match pool.is_plain && !H::SCANS && !self.state.values.huge {
+            true => self.show_eligible(pool)?,
+            false => self.show_selected(pool, dice)?,
+        };
+        let any_open = any_open || self.show_fallbacks(pool)?;
+        self.pause(Moment::Menu(menu));
+        Ok(any_open)
+    }
+
+    /// What a selection from a plain menu comes to.
+    #[inline(always)]
+    fn show_eligible(&mut self, pool: &Pool) -> Ran<bool> {
+        let (deck, mut any_open) = (self.deck, false);
+        self.state.offer.clear();
+        for entry in &deck.entries[pool.entries.range()] {
+            if !entry.card.is_some_and(|card| self.state.is_resting(card))
+                && self.eval().holds(entry.when).map_err(|fault| deck.blame(entry, fault))?
+            {
+                entry.card.into_iter().for_each(|card| self.host.eligible(card));
+                any_open |= self.show(entry)?;
+            }
+        }
+        Ok(any_open)
+    }
+
+    #[inline(never)]
+    fn show_selected(&mut self, pool: &'a Pool, dice: Dice) -> Ran<bool> {
+        let deck = self.deck;
         if H::STEERS {
             self.plan_offer(pool)?;
         }
@@ -89,17 +120,19 @@ impl<H: Host> Machine<'_, H> {
         self.state.offer.clear();
         let mut any_open = false;
         for at in 0..self.scratch.taken.len() {
-            any_open |= self.show(self.scratch.taken[at])?;
+            any_open |= self.show(&deck.entries[self.scratch.taken[at] as usize])?;
         }
-        if !any_open {
-            for id in pool.fallbacks.start..pool.fallbacks.end {
-                let entry = &deck.entries[id as usize];
-                if self.eval().holds(entry.when).map_err(|fault| deck.blame(entry, fault))? {
-                    any_open |= self.show(id)?;
-                }
+        Ok(any_open)
+    }
+
+    #[cold]
+    fn show_fallbacks(&mut self, pool: &Pool) -> Ran<bool> {
+        let (deck, mut any_open) = (self.deck, false);
+        for entry in &deck.entries[pool.fallbacks.range()] {
+            if self.eval().holds(entry.when).map_err(|fault| deck.blame(entry, fault))? {
+                any_open |= self.show(entry)?;
             }
         }
-        self.pause(Moment::Menu(menu));
         Ok(any_open)
     }
 
@@ -115,11 +148,10 @@ impl<H: Host> Machine<'_, H> {
         Ok(())
     }
 
-    #[inline]
-    fn show(&mut self, id: EntryId) -> Ran<bool> {
-        let entry = &self.deck.entries[id as usize];
+    #[inline(always)]
+    fn show(&mut self, entry: &Entry) -> Ran<bool> {
         let Branch::Choice(choice) = entry.branch else { return Ok(false) };
-        let open = self.state.is_unlocked(self.deck, id)?;
+        let open = self.eval().holds(entry.needs).map_err(|fault| self.deck.blame(entry, fault))?;
         self.state.offer.push(Offered { choice, open });
         self.host.offered(choice, open);
         entry.card.into_iter().for_each(|card| self.host.dealt(card));
@@ -154,14 +186,14 @@ impl<H: Host> Machine<'_, H> {
             self.scratch.taken.first().map(|&entry| self.deck.entries[entry as usize].branch);
         let Some(Branch::Outcome(outcome)) = drawn else { return Ok(None) };
         self.host.drew(outcome);
-        self.tell(super::Event::Outcome(outcome));
+        self.tell(|| super::Event::Outcome(outcome));
         Ok(Some(self.deck.outcomes[outcome.index()].body))
     }
 }
 
 impl State {
     /// Whether a pile's `when` holds.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_open(&self, deck: &Compiled, pile: PileId) -> Ran<bool> {
         let pile = &deck.piles[pile.index()];
         Eval::new(deck, &self.values)
@@ -176,12 +208,7 @@ impl State {
     }
 
     /// The probability that an entry is eligible at a deal made now. It rolls nothing.
-    pub(super) fn eligibility(
-        &self,
-        deck: &Compiled,
-        pool: &crate::deck::Pool,
-        id: EntryId,
-    ) -> Ran<f64> {
+    pub(super) fn eligibility(&self, deck: &Compiled, pool: &Pool, id: EntryId) -> Ran<f64> {
         let entry = &deck.entries[id as usize];
         let odds = || -> Result<f64, Fault> {
             if entry.card.is_some_and(|card| self.is_resting(card)) {

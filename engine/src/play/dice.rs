@@ -20,6 +20,13 @@ const fn mix(mut z: u64) -> u64 {
     z ^ z >> 31
 }
 
+/// A second roll for the price of a product. Multiples of the golden ratio are evenly spread over
+/// any long stretch of rolls, so it is independent of whatever the first roll's size decides.
+#[inline]
+pub(super) const fn crosswise(roll: u64) -> u64 {
+    roll.wrapping_mul(GAMMA)
+}
+
 /// The number that keys the dice of a named thing.
 pub(crate) const fn salt(kind: &str, name: &str) -> u64 {
     const fn absorb(mut hash: u64, bytes: &[u8]) -> u64 {

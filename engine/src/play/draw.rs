@@ -3,12 +3,14 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::dice::salt;
+use super::dice::{Dice, crosswise, salt};
 use super::machine::Machine;
 use super::select::Request;
 use super::{Candidate, Host};
 use crate::deck::{EntryId, rank};
+use crate::expr::{Eval, Stretch};
 use crate::index::{Short, Urn};
+use crate::model::Draw;
 
 /// From a longer list, several cards are drawn through a tree of sums.
 const SHORT_LIST: usize = 32;
@@ -34,7 +36,7 @@ pub(super) struct Lottery<'a> {
 impl<H: Host> Machine<'_, H> {
     /// Draws by weight until the list or the room runs out.
     #[inline]
-    pub(super) fn draw(&mut self, request: &mut Request<'_>, mut listed: &mut [Candidate]) {
+    fn draw(&mut self, request: &mut Request<'_>, mut listed: &mut [Candidate]) {
         let mut wanted = listed.len().min(request.room - self.scratch.taken.len());
         if !H::STEERS && wanted > 1 && listed.len() > SHORT_LIST {
             let (sums, taken) = (&mut self.scratch.sums, &mut self.scratch.taken);
@@ -56,24 +58,72 @@ impl<H: Host> Machine<'_, H> {
         }
     }
 
-    /// A whole selection from a short pile, which gives the hand that listing it would.
+    /// A whole selection from a short pool, which takes what listing it would.
     #[inline]
-    pub(super) fn draw_short(&mut self, mut request: Request<'_>, short: &Short) {
-        self.cache.catch_up(self.deck, &self.state.values, short.shelf);
-        if H::TALLIES {
-            self.host.shelf_dealt(short.shelf, self.cache.counts(&self.deck.index, short.shelf));
+    pub(super) fn select_short(&mut self, request: &mut Request<'_>, short: &Short) {
+        let (deck, pool) = (self.deck, request.pool);
+        self.cache.catch_up(deck, &self.state.values, short.shelf);
+        if short.is_steady && H::TALLIES {
+            self.host.shelf_dealt(short.shelf, self.cache.counts(&deck.index, short.shelf));
+        } else if !short.is_steady && Self::IS_THOROUGH {
+            let open = self.cache.open(&deck.index, short.shelf);
+            let cards = open.filter_map(|entry| deck.entries[entry as usize].card);
+            cards.for_each(|card| self.host.eligible(card));
         }
-        let (open, taken) = (self.cache.open_bits(short.first), &mut self.scratch.taken);
-        for rank in &short.ranks {
-            let mut left = open & rank;
-            while left != 0 {
-                if taken.len() >= request.room {
+        let enough = request.room.min(pool.enough as usize);
+        for window in &short.windows {
+            if self.scratch.taken.len() >= enough {
+                return;
+            }
+            if window.ranks.is_empty() {
+                self.list_and_take(request, window.entries);
+                continue;
+            }
+            let (first, open) = (window.entries.start, self.cache.open_bits(window.entries.start));
+            for mut left in window.ranks.iter().map(|rank| open & rank).filter(|&left| left != 0) {
+                let taken = &mut self.scratch.taken;
+                if taken.len() >= enough {
                     return;
                 }
-                let at = short.find(left, request.dice.fraction());
-                taken.push(short.first + at);
-                left &= !(1 << at);
+                if !pool.as_written {
+                    while left != 0 && taken.len() < request.room {
+                        let at = window.find(left, request.dice.fraction());
+                        taken.push(first + at);
+                        left &= !(1 << at);
+                    }
+                } else if left.count_ones() as usize <= request.room - taken.len() {
+                    while left != 0 {
+                        taken.push(first + left.trailing_zeros());
+                        left &= left - 1;
+                    }
+                } else {
+                    let (start, end) = (first + left.trailing_zeros(), first + left.ilog2() + 1);
+                    self.list_and_take(request, Stretch { start, end });
+                }
             }
+        }
+    }
+
+    /// Takes from one rank of a short pool by way of a list.
+    #[inline(never)]
+    fn list_and_take(&mut self, request: &mut Request<'_>, rank: Stretch) {
+        let mut listed = std::mem::take(&mut self.scratch.candidates);
+        listed.clear();
+        let open = self.cache.open_among(rank);
+        self.state.list_best(self.deck, request.pool, open, usize::MAX, &mut listed);
+        self.take_rank(request, &mut listed);
+        self.scratch.candidates = listed;
+    }
+
+    /// Takes as many of one rank as there is room for.
+    #[inline]
+    pub(super) fn take_rank(&mut self, request: &mut Request<'_>, equals: &mut [Candidate]) {
+        if request.pool.as_written && equals.len() <= request.room - self.scratch.taken.len() {
+            self.scratch.taken.extend(equals.iter().map(|it| it.entry));
+        } else if request.pool.draw == Draw::Race {
+            self.race(request, equals);
+        } else {
+            self.draw(request, equals);
         }
     }
 
@@ -93,20 +143,19 @@ impl<H: Host> Machine<'_, H> {
 
         let (mut dice, mut empty) = (request.start.branch(URNS, tier as u32), 0);
         while empty < EMPTY_ROUNDS {
-            let (mut hits, mut count) = ([0; ROUND], 0);
+            let (mut hits, mut count) = ([(0, 0); ROUND], 0);
             for _ in 0..ROUND {
-                let side = dice.roll();
+                let roll = dice.roll();
+                let side = crosswise(roll);
                 let entry = match side > both {
                     true => others[scratch.sums.find(dice.fraction())].entry,
-                    false => {
-                        select_unpredictable(side > first, &urns[1], &urns[0]).pick(dice.roll())
-                    }
+                    false => select_unpredictable(side > first, &urns[1], &urns[0]).pick(roll),
                 };
-                hits[count % ROUND] = entry;
+                hits[count % ROUND] = (entry, roll);
                 count += usize::from(is_scanned || cache.is_open(entry));
             }
             empty += 1;
-            for &entry in &hits[..count] {
+            for &(entry, roll) in &hits[..count] {
                 let is_played = |entry: EntryId| {
                     let card = deck.entries[entry as usize].card;
                     card.is_some_and(|card| self.state.history.contains_key(&card))
@@ -124,7 +173,13 @@ impl<H: Host> Machine<'_, H> {
                                 && is_played(entry))
                     }
                 };
-                if is_eligible {
+                // An urn holds a weight that varies at its heaviest, and the excess is thrown back.
+                let is_kept = |heaviest: f64| {
+                    let weight = deck.entries[entry as usize].weight;
+                    let weight = Eval::new(deck, &self.state.values).number(weight);
+                    weight.is_ok_and(|it| Dice(roll).fraction() * heaviest < it)
+                };
+                if is_eligible && deck.index.heaviest(entry).is_none_or(is_kept) {
                     scratch.taken.push(entry);
                     if scratch.taken.len() >= request.room {
                         return;
@@ -137,7 +192,7 @@ impl<H: Host> Machine<'_, H> {
         }
     }
 
-    pub(super) fn race(&mut self, request: &mut Request<'_>, mut listed: &mut [Candidate]) {
+    fn race(&mut self, request: &mut Request<'_>, mut listed: &mut [Candidate]) {
         // The rank has done its work, and its place holds the time in the race.
         listed
             .iter_mut()

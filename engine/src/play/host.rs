@@ -112,6 +112,9 @@ pub trait Host {
     ) {
     }
 
+    /// An effect wrote a slot that can hold any kind of value.
+    fn wrote_loosely(&mut self, slot: Slot) {}
+
     /// The instruction at this place is about to run.
     #[inline]
     fn comes_to(&mut self, at: crate::deck::Address) {}
@@ -155,10 +158,15 @@ pub struct Candidate {
     pub weight: f64,
     /// What it is.
     pub entry: EntryId,
-    /// Its place within its rank.
+    /// Its place within its rank, doubled, plus one if it is lucky. A flag would add half to its size.
     pub(super) place: u32,
+}
+
+impl Candidate {
     /// In a survey: it is eligible only if a roll goes its way.
-    pub(super) is_lucky: bool,
+    pub(super) fn is_lucky(&self) -> bool {
+        self.place & 1 == 1
+    }
 }
 
 /// A host that wants nothing.

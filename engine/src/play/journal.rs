@@ -16,11 +16,13 @@ impl Clone for Journal {
 }
 
 impl Journal {
+    #[inline]
     pub(super) fn len(&self) -> usize {
         self.0.as_ref().map_or(0, Vec::len)
     }
 
     /// Puts these events in place of all but the first `kept`.
+    #[inline]
     pub(super) fn write(&mut self, kept: usize, events: &[Event]) {
         if let Some(journal) = &mut self.0 {
             journal.truncate(kept);

@@ -8,7 +8,7 @@ use super::memory::Memory;
 use super::state::{Record, State};
 use super::values::{NEVER, Stored};
 use super::{Candidate, Event, Host, Pick, Status};
-use crate::deck::{Compiled, EntryId, Holds, Meaning};
+use crate::deck::{Card, Compiled, EntryId, Holds, Meaning};
 use crate::error::Ran;
 use crate::expr::{Eval, Fault, NodeId, ORDINARY, Slot};
 use crate::index::Cache;
@@ -35,6 +35,8 @@ pub(super) struct Scratch {
     pub(super) aside: Vec<EntryId>,
     /// What a selection has shut in the index, and must open again.
     pub(super) held: Vec<EntryId>,
+    /// Entries to be merged, each below its place in the file.
+    pub(super) merging: Vec<u64>,
     pub(super) sums: super::draw::Sums,
     /// The pile that a game has just dealt, while nothing has changed since.
     pub(super) just_dealt: Option<crate::PileId>,
@@ -54,12 +56,13 @@ impl<H: Host> Machine<'_, H> {
         Eval::new(self.deck, &self.state.values)
     }
 
-    #[inline]
-    pub(super) fn tell(&mut self, event: Event) {
+    /// The event is made only if it is wanted, since even dropping one takes a call.
+    #[inline(always)]
+    pub(super) fn tell(&mut self, event: impl FnOnce() -> Event) {
         if H::WATCHES {
-            self.host.watch(self.state, super::Moment::Event(event));
+            self.host.watch(self.state, super::Moment::Event(event()));
         } else if H::LISTENS {
-            self.scratch.events.push(event);
+            self.scratch.events.push(event());
         }
     }
 
@@ -77,7 +80,7 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// Writes a number under its quality's rules.
-    #[inline]
+    #[inline(always)]
     pub(super) fn write(
         &mut self,
         slot: Slot,
@@ -92,10 +95,17 @@ impl<H: Host> Machine<'_, H> {
         self.state.values.huge |= number.abs() > ORDINARY;
         let before = self.state.values.numbers[slot as usize];
         self.store(slot, number);
-        if rule.valid != NodeId::ONE && self.eval().holds(rule.valid) == Ok(false) {
-            self.store(slot, before);
+        if rule.valid != NodeId::ONE {
+            self.undo_unless(rule.valid, slot, before);
         }
         Ok(())
+    }
+
+    #[cold]
+    fn undo_unless(&mut self, valid: NodeId, slot: Slot, before: f64) {
+        if self.eval().holds(valid) == Ok(false) {
+            self.store(slot, before);
+        }
     }
 
     /// Writes a value of any kind under its quality's rules.
@@ -120,7 +130,7 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// Puts a number in a slot as it is.
-    #[inline]
+    #[inline(always)]
     pub(super) fn store(&mut self, slot: Slot, number: f64) {
         let kept = &mut self.state.values.numbers[slot as usize];
         if *kept != number {
@@ -151,7 +161,7 @@ impl<H: Host> Machine<'_, H> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn changed(&mut self, slot: Slot) {
         let rule = &self.deck.rules[slot as usize];
         self.state.changes += u64::from(slot < self.deck.slots_in_play);
@@ -164,6 +174,7 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// Works out again, each once and in order, the derived qualities that a change reaches.
+    #[inline(never)]
     fn derive(&mut self, changed: Slot) {
         let deck = self.deck;
         let readers = |slot: Slot| {
@@ -187,7 +198,7 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// Counts a play of a card, and gives how many it has had.
-    #[inline]
+    #[inline(always)]
     pub(super) fn count_play(&mut self, card: CardId) -> u32 {
         let state = &mut *self.state;
         let record = state.history.entry(card).or_default();
@@ -196,12 +207,15 @@ impl<H: Host> Machine<'_, H> {
         let record = *record;
         state.plays = state.plays.saturating_add(1);
         state.current = Some(card);
-        self.follow_record(card, record, 1);
+        let Card { slots, plays, cooldown, .. } = self.deck.card(card);
+        if slots.start < slots.end || plays.is_some() || *cooldown > 0 {
+            self.follow_record(card, record, 1);
+        }
         record.plays
     }
 
     /// Brings all that depends on a card's history in line with `added` more plays.
-    #[inline]
+    #[inline(never)]
     pub(super) fn follow_record(&mut self, id: CardId, record: Record, added: u32) {
         let card = self.deck.card(id);
         for &slot in &self.deck.card_slots[card.slots.range()] {
@@ -225,7 +239,7 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// Wakes the cards whose cooldown is over.
-    #[inline]
+    #[inline(always)]
     pub(super) fn wake(&mut self) {
         while let Some(&Reverse((wakes, id))) = self.state.cooling.peek()
             && wakes <= self.state.turn
@@ -248,7 +262,7 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// Remembers a choice as the last taken at its spot.
-    #[inline]
+    #[inline(always)]
     pub(super) fn remember(&mut self, id: ChoiceId) {
         let choices = &self.deck.choices;
         if let Some(spot) = choices[id.index()].spot {
@@ -271,7 +285,7 @@ impl<H: Host> Machine<'_, H> {
         );
     }
 
-    #[inline]
+    #[inline(always)]
     fn hand_on(&mut self, from: Option<Slot>, to: Option<Slot>) {
         if from != to {
             from.into_iter().for_each(|slot| self.store(slot, 0.0));

@@ -346,7 +346,15 @@ impl Playthrough {
         self.deck.0.piles[pile.index()].keep.is_some_and(|keep| thrown < keep.discards as usize)
     }
 
+    #[inline]
     fn ready(&self) -> Result<(), Error> {
+        let is_free =
+            self.state.is_playing() && self.state.offer.is_empty() && self.memory.wait.is_none();
+        if is_free { Ok(()) } else { self.ready_despite_waiting() }
+    }
+
+    #[cold]
+    fn ready_despite_waiting(&self) -> Result<(), Error> {
         match self.state.status {
             Status::Playing if let Some(command) = self.command() => {
                 Err(Error::Suspended(command.name))
@@ -361,6 +369,7 @@ impl Playthrough {
     }
 
     /// The pile in whose hand a card lies, if the player is free to use it.
+    #[inline]
     fn holder(&self, card: CardId) -> Result<(PileId, Dealt), Error> {
         self.ready()?;
         let compiled = self.deck.0.card(card);

@@ -35,7 +35,7 @@ impl<H: Host> Machine<'_, H> {
             self.memory.is_untold = true;
         } else {
             let step = Resolver::new(self.deck, self.state).step(&arrival, self.memory, false);
-            self.tell(Event::Step(Box::new(step)));
+            self.tell(|| Event::Step(Box::new(step)));
         }
         let stops = H::WAITS || self.scratch.pauses && !step.is_objective();
         if step.is_objective() {
@@ -54,7 +54,7 @@ impl<H: Host> Machine<'_, H> {
         if H::LISTENS {
             let token = Token::fresh();
             let command = Resolver::new(self.deck, self.state).command(at, token);
-            command.into_iter().for_each(|command| self.tell(Event::Command(Box::new(command))));
+            command.into_iter().for_each(|command| self.tell(|| Event::Command(Box::new(command))));
             self.memory.wait = H::WAITS.then_some(Wait::Command(at, token));
         }
         H::WAITS
@@ -98,6 +98,7 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// After an edit, a card may finish under a `play` beat that it was not played by.
+    #[inline]
     pub(super) fn carry_on(&mut self) -> Ran {
         let is_free =
             self.state.is_playing() && self.state.offer.is_empty() && self.memory.wait.is_none();

@@ -54,7 +54,7 @@ impl<H: Host> Machine<'_, H> {
             self.recall(&snapshot.memory);
         }
         self.host.retried(snapshot.point);
-        self.tell(Event::Retried);
+        self.tell(|| Event::Retried);
         self.state.checkpoint = Some(snapshot);
         Some(point.at + 1)
     }

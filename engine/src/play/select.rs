@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::dice::{Dice, Roller};
 use super::draw::Lottery;
-use super::machine::Machine;
+use super::machine::{Machine, Scratch};
 use super::state::State;
 use super::steer::Wish;
 use super::{Candidate, Host, Quiet};
@@ -12,7 +12,7 @@ use crate::RunError;
 use crate::deck::{Branch, Compiled, Entry, EntryId, HEAVIEST, Pool, Rank, URGENT, rank};
 use crate::error::Ran;
 use crate::expr::{Eval, Fault, Rolls};
-use crate::index::{Rack, Row, ShelfId};
+use crate::index::{Rack, Row, ShelfId, Tier};
 use crate::model::Draw;
 
 /// Fewer entries than this, on a tier's two shelves, are listed and not sampled.
@@ -48,7 +48,7 @@ pub(super) struct Shelves<'a> {
 
 impl<'a, H: Host> Machine<'a, H> {
     /// Such a host must hear of every roll and weight, even in tiers that a deal does not reach.
-    const IS_THOROUGH: bool = H::TALLIES || H::WATCHES || H::STEERS;
+    pub(super) const IS_THOROUGH: bool = H::TALLIES || H::WATCHES || H::STEERS;
 
     /// Fills `scratch.taken`, passing over `scratch.aside`, which it empties.
     #[inline]
@@ -58,7 +58,7 @@ impl<'a, H: Host> Machine<'a, H> {
             && !(H::SCANS || H::STEERS || self.state.values.huge || request.urgent_only)
             && self.scratch.aside.is_empty()
         {
-            self.draw_short(request, short);
+            self.select_short(&mut request, short);
             return Ok(());
         }
         self.scratch.candidates.clear();
@@ -125,8 +125,7 @@ impl<'a, H: Host> Machine<'a, H> {
     fn list_shelf(&mut self, pool: &Pool, shelf: ShelfId, dice: Dice) -> Ran {
         let index = &self.deck.index;
         self.cache.catch_up(self.deck, &self.state.values, shelf);
-        self.scratch.open.clear();
-        self.scratch.open.extend(self.cache.open(index, shelf));
+        self.cache.list(index, shelf, &mut self.scratch.open);
         for at in 0..self.scratch.open.len() {
             let entry = self.scratch.open[at];
             self.consider(pool, entry, index.partial[entry as usize], dice)?;
@@ -137,18 +136,16 @@ impl<'a, H: Host> Machine<'a, H> {
     /// Lists a tier's open steady entries, but for ranks that could not be among the best `room`.
     #[inline]
     fn list_steady(&mut self, pool: &Pool, shelves: Shelves<'_>, tier: usize, room: usize) {
-        let (deck, candidates) = (self.deck, &mut self.scratch.candidates);
+        let (deck, Scratch { candidates, open, .. }) = (self.deck, &mut *self.scratch);
         let room = if pool.freshness_shift.is_some() { usize::MAX } else { room };
         for shelf in shelves.rack.shelves(Row::Steady(tier), shelves.bucket) {
             self.cache.catch_up(deck, &self.state.values, shelf);
-            let mut last = Rank::MAX;
-            for (listed, id) in self.cache.open(&deck.index, shelf).enumerate() {
-                let entry = &deck.entries[id as usize];
-                if std::mem::replace(&mut last, entry.rank) != entry.rank && listed >= room {
-                    break;
-                }
-                let weight = deck.arena.fixed(entry.weight).unwrap_or_default();
-                candidates.push(self.state.weighed(pool, id, entry, weight));
+            if deck.index.is_sparse(shelf) {
+                self.cache.list(&deck.index, shelf, open);
+                self.state.list_best(deck, pool, open.iter().copied(), room, candidates);
+            } else {
+                let open = self.cache.open(&deck.index, shelf);
+                self.state.list_best(deck, pool, open, room, candidates);
             }
         }
     }
@@ -185,7 +182,9 @@ impl<'a, H: Host> Machine<'a, H> {
         if let Some(candidate) = candidate.map_err(|fault| deck.blame(entry, fault))? {
             entry.card.into_iter().for_each(|card| self.host.eligible(card));
             if !self.scratch.aside.contains(&id) {
-                self.scratch.candidates.push(Candidate { is_lucky, ..candidate });
+                self.scratch
+                    .candidates
+                    .push(Candidate { place: candidate.place | u32::from(is_lucky), ..candidate });
             }
         }
         Ok(())
@@ -216,14 +215,7 @@ impl<'a, H: Host> Machine<'a, H> {
             request.urgent_only = rank >= URGENT;
             let mut candidates = std::mem::take(&mut self.scratch.candidates);
             let count = candidates[done..].iter().take_while(|it| it.rank == rank).count();
-            let equals = &mut candidates[done..done + count];
-            if pool.as_written && count <= request.room - self.scratch.taken.len() {
-                self.scratch.taken.extend(equals.iter().map(|it| it.entry));
-            } else if pool.draw == Draw::Race {
-                self.race(request, equals);
-            } else {
-                self.draw(request, equals);
-            }
+            self.take_rank(request, &mut candidates[done..done + count]);
             (self.scratch.candidates, done) = (candidates, done + count);
         }
         Ok(())
@@ -269,11 +261,41 @@ impl<'a, H: Host> Machine<'a, H> {
                 |it: &mut Candidate| it.rank == rank && taken[before..].contains(&it.entry);
             self.scratch.candidates.extract_if(done.., is_taken).for_each(drop);
         }
-        if !is_scanned {
-            self.list_steady(request.pool, shelves, tier, request.room - self.scratch.taken.len());
-            sort(&mut self.scratch.candidates[done..]);
+        if is_scanned {
+            return Ok(());
         }
+        let (Tier { ceiling, is_taken_whole, .. }, before) =
+            (rack.tiers[tier], self.scratch.taken.len());
+        if is_taken_whole && self.scratch.candidates[done..].iter().all(|it| it.rank < ceiling) {
+            self.take_whole(shelves, tier);
+            request.urgent_only |= ceiling >= URGENT && self.scratch.taken.len() > before;
+        } else {
+            self.list_steady(request.pool, shelves, tier, request.room - before);
+        }
+        sort(&mut self.scratch.candidates[done..]);
         Ok(())
+    }
+
+    /// Takes all of a tier's open steady entries in file order, which each of its shelves is in.
+    #[inline(never)]
+    fn take_whole(&mut self, shelves: Shelves<'_>, tier: usize) {
+        let (deck, Scratch { merging, taken, .. }) = (self.deck, &mut *self.scratch);
+        let keyed =
+            |id: EntryId| u64::from(deck.entries[id as usize].written) << 32 | u64::from(id);
+        let mut second = 0;
+        merging.clear();
+        for shelf in shelves.rack.shelves(Row::Steady(tier), shelves.bucket) {
+            self.cache.catch_up(deck, &self.state.values, shelf);
+            second = merging.len();
+            merging.extend(self.cache.open(&deck.index, shelf).map(keyed));
+        }
+        let (mut a, mut b) = (0, second);
+        while a < second && b < merging.len() {
+            let is_first = merging[a] < merging[b];
+            taken.push(merging[a].min(merging[b]) as EntryId);
+            (a, b) = (a + usize::from(is_first), b + usize::from(!is_first));
+        }
+        taken.extend(merging[a..second].iter().chain(&merging[b..]).map(|&key| key as EntryId));
     }
 }
 
@@ -286,6 +308,28 @@ fn sort(candidates: &mut [Candidate]) {
 }
 
 impl State {
+    /// Lists the steady entries of one shelf, as far as the last rank that `room` can reach.
+    #[inline]
+    pub(super) fn list_best(
+        &self,
+        deck: &Compiled,
+        pool: &Pool,
+        open: impl Iterator<Item = EntryId>,
+        room: usize,
+        candidates: &mut Vec<Candidate>,
+    ) {
+        let (mut last, mut eval) = (Rank::MAX, Eval::new(deck, &self.values));
+        for (listed, id) in open.enumerate() {
+            let entry = &deck.entries[id as usize];
+            if std::mem::replace(&mut last, entry.rank) != entry.rank && listed >= room {
+                break;
+            }
+            // A steady entry's weight cannot fail.
+            let weight = eval.number(entry.weight).unwrap_or_default();
+            candidates.push(self.weighed(pool, id, entry, weight));
+        }
+    }
+
     /// The rank and weight of an entry whose `when` holds. `None` if its weight rules it out.
     #[inline]
     pub(super) fn candidate(
@@ -308,7 +352,7 @@ impl State {
     }
 
     /// An entry at this weight, and at its rank but for a priority that is an expression.
-    #[inline]
+    #[inline(always)]
     fn weighed(&self, pool: &Pool, id: EntryId, entry: &Entry, weight: f64) -> Candidate {
         let mut rank: Rank = entry.rank;
         if let Some(shift) = pool.freshness_shift {
@@ -317,7 +361,7 @@ impl State {
         }
         let place = if pool.as_written { entry.written } else { id };
         let weight = if weight > HEAVIEST { HEAVIEST } else { weight };
-        Candidate { rank, weight, entry: id, place, is_lucky: false }
+        Candidate { rank, weight, entry: id, place: place << 1 }
     }
 }
 

@@ -77,12 +77,12 @@ impl<'a, H: Host> Machine<'a, H> {
                 let (mut locked, mut must_show) = (0, false);
                 for candidate in equals {
                     let entry = &deck.entries[candidate.entry as usize];
-                    survey.is_certain &= !candidate.is_lucky;
+                    survey.is_certain &= !candidate.is_lucky();
                     if !self.state.is_unlocked(deck, candidate.entry)? {
                         locked += 1;
                         continue;
                     }
-                    must_show |= !candidate.is_lucky;
+                    must_show |= !candidate.is_lucky();
                     scratch.picks.extend(match entry.branch {
                         Branch::Choice(choice) => Some(Pick::Choice(choice)),
                         _ => entry.card.map(Pick::Card),
@@ -90,7 +90,7 @@ impl<'a, H: Host> Machine<'a, H> {
                 }
                 filled = filled.saturating_add(locked);
                 survey.may_pass &= !must_show || filled >= room;
-                sure += equals.iter().filter(|it| !it.is_lucky).count();
+                sure += equals.iter().filter(|it| !it.is_lucky()).count();
                 survey.is_certain &= sure <= room;
             }
         }

@@ -26,7 +26,7 @@ impl<H: Host> Machine<'_, H> {
                 card,
                 card.map_or(1, |card| self.state.plays_of(card)),
             );
-            self.tell(Event::Text(words));
+            self.tell(|| Event::Text(words));
         }
     }
 }

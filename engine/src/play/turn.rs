@@ -57,7 +57,9 @@ impl<H: Host> Machine<'_, H> {
     #[inline]
     fn take_from_hand(&mut self, pile: PileId, card: CardId) {
         let hand = &mut self.state.hands[pile.index()];
-        hand.cards.retain(|held| held.card != card);
+        if let Some(at) = hand.cards.iter().position(|held| held.card == card) {
+            hand.cards.remove(at);
+        }
         hand.moves = hand.moves.wrapping_add(1);
     }
 
@@ -112,7 +114,7 @@ impl<H: Host> Machine<'_, H> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn count_turn(&mut self) {
         let state = &mut *self.state;
         state.turn = state.turn.saturating_add(1);
@@ -134,7 +136,7 @@ impl<H: Host> Machine<'_, H> {
         self.wake();
     }
 
-    #[inline]
+    #[inline(always)]
     fn update_objectives(&mut self) -> Ran {
         for (id, objective) in (0..).map(ObjectiveId).zip(&self.deck.objectives) {
             let blame = |fault| RunError::new(fault, "objective", &objective.name, objective.span);
@@ -142,17 +144,19 @@ impl<H: Host> Machine<'_, H> {
                 && self.eval().number(objective.progress).map_err(blame)? >= objective.target
             {
                 self.state.met[id.index()] = Some(self.state.turn);
-                self.tell(Event::Met(id));
+                self.tell(|| Event::Met(id));
             }
         }
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn test_endings(&mut self) -> Ran {
         for (id, ending) in (0..).map(EndingId).zip(&self.deck.endings) {
             let blame = |fault| RunError::new(fault, "ending", &ending.name, ending.span);
-            if ending.when.map_or(Ok(false), |when| self.eval().holds(when)).map_err(blame)? {
+            if let Some(when) = ending.when
+                && self.eval().holds(when).map_err(blame)?
+            {
                 self.reach(id);
                 break;
             }
@@ -160,10 +164,11 @@ impl<H: Host> Machine<'_, H> {
         Ok(())
     }
 
+    #[cold]
     fn reach(&mut self, ending: EndingId) {
         self.state.status = Status::Ended(ending);
         self.state.offer.clear();
         self.deck.endings[ending.index()].text.into_iter().for_each(|text| self.show_text(text));
-        self.tell(Event::Ended(ending));
+        self.tell(|| Event::Ended(ending));
     }
 }

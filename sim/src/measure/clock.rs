@@ -100,8 +100,22 @@ impl Durations {
             Some(stated[card.index()].unwrap_or_else(words))
         });
         let spared = spared.map(Option::unwrap_or_default).collect();
-        Self { tries, spared, texts, titles, labels, stated, steps }
+        Self {
+            tries,
+            spared,
+            texts,
+            titles: trimmed(titles),
+            labels,
+            stated: trimmed(stated),
+            steps,
+        }
     }
+}
+
+/// Without the nothings at its end, which in a huge deck would be slow to look up.
+fn trimmed<T: Default + PartialEq>(mut by_card: Vec<T>) -> Vec<T> {
+    by_card.truncate(by_card.iter().rposition(|it| *it != T::default()).map_or(0, |last| last + 1));
+    by_card
 }
 
 /// The words of a text, with each of its variants as likely as the others.
@@ -156,12 +170,12 @@ impl Clock {
 
     #[inline]
     pub(super) fn dealt(&mut self, card: CardId) {
-        self.read(self.durations.titles[card.index()], false);
+        self.read(self.durations.titles.get(card.index()).copied().unwrap_or(0), false);
     }
 
     #[inline]
     pub(super) fn played(&mut self, card: CardId) {
-        let stated = self.durations.stated[card.index()];
+        let stated = self.durations.stated.get(card.index()).copied().flatten();
         self.is_covered = stated.is_some();
         self.stated = self.stated.saturating_add(stated.unwrap_or(0));
     }

@@ -9,6 +9,7 @@ use storydeck_engine::{Deck, QualityId};
 use super::grid::Lasting;
 use super::series::Series;
 use super::sums::Sums;
+use super::table::Table;
 use crate::stats::pairwise;
 
 /// The most qualities that are followed.
@@ -50,6 +51,9 @@ pub(super) struct Gauge {
     /// The turn at which it came to its value.
     since: u32,
     pub(super) bounds: [f64; 2],
+    /// Its value's place in `table`. Any other value goes straight to `series`.
+    place: Option<u8>,
+    table: Table,
     /// This run's turns at each bound.
     pinned: [u32; 2],
     pub(super) pinned_shares: [Sums; 2],
@@ -70,16 +74,33 @@ impl Needle {
 }
 
 impl Gauge {
-    /// It held `value` until just before this turn.
+    /// It holds `value` from this turn on.
     #[inline]
+    fn enter(&mut self, value: f64, turn: u32) {
+        self.place = self.table.place(value);
+        self.place.into_iter().for_each(|place| self.table.add(place, turn, 1));
+    }
+
+    /// Brings the series up to date, between runs.
+    pub(super) fn settle(&mut self) {
+        self.table.empty_into(&mut self.series);
+    }
+
+    /// It held `value` until just before this turn.
+    #[inline(always)]
     fn leave(&mut self, value: f64, turn: u32, is_final: bool) {
         let since = std::mem::replace(&mut self.since, turn);
         if value.is_nan() {
             self.has_gaps = true;
             return;
         }
-        // Adding 0 turns -0 into 0.
-        self.series.hold(value + 0.0, since..turn, is_final);
+        if let Some(place) = self.place {
+            self.table.add(place, turn, -1);
+            is_final.then(|| self.table.stop_at(place));
+        } else {
+            // Adding 0 turns -0 into 0.
+            self.series.hold(value + 0.0, since..turn, is_final);
+        }
         for (pinned, bound) in self.pinned.iter_mut().zip(self.bounds) {
             *pinned += if value == bound { turn - since.max(1) } else { 0 };
         }
@@ -95,13 +116,19 @@ impl Gauges {
             let (slot, rule) = (id.index() as Slot, compiled.rules[id.index()]);
             let is_loose = matches!(compiled.holds(slot), Holds::Any(_));
             let is_listed = matches!(compiled.holds(slot), Holds::Listed(_));
-            let is_due = is_loose
-                || compiled.formula(slot).is_some()
-                || compiled.temporaries.contains(&slot);
+            let is_due = compiled.formula(slot).is_some() || compiled.temporaries.contains(&slot);
             places[id.index()] = Some(place);
             due.extend(is_due.then_some(place));
             needles.push(Needle { slot, is_loose, is_listed, is_due, value: 0.0 });
-            gauges.push(Gauge { bounds: [rule.min, rule.max], ..Gauge::default() });
+            let table = match compiled.holds(slot) {
+                Holds::Flag => Table::new([0.0, 1.0]),
+                Holds::Listed(list) => {
+                    Table::new([0.0, compiled.lists[list as usize].names.len() as f64 - 1.0])
+                }
+                Holds::Whole => Table::new([rule.min, rule.max]),
+                _ => Table::default(),
+            };
+            gauges.push(Gauge { bounds: [rule.min, rule.max], table, ..Gauge::default() });
         }
         Self {
             places,
@@ -116,7 +143,10 @@ impl Gauges {
 
     /// Reads a run as its opening left it.
     pub(super) fn start(&mut self, deck: &Compiled, state: &State) {
-        self.needles.iter_mut().for_each(|it| it.value = it.read(deck, state));
+        for (needle, gauge) in self.needles.iter_mut().zip(&mut self.gauges) {
+            needle.value = needle.read(deck, state);
+            gauge.enter(needle.value, 0);
+        }
     }
 
     /// An effect changed this slot. Says whether its rises and falls are wanted.
@@ -128,6 +158,11 @@ impl Gauges {
             self.due.push(place);
         }
         !needle.is_listed
+    }
+
+    /// Any quality may have changed.
+    pub(super) fn touch_all(&mut self) {
+        (0..self.needles.len()).for_each(|at| _ = self.touch(self.needles[at].slot));
     }
 
     /// Reads the state if a turn has ended since it was last read. Nothing is played between the
@@ -146,8 +181,9 @@ impl Gauges {
             needle.is_due = at < self.restless;
             let value = needle.read(deck, state);
             if value.to_bits() != needle.value.to_bits() {
-                let before = std::mem::replace(&mut needle.value, value);
-                self.gauges[usize::from(place)].leave(before, turn, false);
+                let gauge = &mut self.gauges[usize::from(place)];
+                gauge.leave(std::mem::replace(&mut needle.value, value), turn, false);
+                gauge.enter(value, turn);
             }
         }
         self.due.truncate(self.restless);
@@ -181,7 +217,8 @@ impl AddAssign for Gauges {
 }
 
 impl AddAssign for Gauge {
-    fn add_assign(&mut self, other: Self) {
+    fn add_assign(&mut self, mut other: Self) {
+        other.settle();
         pairwise(&mut self.pinned_shares, other.pinned_shares);
         pairwise(&mut self.pinned_runs, other.pinned_runs);
         self.series += other.series;

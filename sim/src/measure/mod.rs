@@ -17,6 +17,7 @@ mod recorder;
 mod series;
 mod story;
 mod sums;
+mod table;
 mod trials;
 mod variety;
 

@@ -6,7 +6,7 @@ use storydeck_engine::internal::{Compiled, tables};
 use storydeck_engine::{Deck, QualityId};
 
 use super::flows::Flow;
-use super::gauges::{Gauges, followed};
+use super::gauges::{Gauge, Gauges, followed};
 use super::grid::Column;
 use super::series::{Band, Medians, Spread};
 use super::sums::Mean;
@@ -62,10 +62,11 @@ pub struct AtBound {
 
 impl Gauges {
     pub(super) fn finish(
-        self,
+        mut self,
         deck: &Deck,
         mut flows: FxHashMap<Slot, [Vec<Flow>; 2]>,
     ) -> Qualities {
+        self.gauges.iter_mut().for_each(Gauge::settle);
         let columns = self.lasting.columns();
         let (mut changing, mut constant, mut medians) = (vec![], vec![], Medians::default());
         for (id, (needle, gauge)) in followed(deck).zip(self.needles.iter().zip(&self.gauges)) {

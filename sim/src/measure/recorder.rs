@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use storydeck_engine::internal::compiled::{Slot, State, TextId};
+use storydeck_engine::internal::compiled::{Address, Slot, State, TextId};
 use storydeck_engine::internal::{Moment, Pick, ShelfId, tables};
 use storydeck_engine::{CardId, ChoiceId, Deck, Event, OutcomeId};
 
 use super::clock::{Clock, Durations, PlayTime};
 use super::effects::Effects;
-use super::flows::{Flows, Source};
+use super::flows::{Change, Flows, Source};
 use super::gauges::Gauges;
 use super::qualities::Qualities;
 use super::story::{Chronicle, StoryCounts};
@@ -35,6 +35,8 @@ pub(crate) struct Recorder {
     /// The number of the run at hand, counting from 1.
     mark: u32,
     runs: u64,
+    /// The instruction that is running.
+    pub(crate) at: Address,
     deck: Deck,
     clock: Clock,
     gauges: Gauges,
@@ -53,10 +55,11 @@ impl Recorder {
         move || Self {
             mark: 0,
             runs: 0,
+            at: 0,
             deck: simulation.setup.deck().clone(),
             gauges: Gauges::new(simulation.setup.deck()),
             clock: Clock::new(deck, durations.clone()),
-            flows: Flows::default(),
+            flows: Flows::new(deck),
             novelty: Novelty::new(deck),
             trials: Trials::new(deck, simulation.player.is_random()),
             chronicle: StoryCounts::are_wanted(deck).then(|| Chronicle::new(deck)),
@@ -81,7 +84,7 @@ impl Recorder {
         self.trials.end(stop);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn watch(&mut self, state: &State, moment: Moment) {
         let deck = tables(&self.deck);
         self.gauges.look(deck, state);
@@ -149,6 +152,7 @@ impl Recorder {
     }
 
     pub(crate) fn retried(&mut self, checkpoint: u32) {
+        self.gauges.touch_all();
         self.clock.retried();
         self.chronicle.iter_mut().for_each(|it| it.retried(checkpoint));
     }
@@ -178,8 +182,12 @@ impl Recorder {
             let first =
                 by.and_then(|card| story.chapters.get(story.chapter_of(card)? as usize)?.card);
             let source = first.or(by).map_or(Source::Key(key.unwrap_or("opening")), Source::Card);
-            self.flows.add(self.mark, slot, source, change);
+            self.flows.add(Change { run: self.mark, at: self.at, slot, source, by: change });
         }
+    }
+
+    pub(crate) fn wrote_loosely(&mut self, slot: Slot) {
+        self.gauges.touch(slot);
     }
 
     pub(crate) fn story(&mut self) -> Option<StoryCounts> {

@@ -96,6 +96,11 @@ impl Series {
         }
     }
 
+    /// Takes in what was counted of one value elsewhere.
+    pub(super) fn add_counted(&mut self, value: f64, arrivals: Row<i32>, finals: u64) {
+        self.take_in([Group { least: value, most: value, arrivals, finals }]);
+    }
+
     #[inline]
     fn group(&mut self, value: f64) -> &mut Group {
         // What is too large to count in units keeps its order through its bits.
@@ -113,11 +118,11 @@ impl Series {
     fn widen_to(&mut self, doublings: u32) {
         self.doublings = doublings;
         let groups = std::mem::take(&mut self.groups);
-        self.take_in(groups);
+        self.take_in(groups.into_values());
     }
 
-    fn take_in(&mut self, groups: FxHashMap<i64, Group>) {
-        for other in groups.into_values() {
+    fn take_in(&mut self, groups: impl IntoIterator<Item = Group>) {
+        for other in groups {
             let group = self.group(other.least);
             group.most = group.most.max(other.most);
             group.arrivals += other.arrivals;
@@ -166,7 +171,7 @@ impl Series {
 impl AddAssign for Series {
     fn add_assign(&mut self, other: Self) {
         self.widen_to(self.doublings.max(other.doublings));
-        self.take_in(other.groups);
+        self.take_in(other.groups.into_values());
     }
 }
 

@@ -111,3 +111,48 @@ impl AddAssign for PerRun {
         self.settled += other.sums();
     }
 }
+
+/// The same for a count, in half the room. It is up to date at every step.
+#[derive(Clone, Copy, Default)]
+pub(super) struct CountPerRun {
+    sum: u64,
+    squares: u64,
+    hits: u32,
+    in_run: u32,
+    run: u32,
+    /// What it last counted, for one who must not count a thing twice.
+    last: u32,
+}
+
+impl CountPerRun {
+    /// Counts one more, unless the last in this run had the same number.
+    #[inline]
+    pub(super) fn add(&mut self, run: u32, number: u32) {
+        let is_first = std::mem::replace(&mut self.run, run) != run;
+        if std::mem::replace(&mut self.last, number) != number || is_first {
+            let before = if is_first { 0 } else { self.in_run };
+            // From n to n + 1, the square grows by 2n + 1.
+            self.squares = self.squares.saturating_add(2 * u64::from(before) + 1);
+            (self.sum, self.in_run) = (self.sum + 1, before.saturating_add(1));
+            self.hits += u32::from(is_first);
+        }
+    }
+
+    pub(super) fn sums(self) -> Sums {
+        Sums {
+            sum: i128::from(self.sum) * UNITS as i128,
+            squares: u128::from(self.squares) * (UNITS as u128).pow(2),
+            hits: self.hits,
+            any_negative: false,
+            any_too_large: self.squares == u64::MAX,
+        }
+    }
+}
+
+impl AddAssign for CountPerRun {
+    fn add_assign(&mut self, other: Self) {
+        self.sum += other.sum;
+        self.squares = self.squares.saturating_add(other.squares);
+        self.hits += other.hits;
+    }
+}

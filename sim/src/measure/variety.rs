@@ -7,7 +7,7 @@ use storydeck_engine::{CardId, Deck};
 
 use super::grid::{Column, Lasting, Row, column, first_turn};
 use super::series::{Band, Medians, Series};
-use super::sums::{Mean, PerRun, Sums};
+use super::sums::{CountPerRun, Mean, Sums};
 use crate::Histogram;
 use crate::stats::pairwise;
 
@@ -57,18 +57,14 @@ pub(super) fn has_piles(deck: &Compiled) -> bool {
     deck.cards.iter().any(|card| card.pile.is_some_and(|it| !deck.story.is_spine(it.0)))
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct Card {
-    /// The turns in which it was last counted as eligible and as held, by [`Novelty::tick`].
-    eligible: u64,
-    held: u64,
     /// The last run to play it.
     run: u32,
-    is_counted_by_turn: bool,
+    /// Its row of [`Novelty::by_turn`], if it has one.
+    row: Option<u16>,
     plays: u64,
-    repeats: PerRun,
-    in_hand: PerRun,
-    by_turn: Row<u64>,
+    repeats: CountPerRun,
 }
 
 /// What is known of the run at hand.
@@ -94,7 +90,12 @@ pub(super) struct Novelty {
     tick: u64,
     /// By shelf: the tick of its last deal.
     shelves: Vec<u64>,
+    /// By card: the tick at which it was last counted as eligible.
+    counted: Vec<u64>,
+    /// By card. What each turn touches is kept apart, so that a huge deck's stays near at hand.
+    in_hand: Vec<CountPerRun>,
     cards: Vec<Card>,
+    by_turn: Vec<Row<u64>>,
     /// This turn's.
     eligible: u32,
     held: Vec<CardId>,
@@ -117,9 +118,17 @@ impl Novelty {
     pub(super) fn new(deck: &Compiled) -> Self {
         let mut cards = vec![Card::default(); deck.cards.len()];
         let spacing = cards.len().div_ceil(MOST_BY_TURN).max(1);
-        cards.iter_mut().step_by(spacing).for_each(|card| card.is_counted_by_turn = true);
-        let shelves = vec![0; deck.index.shelves().len()];
-        Self { counts_offers: !has_piles(deck), tick: 1, shelves, cards, ..Self::default() }
+        cards.iter_mut().step_by(spacing).zip(0..).for_each(|(card, row)| card.row = Some(row));
+        Self {
+            counts_offers: !has_piles(deck),
+            tick: 1,
+            shelves: vec![0; deck.index.shelves().len()],
+            counted: vec![0; cards.len()],
+            in_hand: vec![CountPerRun::default(); cards.len()],
+            by_turn: vec![Row::default(); cards.len().div_ceil(spacing)],
+            cards,
+            ..Self::default()
+        }
     }
 
     /// A pile may be dealt twice in a turn, and its cards still count once.
@@ -132,7 +141,7 @@ impl Novelty {
 
     #[inline]
     pub(super) fn eligible(&mut self, card: CardId) {
-        if std::mem::replace(&mut self.cards[card.index()].eligible, self.tick) != self.tick {
+        if std::mem::replace(&mut self.counted[card.index()], self.tick) != self.tick {
             self.eligible += u32::from(!self.counts_offers);
         }
     }
@@ -144,9 +153,7 @@ impl Novelty {
 
     #[inline]
     pub(super) fn held(&mut self, card: CardId) {
-        if std::mem::replace(&mut self.cards[card.index()].held, self.tick) != self.tick {
-            self.held.push(card);
-        }
+        self.held.push(card);
     }
 
     /// `mark` is the run's number, counting from 1.
@@ -154,12 +161,12 @@ impl Novelty {
     pub(super) fn played(&mut self, mark: u32, card: CardId, turn: u32) {
         let (card, run) = (&mut self.cards[card.index()], &mut self.run);
         (card.plays, run.plays, run.last_play) = (card.plays + 1, run.plays + 1, turn);
-        if card.is_counted_by_turn {
-            card.by_turn.add(column(turn), 1);
+        if let Some(row) = card.row {
+            self.by_turn[usize::from(row)].add(column(turn), 1);
         }
         let before = std::mem::replace(&mut card.run, mark);
         if before == mark {
-            return card.repeats.add(mark, 1.0);
+            return card.repeats.add(mark, card.plays as u32);
         }
         run.cards += 1;
         run.unseen += u32::from(before < mark - (mark - 1) % PLAYTHROUGHS as u32);
@@ -179,7 +186,7 @@ impl Novelty {
         if run.last_new == run.turn && first_turn(column(run.turn)) == run.turn {
             self.new.add(column(run.turn), 1);
         }
-        self.held.iter().for_each(|card| self.cards[card.index()].in_hand.add(mark, 1.0));
+        self.held.iter().for_each(|card| self.in_hand[card.index()].add(mark, run.turn));
         self.open_turn();
     }
 
@@ -211,14 +218,17 @@ impl Novelty {
         }
     }
 
-    pub(super) fn finish(self, deck: &Deck, runs: u64) -> Variety {
+    pub(super) fn finish(mut self, deck: &Deck, runs: u64) -> Variety {
         let (mut columns, mut medians) = (self.lasting.columns(), Medians::default());
         let mut eligible = self.levels.by_turn(columns.len(), |spread| medians.band(spread));
         let new = (1..columns.len()).map(|column| self.new.get(column)).collect();
         columns.remove(0);
         eligible.remove(0);
-        let cards = deck.cards().zip(self.cards).filter_map(|(card, counts)| {
-            let Card { plays, repeats, in_hand, by_turn: Row(by_turn), .. } = counts;
+        let counts = self.cards.into_iter().zip(self.in_hand);
+        let cards = deck.cards().zip(counts).filter_map(|(card, (counts, in_hand))| {
+            let Card { plays, repeats, row, .. } = counts;
+            let by_turn = row.map(|row| std::mem::take(&mut self.by_turn[usize::from(row)].0));
+            let by_turn = by_turn.unwrap_or_default();
             let [repeats, in_hand] = [repeats.sums().mean(runs)?, in_hand.sums().mean(runs)?];
             let card = CardPlays { card: card.id(), plays, repeats, in_hand, by_turn };
             (plays > 0 || in_hand.value > 0.0).then_some(card)
@@ -243,6 +253,8 @@ impl Novelty {
 impl AddAssign for Novelty {
     fn add_assign(&mut self, other: Self) {
         pairwise(&mut self.cards, other.cards);
+        pairwise(&mut self.in_hand, other.in_hand);
+        pairwise(&mut self.by_turn, other.by_turn);
         self.levels += other.levels;
         self.new += other.new;
         self.lasting += other.lasting;
@@ -258,7 +270,5 @@ impl AddAssign for Card {
     fn add_assign(&mut self, other: Self) {
         self.plays += other.plays;
         self.repeats += other.repeats;
-        self.in_hand += other.in_hand;
-        self.by_turn += other.by_turn;
     }
 }

@@ -15,7 +15,7 @@ fn pile(open: usize, hand: usize, edit: impl Fn(usize, &mut Value)) -> Deck {
         card
     };
     let deck = json!({
-        "qualities": {"coin": 1, "place": {"values": ["inn", "road"]}},
+        "qualities": {"coin": 1, "luck": {"start": 2, "min": 1, "max": 9}, "place": {"values": ["inn", "road"]}},
         "piles": {"main": {"hand": hand}},
         "cards": Vec::from_iter((0..600).map(card)),
     });
@@ -65,6 +65,18 @@ fn cards_are_dealt_by_weight_whether_many_or_few_are_open() {
             assert!(misfit < 4.0, "{open} open, every {every}, place {place}: {misfit}");
         }
     }
+}
+
+#[test]
+fn a_weight_that_could_be_heavier_is_dealt_as_it_stands() {
+    let deck = pile(300, 2, |at, card| match at % 3 {
+        0 => card["weight"] = json!(format!("luck * {}", weight(at) / 2.0)),
+        1 => card["weight"] = json!(format!("{} * (11 - luck) / 9", weight(at))),
+        _ => {}
+    });
+    let total: f64 = (0..300).map(weight).sum();
+    let misfit = misfit(&deck, 0, &Vec::from_iter((0..300).map(|card| weight(card) / total)));
+    assert!(misfit < 4.0, "{misfit}");
 }
 
 #[test]

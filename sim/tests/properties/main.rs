@@ -8,5 +8,6 @@ mod large;
 mod onward;
 mod saves;
 mod seam;
+mod shapes;
 mod stories;
 mod verdicts;

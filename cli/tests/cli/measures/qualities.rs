@@ -49,6 +49,19 @@ fn bands_are_of_the_runs_still_going() {
 }
 
 #[test]
+fn a_retry_takes_a_quality_back() {
+    let desk = deck(
+        "{qualities: {gold: 0}, nodes: [{id: camp, type: checkpoint}], cards: [
+          {id: arrive, when: turn == 0, next: camp},
+          {id: dig, when: turn == 1, do: gold += 5},
+          {id: fall, when: turn == 2, do: [{await: retry}]}]}",
+    );
+    let gold = &details(&desk, "--turns 3")["qualities"]["items"][0];
+    assert_eq!(gold["bands"]["p50"], json!([0, 0, 5, 0]));
+    assert_near(&gold["final"]["mean"], 0.0, 1e-9);
+}
+
+#[test]
 fn flows_count_what_the_bounds_let_through() {
     // Each turn ends at 3, then 4, and then 4 again: 5 less the 1 that leaks.
     let desk = deck(

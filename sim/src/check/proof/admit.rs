@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use storydeck_engine::internal::EntryId;
 use storydeck_engine::internal::compiled::{Entry, NodeId, Pile, Pool, PoolId, URGENT, rank_width};
 use storydeck_engine::internal::model::{Draw, Salience};
 
@@ -9,6 +10,7 @@ use super::eval::Local;
 use super::flow::{Flow, plays_slot};
 use super::range::Range;
 use crate::check::Target;
+use crate::uses::Uses;
 
 /// The most cards of one pool that are tried as those that crowd another out.
 const BLOCKERS: usize = 64;
@@ -70,14 +72,9 @@ impl<'a> Flow<'a> {
         let pool = &tables.pools[id as usize];
         let is_fallback =
             tables.entries[pool.fallbacks.range()].iter().any(|it| it.branch == entry.branch);
-        let blockers = self.blockers.entry(id).or_insert_with(|| blockers(tables, pool));
-        let rivals: Vec<_> = blockers
-            .iter()
-            .copied()
-            .filter(|other| {
-                is_fallback && pool.takes_all || !is_fallback && outranks(pool, other, entry)
-            })
-            .collect();
+        let rivals = blockers(self.uses, id).filter(|other| {
+            is_fallback && pool.takes_all || !is_fallback && outranks(pool, other, entry)
+        });
         let mut crowd = Vec::new();
         for other in rivals {
             self.steps += u64::from(crowd.len() % 4 == 0);
@@ -129,21 +126,23 @@ impl<'a> Flow<'a> {
 }
 
 /// The entries of a pool that could be relied on to be eligible: the highest and simplest first.
-pub(super) fn blockers<'a>(
-    tables: &'a storydeck_engine::internal::Compiled,
-    pool: &Pool,
-) -> Vec<&'a Entry> {
-    let rests = |entry: &Entry| entry.card.is_some_and(|card| tables.card(card).cooldown > 0);
-    let mut entries: Vec<_> =
-        tables.entries[pool.entries.range()].iter().filter(|entry| !rests(entry)).collect();
-    entries.sort_by_cached_key(|entry| {
-        let mut tests = Vec::new();
-        tables.arena.conjuncts(entry.when, true, &mut tests);
-        (Reverse(entry.rank), tests.len(), entry.written)
+pub(super) fn blockers<'a>(uses: &'a Uses<'a>, pool: PoolId) -> impl Iterator<Item = &'a Entry> {
+    let tables = uses.tables;
+    let entry = move |&id: &EntryId| &tables.entries[id as usize];
+    let found = uses.blockers[pool as usize].get_or_init(|| {
+        let rests = |entry: &Entry| entry.card.is_some_and(|card| tables.card(card).cooldown > 0);
+        let (all, mut tests) = (tables.pools[pool as usize].entries, Vec::new());
+        let mut ids = Vec::from_iter((all.start..all.end).filter(|id| !rests(entry(id))));
+        ids.sort_by_cached_key(|id| {
+            tests.clear();
+            tables.arena.conjuncts(entry(id).when, true, &mut tests);
+            (Reverse(entry(id).rank), tests.len(), entry(id).written)
+        });
+        // A huge pool can afford only a few for each of its cards.
+        ids.truncate(if ids.len() > 10_000 { BLOCKERS / 8 } else { BLOCKERS });
+        ids.into()
     });
-    // A huge pool can afford only a few for each of its cards.
-    entries.truncate(if entries.len() > 10_000 { BLOCKERS / 8 } else { BLOCKERS });
-    entries
+    found.iter().map(entry)
 }
 
 /// Whether `a` is dealt before `b` whatever the state.

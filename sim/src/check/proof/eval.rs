@@ -17,8 +17,17 @@ const DEPTH: u32 = 3;
 const LISTED: usize = 4096;
 
 /// What is known at one place in a run, beyond what always holds. Sorted by slot.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub(crate) struct Local(pub(super) Vec<(Slot, Range)>);
+
+/// A copy is nearly always narrowed further, so it has room for that.
+impl Clone for Local {
+    fn clone(&self) -> Self {
+        let mut copy = Vec::with_capacity(if self.0.is_empty() { 0 } else { self.0.len() + 2 });
+        copy.extend_from_slice(&self.0);
+        Self(copy)
+    }
+}
 
 impl Local {
     pub(super) fn get(&self, slot: Slot) -> Option<Range> {

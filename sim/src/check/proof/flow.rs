@@ -8,9 +8,7 @@
 use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use storydeck_engine::internal::compiled::{
-    Address, Branch, Entry, Meaning, NodeId, PoolId, Slot, State,
-};
+use storydeck_engine::internal::compiled::{Address, Branch, Entry, Meaning, NodeId, Slot, State};
 use storydeck_engine::internal::model::Arith;
 use storydeck_engine::{CardId, Setup};
 
@@ -64,7 +62,6 @@ pub(super) struct Flow<'a> {
     pub(super) steps: u64,
     /// It met what may do anything, and proves nothing.
     pub(super) is_void: bool,
-    pub(super) blockers: FxHashMap<PoolId, Vec<&'a Entry>>,
 
     nodes: Vec<(Point, Local, u8)>,
     numbered: FxHashMap<(Point, Vec<u8>), u32>,
@@ -101,7 +98,6 @@ impl<'a> Flow<'a> {
             steps: (uses.targets.len() + limits.len()) as u64 / 32,
             is_void: !uses.tables.piles.is_empty()
                 && uses.tables.cards.iter().any(|card| card.leave.is_some()),
-            blockers: FxHashMap::default(),
             nodes: Vec::new(),
             numbered: FxHashMap::default(),
             queue: VecDeque::new(),

@@ -105,10 +105,12 @@ impl Range {
                 .then(|| self.single().map_or(Self { bits: 0, ..self }, Self::just));
         };
         let stride = stride.max(1);
+        // Most strides are 1, and dividing is slow.
+        let modulo = |whole: i64| if stride == 1 { 0 } else { whole.rem_euclid(stride) };
         let offset = |value: f64| {
-            if value.abs() < EXACT { (value as i64 - phase).rem_euclid(stride) } else { 0 }
+            if value.abs() < EXACT { modulo(value as i64 - phase) } else { 0 }
         };
-        let up = |value: f64| value.ceil() + ((stride - offset(value.ceil())) % stride) as f64;
+        let up = |value: f64| value.ceil() + modulo(-offset(value.ceil())) as f64;
         let down = |value: f64| value.floor() - offset(value.floor()) as f64;
         (self.low, self.high) = (up(self.low) + 0.0, down(self.high) + 0.0);
         self.bits &= mask(self.low, self.high);
@@ -122,7 +124,7 @@ impl Range {
         if mask(self.high, self.high) != 0 {
             self.high = down(WINDOW + 127.0 - f64::from(self.bits.leading_zeros()));
         }
-        self.grid = Some((stride, phase.rem_euclid(stride)));
+        self.grid = Some((stride, modulo(phase)));
         (self.low <= self.high).then(|| self.single().map_or(self, Self::just))
     }
 

@@ -155,12 +155,8 @@ fn candidates(uses: &Uses<'_>, target: Target) -> Vec<Slot> {
         if let Some((pool, entry)) =
             uses.entry(next).filter(|_| seen.len() <= 4 && tables.entries.len() < 10_000)
         {
-            let pool = &tables.pools[pool as usize];
-            for other in blockers(tables, pool)
-                .into_iter()
-                .filter(|other| outranks(pool, other, entry))
-                .take(3)
-            {
+            let is_above = |other: &&_| outranks(&tables.pools[pool as usize], other, entry);
+            for other in blockers(uses, pool).filter(is_above).take(3) {
                 nodes.push(other.when);
                 limited.extend(other.card);
             }
@@ -232,5 +228,7 @@ fn relevant_cards(uses: &Uses<'_>, target: Target, tracked: &[Slot]) -> Vec<Card
             wanted.extend(uses.ways(next).iter().filter_map(|way| way.via));
         }
     }
-    all().filter(|&card| seen.contains(&Target::Card(card))).collect()
+    let cards =
+        seen.into_iter().filter_map(|it| if let Target::Card(it) = it { Some(it) } else { None });
+    cards.filter(|&card| uses.tables.card(card).pile.is_some()).collect()
 }
