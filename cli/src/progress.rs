@@ -74,6 +74,9 @@ fn shown<T>(template: &str, length: u64, progress: &Progress, work: impl FnOnce(
                 bar.set_position(progress.done());
                 bar.set_message(match progress.is_practising() {
                     true => format!("the player is practising, {:#}", HumanDuration(bar.elapsed())),
+                    false if progress.done() >= length => {
+                        format!("finishing, {:#}", HumanDuration(bar.elapsed()))
+                    }
                     false => format!("{:#} left", HumanDuration(bar.eta())),
                 });
                 bar.tick();

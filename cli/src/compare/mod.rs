@@ -4,6 +4,7 @@ mod git;
 mod old;
 mod tree;
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
@@ -109,7 +110,7 @@ pub fn run(args: &CompareArgs) -> Result<Exit, Refusal> {
     let out = args.out.as_ref().map(CompareFolder::open).transpose()?;
 
     let [playing, proving] = &*progress::stoppable();
-    let runs = args.runs * args.player.len() as u64;
+    let runs = args.runs * BTreeSet::from_iter(&args.player).len() as u64;
     let compared = progress::counting(runs, playing, || comparison.run_with(playing, proving))?;
 
     let report = CompareReport::new(&compared, &loaded, &call);

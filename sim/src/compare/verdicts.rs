@@ -1,6 +1,7 @@
 //! Asks `check` about whatever no run of a deck reached.
 
 use std::collections::BTreeMap;
+use std::thread;
 
 use super::compared::Code;
 use super::subjects::Subjects;
@@ -16,7 +17,7 @@ impl Verdicts {
     pub(super) fn settle(
         subjects: &Subjects,
         tallies: &[Tally],
-        check: impl Fn(usize) -> Result<Checked, SimError>,
+        check: impl Fn(usize) -> Result<Checked, SimError> + Sync,
     ) -> Result<Self, SimError> {
         let unseen = |at: usize, side: usize| {
             let is_unseen = tallies.iter().all(|it| it.reach[at].hits[side] == 0);
@@ -24,7 +25,13 @@ impl Verdicts {
         };
         let kept = || (0..subjects.all.len()).filter(|&at| subjects.all[at].targets[1].is_some());
         let checked = |side| kept().any(|at| unseen(at, side).is_some()).then(|| check(side));
-        let checks = [checked(0).transpose()?, checked(1).transpose()?];
+        // Much of a check keeps to one core. Its proofs want the stack of a main thread.
+        let checks = thread::scope(|scope| {
+            let old = thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, || checked(0));
+            let (old, new) = (old.map_err(|it| SimError::Threads(it.to_string()))?, checked(1));
+            let old = old.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            Ok::<_, SimError>([old.transpose()?, new.transpose()?])
+        })?;
 
         let settled = |at: usize| {
             // `None` where a run of the comparison's own has reached it.
