@@ -11,7 +11,8 @@ use sha2::{Digest, Sha256};
 const SOURCE: &str = "page";
 
 /// The module that each kind of page begins with, and the script that is made of it.
-const PAGES: [(&str, &str); 2] = [("main.js", "page.js"), ("compare.js", "compare.js")];
+const PAGES: [(&str, &str); 3] =
+    [("main.js", "page.js"), ("compare.js", "compare.js"), ("sweep.js", "sweep.js")];
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");

@@ -20,6 +20,8 @@ Examples:
   storydeck compare HEAD story.yaml        see what your edits have changed
   storydeck serve story.yaml --open        watch the report follow each save, and playtest
   storydeck why story.yaml smuggler        see what holds that card back
+  storydeck sweep story.yaml --rank rich   see which knobs move that ending
+  storydeck tune story.yaml                find a change that meets its expectations
   storydeck replay story.yaml --run 12     read one of the runs turn by turn
   storydeck draw story.yaml --set coin=9   see what a richer player is dealt
 
@@ -50,6 +52,12 @@ pub enum Command {
 
     /// Say why a card is seldom or never played, from many runs
     Why(crate::why::WhyArgs),
+
+    /// Turn a knob or two and draw what that does, or rank all knobs by their effect
+    Sweep(crate::sweep::SweepArgs),
+
+    /// Find the smallest change of knobs that meets the deck's expectations
+    Tune(crate::tune::TuneArgs),
 
     /// Show one run, or a saved route, turn by turn
     Replay(crate::replay::ReplayArgs),

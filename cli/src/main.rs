@@ -7,6 +7,7 @@ mod compile;
 mod convert;
 mod exit;
 mod graph;
+mod knobs;
 mod new;
 mod play;
 mod players;
@@ -16,6 +17,8 @@ mod serve;
 mod settings;
 mod sim;
 mod strings;
+mod sweep;
+mod tune;
 mod watch;
 mod why;
 
@@ -42,6 +45,8 @@ fn main() -> ExitCode {
         Command::Compare(args) => compare::run(&args),
         Command::Serve(args) => serve::run(args),
         Command::Why(args) => why::run(&args),
+        Command::Sweep(args) => sweep::run(&args),
+        Command::Tune(args) => tune::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Graph(args) => graph::run(&args),
         Command::Strings(args) => strings::run(&args),

@@ -38,6 +38,14 @@ pub fn stoppable<const JOBS: usize>() -> Arc<[Progress; JOBS]> {
     jobs
 }
 
+/// Does work that plays as many runs as it turns out to need, with a spinner.
+pub fn searching<T>(work: impl FnOnce(&Progress) -> T) -> T {
+    let [progress] = &*stoppable();
+    let template =
+        "{spinner} searching and checking, {human_pos} runs in {elapsed} (Ctrl-C to stop)";
+    shown(template, 0, progress, || work(progress))
+}
+
 /// Does the work that follows counted runs, with a spinner.
 pub fn finishing<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
     shown(

@@ -38,6 +38,17 @@ pub fn apply(mut setup: Setup, settings: &[(String, String)]) -> Result<Setup, R
     Ok(setup)
 }
 
+/// The same for a deck whose knobs have been turned, of which all has been said once.
+pub fn quietly(
+    setup: Setup,
+    settings: &[(String, String)],
+) -> Result<Setup, storydeck_engine::Error> {
+    settings.iter().try_fold(setup, |setup, (name, text)| {
+        let value = setup.deck().quality(name)?.parse(text)?;
+        setup.set(name, value)
+    })
+}
+
 /// Runs play an imported story's opening after `--set`, and it often writes every quality.
 pub fn warn_of_opening(setup: &Setup, settings: &[(String, String)]) {
     if settings.is_empty() {

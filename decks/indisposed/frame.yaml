@@ -1,17 +1,30 @@
 # The frame of the story: its state, piles and goals. The cards are in places/ and arcs/. One turn is one day.
 #
 #   storydeck sim decks/indisposed --player random,explorer,seeker:own_name
+#   storydeck sweep decks/indisposed --rank own_name
 #   storydeck replay decks/indisposed --run 1 --text
 
 title: The Professor Is Indisposed
+
+# The numbers most worth trying other values of: see `storydeck sweep` and `storydeck tune`.
+knobs:
+  pocket_money: {value: 9, min: 0, max: 20}         # pounds, on landing
+  first_nerve: {value: 8, min: 1, max: 10}
+  gossip_gap: {value: 5, min: 2, max: 9}            # quiet days before it is remarked again that he was not at Mass
+  things_to_do: {value: 3, min: 1, max: 6}          # cards in the hand, beside the one that leads elsewhere
+  customs_day: {value: 2, min: 2, max: 25}          # when the lens is impounded, and can begin to be got back
+  rival_day: {value: 13, min: 5, max: 35}           # when Dr Kranich lands
+  fever_day: {value: 35, min: 15, max: 45}          # from when frayed nerves can end the story
+  parade_cloud: {value: 2, min: 0, max: 10, step: 0.5}      # cloudy days to each clear one, below the ridge
+  plate_difficulty: {value: 4, min: 0, max: 14}     # the drill that gives even odds of a photograph
 
 qualities:
   place: {values: [hotel, harbour, station, convent, ridge]}
   days_left: {is: "max(0, 49 - turn)"}    # the clock: nothing can put off an eclipse
 
   # What is spent and won back
-  purse: {start: 9, min: 0, max: 20}      # pounds
-  nerve: {start: 8, min: 0, max: 10, levels: {threadbare: 0, frayed: 3, steady: 6}}
+  purse: {start: pocket_money, min: 0, max: 20}       # pounds
+  nerve: {start: first_nerve, min: 0, max: 10, levels: {threadbare: 0, frayed: 3, steady: 6}}
   talk: {start: 0, min: 0, max: 12, levels: {idle: 0, curious: 4, ugly: 8}}       # about Room Four
   legend: {start: 0, min: 0, max: 10, levels: {lodger: 0, sage: 3, saint: 6}}     # what the island makes of him
   drill: {start: 0, min: 0, max: 10, levels: {shambles: 0, passable: 3, clockwork: 7}}
@@ -43,7 +56,7 @@ qualities:
 
 piles:
   mornings: {auto: true, when: turn >= 1 and days_left > 1}     # what happens whether or not I choose it
-  main: {hand: 3, when: days_left > 1}
+  main: {hand: things_to_do, when: days_left > 1}
   roads: {hand: 1, when: turn >= 2 and days_left > 1}           # a pile of its own, so the way out is never crowded out
   finale: {hand: 1, when: days_left <= 1, salience: order}      # the first card in the file that fits
 

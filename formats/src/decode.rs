@@ -38,7 +38,7 @@ pub(crate) fn guess_warning(span: Span) -> Diagnostic {
 }
 
 /// Without a mark, UTF-16 shows in the zero that it pairs with each ASCII character.
-fn utf_16(bytes: &[u8]) -> Option<&'static Encoding> {
+pub(crate) fn utf_16(bytes: &[u8]) -> Option<&'static Encoding> {
     if let Some((encoding, _)) = Encoding::for_bom(bytes) {
         return (encoding != UTF_8).then_some(encoding);
     }

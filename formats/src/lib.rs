@@ -42,6 +42,7 @@ pub use twine::Reading;
 pub mod internal {
     pub use crate::convert::{Converted, convert};
     pub use crate::files::{MANIFEST, is_source_name, outputs};
+    pub use crate::knobs::edit::{ByHand, DeckFiles, EditedFile, Edits, place as knob_place};
     pub use crate::language::{
         Catalog, Entry, Format, Line, Merged, Script, Standing, Translated, code_fault,
     };

@@ -16,7 +16,7 @@ const unpacked = new Map();
 
 /**
  * The data of a section, which is unpacked once.
- * @param {"sim" | "map" | "cards" | "compare"} name
+ * @param {"sim" | "map" | "cards" | "compare" | "sweep"} name
  * @returns {Promise<any>}
  */
 export function unpack(name) {

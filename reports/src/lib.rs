@@ -20,7 +20,9 @@ mod steps;
 mod story;
 mod strings;
 mod summary;
+mod sweep;
 mod tables;
+mod tune;
 mod why;
 #[doc(hidden)]
 pub mod workbench;
@@ -37,12 +39,18 @@ pub use check::{Findings, Since, for_shell};
 pub use compare::{CompareCall, CompareReport, DeniedChanges, UnknownChange};
 pub use draw::Draw;
 pub use graph::{DeckGraph, GroupBy, NotOnGraph};
+#[doc(hidden)]
+pub use out::SweepFolder;
 pub use out::{CompareFolder, OutFolder, RouteFolder, write_whole};
 pub use page::Page;
 #[doc(hidden)]
 pub use play::{Menu, MenuItem, PlayView, write_played};
 pub use replay::{Replayed, Transcript, TranscriptStyle};
 pub use strings::{Lack, Strings};
+#[doc(hidden)]
+pub use sweep::{SweepCall, SweepReport};
+#[doc(hidden)]
+pub use tune::{TuneCall, TuneReport, write_edits};
 pub use why::WhyReport;
 
 /// A simulation's results, with the files that they point into.

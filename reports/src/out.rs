@@ -17,6 +17,7 @@ use crate::{Page, Report, ReportError};
 const JSON: &str = "sim.json";
 const PAGE: &str = "report.html";
 const COMPARISON: [&str; 3] = ["compare.html", "compare.md", "compare.json"];
+const SWEEP: [&str; 3] = ["sweep.html", "sweep.csv", "sweep.json"];
 
 /// A folder that is ready to take a report.
 #[derive(Debug)]
@@ -29,6 +30,10 @@ pub struct RouteFolder(Folder);
 /// A folder that is ready to take a comparison.
 #[derive(Debug)]
 pub struct CompareFolder(Folder);
+
+/// A folder that is ready to take a sweep.
+#[derive(Debug)]
+pub struct SweepFolder(Folder);
 
 /// A folder whose manifest lists the files that storydeck wrote there.
 #[derive(Debug)]
@@ -120,15 +125,36 @@ impl CompareFolder {
 
     /// Takes the page, the Markdown and the JSON.
     pub(crate) fn write(&self, texts: [String; 3]) -> Result<(), ReportError> {
-        let mut drafts = vec![self.0.manifest(COMPARISON.into_iter().map(String::from))?];
-        for (name, text) in COMPARISON.iter().zip(texts) {
-            drafts.push(self.0.draft(name, |file| file.write_all(text.as_bytes()))?);
-        }
-        publish(drafts)
+        self.0.write(COMPARISON, texts.map(Vec::from))
+    }
+}
+
+impl SweepFolder {
+    /// Makes the folder and checks that it can be written, so that no long sweep is wasted.
+    pub fn open(path: impl Into<PathBuf>) -> Result<Self, ReportError> {
+        Folder::open(path.into(), SWEEP.into_iter().map(String::from)).map(Self)
+    }
+
+    /// Where the page goes.
+    pub fn page(&self) -> PathBuf {
+        self.0.0.join(SWEEP[0])
+    }
+
+    /// Takes the page, the table and the JSON.
+    pub(crate) fn write(&self, files: [Vec<u8>; 3]) -> Result<(), ReportError> {
+        self.0.write(SWEEP, files)
     }
 }
 
 impl Folder {
+    fn write(&self, names: [&str; 3], files: [Vec<u8>; 3]) -> Result<(), ReportError> {
+        let mut drafts = vec![self.manifest(names.into_iter().map(String::from))?];
+        for (name, bytes) in names.iter().zip(files) {
+            drafts.push(self.draft(name, |file| file.write_all(&bytes))?);
+        }
+        publish(drafts)
+    }
+
     fn open(path: PathBuf, names: impl Iterator<Item = String>) -> Result<Self, ReportError> {
         fs::create_dir_all(&path).map_err(|error| ReportError::Write(path.clone(), error))?;
         let folder = Self(path);
@@ -198,11 +224,11 @@ pub(crate) fn replace(
         .map_err(|error| ReportError::Write(path.into(), error))
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn filled(
+pub(crate) fn filled(
     folder: &Path,
     fill: impl FnOnce(&mut fs::File) -> io::Result<()>,
 ) -> io::Result<NamedTempFile> {
@@ -220,7 +246,7 @@ fn hidden_file(folder: &Path) -> io::Result<NamedTempFile> {
 }
 
 /// A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first.
-fn for_spreadsheets(table: &DataFrame) -> PolarsResult<DataFrame> {
+pub(crate) fn for_spreadsheets(table: &DataFrame) -> PolarsResult<DataFrame> {
     let defuse = |text: &str| {
         let is_live =
             text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);

@@ -9,6 +9,7 @@ mod compare;
 mod doubts;
 mod eligibility;
 mod expect;
+mod knobs;
 mod map;
 mod measure;
 mod nodes;
@@ -19,8 +20,10 @@ mod route;
 mod run;
 mod simulation;
 mod stats;
+mod sweep;
 mod tally;
 mod transcript;
+mod tune;
 mod uses;
 mod why;
 
@@ -45,3 +48,11 @@ pub use simulation::{Progress, SimError, Simulation};
 pub use stats::{Estimate, Histogram, Moments};
 pub use transcript::{Beat, ChangedBy, Finish, Halt, PlayedBy};
 pub use why::{Miss, Part, Rival, Source, Test, Way, Why, Writer, Written, left_to_the_game};
+
+/// Sweeps and searches of a deck's knobs. It is no part of the promised API.
+#[doc(hidden)]
+pub mod balance {
+    pub use crate::knobs::{Figure, Knobs, Measure, Point, Turner, UnknownFigure, spread};
+    pub use crate::sweep::{Reading, Swept, SweptPoint, along_each, grid, sweep};
+    pub use crate::tune::{Closest, Conflict, Tuned, tune};
+}

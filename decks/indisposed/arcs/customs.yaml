@@ -5,7 +5,7 @@ cards:
   - id: impounded
     title: Eighteen crates
     pile: mornings
-    when: turn >= 2
+    when: turn >= customs_day
     priority: 2
     text: >
       Only eighteen crates have come up. The nineteenth is the lens. Captain Brito, who is the Customs in the morning

@@ -4,7 +4,7 @@ cards:
   - id: kranich_lands
     title: The Germans
     pile: mornings
-    when: turn >= 13
+    when: turn >= rival_day
     priority: 2
     do: talk += 1
     text: >

@@ -21,7 +21,7 @@ cards:
     pile: mornings
     when: turn >= 5
     sticky: true
-    cooldown: 5
+    cooldown: gossip_gap
     do: talk += 1
     text: >
       {in order: The barber has not been sent for, and wonders aloud what the beard must be like. | The maid is not
@@ -74,7 +74,7 @@ cards:
   - id: fever_season
     title: The hot weather
     pile: mornings
-    when: turn >= 35 and nerve < steady
+    when: turn >= fever_day and nerve < steady
     priority: 1
     text: >
       The wind drops, the gutters sing, and the fever comes up from the harbour as it does each June. The doctor says

@@ -60,7 +60,7 @@ cards:
         do: sun_out = true
         text: The air is cooling. The cloud hesitates, thins, and comes apart like wet bread.
       - id: cloud
-        weight: 2
+        weight: parade_cloud
         text: It settles itself over the bandstand, and tucks in its edges.
 
   - id: totality
@@ -80,7 +80,7 @@ cards:
         needs: has_lens
         check:
           test: drill + nerve / 3
-          narrow: 4
+          narrow: plate_difficulty
           success:
             do: has_plates = true
             text: >

@@ -29,7 +29,7 @@ pub enum Claim {
 }
 
 /// What a rate counts.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Milestone {
     /// Reaching this ending.
     Ending(EndingId),

@@ -2,6 +2,8 @@
 //!
 //! A card's weight is `card.weight`, and a quality's start is `quality.start`.
 
+pub(crate) mod edit;
+
 use rustc_hash::FxHashSet;
 use storydeck_engine::internal::model::{
     Card, DeckModel, Expr, ExprKind, Kind, Knob, Name, Quality,

@@ -107,6 +107,8 @@ pub struct Load {
     keeps_model: bool,
     wanted: Wanted,
     knobs: knobs::Asked,
+    /// Bytes that stand for files.
+    stand_ins: Vec<(PathBuf, Vec<u8>)>,
     twine: twine::Settings,
 }
 
@@ -122,6 +124,7 @@ impl Load {
             keeps_model: false,
             wanted,
             knobs: knobs::Asked::default(),
+            stand_ins: Vec::new(),
             twine: twine::Settings::default(),
         }
     }
@@ -178,6 +181,7 @@ impl Load {
             keeps_model: self.keeps_model,
             wanted: self.wanted.clone(),
             knobs: self.knobs.clone(),
+            stand_ins: self.stand_ins.clone(),
             asked: [&self.path].into_iter().chain(&self.extra).cloned().collect(),
             ..loader
         };
@@ -259,6 +263,7 @@ pub(crate) struct Loader {
     asked: Vec<PathBuf>,
     wanted: Wanted,
     knobs: knobs::Asked,
+    stand_ins: Vec<(PathBuf, Vec<u8>)>,
 }
 
 impl Loader {
@@ -274,8 +279,11 @@ impl Loader {
         // A pipe does not tell its size beforehand.
         let mut room = MAX_BYTES;
         for (at, path) in paths.into_iter().enumerate() {
-            let bytes =
-                files::read(&path, room + 1).map_err(|error| files::unreadable(&path, &error))?;
+            let bytes = match self.stand_ins.iter().position(|it| it.0 == path) {
+                Some(at) => self.stand_ins.swap_remove(at).1,
+                None => files::read(&path, room + 1)
+                    .map_err(|error| files::unreadable(&path, &error))?,
+            };
             room = room.checked_sub(bytes.len() as u64).ok_or_else(|| too_large(&path))?;
             let syntax = (at >= stories).then(|| files::syntax(&path));
             self.add(path, bytes, syntax)?;

@@ -1,5 +1,7 @@
 //! Loads a deck again with its knobs turned, from the text that was read the first time.
 
+use std::path::PathBuf;
+
 use storydeck_engine::internal::model::Knob;
 
 use super::{Load, Loaded, Loader};
@@ -33,6 +35,11 @@ impl Load {
     pub fn knob(mut self, name: &str, value: f64) -> Self {
         self.knobs.turns.push((name.into(), value));
         self
+    }
+
+    /// Loads the deck with no knob turned, and with these bytes in place of those files.
+    pub(crate) fn as_written(&self, files: &[(PathBuf, Vec<u8>)]) -> Result<Loaded, LoadError> {
+        Self { knobs: Asked::default(), stand_ins: files.to_vec(), ..self.clone() }.run()
     }
 }
 

@@ -40,6 +40,7 @@ pub(crate) use typed::{Binder, Bindings};
 
 use knobs::{Knobs, Turns};
 pub(crate) use known::Known;
+pub(crate) use values::number;
 
 const MAX_CARDS: usize = 4_000_000;
 const MAIN_PILE: &str = "main";

@@ -11,7 +11,7 @@ use crate::printable::shortened;
 use crate::tree::{Node, Places, Shape, Style, quoting_hint};
 
 /// The number that `text` spells, which may not be finite.
-pub(super) fn number(text: &str) -> Option<f64> {
+pub(crate) fn number(text: &str) -> Option<f64> {
     if let Ok(whole) = text.parse::<u32>() {
         return Some(whole.into());
     }

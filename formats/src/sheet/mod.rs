@@ -30,6 +30,7 @@ pub(crate) use cells::{Holds, read_back};
 pub(crate) use columns::{MORE, PATH_MARK, is_free};
 use grid::cell_name;
 pub(crate) use parts::{Part, Rows};
+pub(crate) use text::layout;
 
 /// One table of a spreadsheet, as it was read.
 #[derive(Clone, Debug)]
@@ -74,6 +75,11 @@ impl Sheet {
 
     pub(crate) fn get_places(from: &mut Reader<'_>) -> Option<Self> {
         Some(Self { name: Stored::get(from)?, cells: Stored::get(from)?, document: None })
+    }
+
+    /// The line on which its last row begins.
+    pub(crate) fn last_line(&self) -> u32 {
+        self.cells.iter().map(|cell| cell.line).max().unwrap_or(0)
     }
 
     /// The cell that holds byte `at`, and its name, such as `cards!D7`.

@@ -12,12 +12,17 @@ use crate::{LoadError, Source};
 /// Far more than a row of any spreadsheet has, even with prose in it.
 const MAX_SEPARATORS: usize = 100_000;
 
-pub(super) fn read(path: &Path, text: &str) -> Result<Grid, LoadError> {
+/// `None` if no early row is the header of a table.
+pub(crate) fn layout(text: &str) -> Option<Layout> {
     let head = &text[..text.floor_char_boundary(1 << 18)];
     let find = |least| {
         Layout::find(head, |row| row.iter().filter(|it| Part::any_knows(it)).count() >= least)
     };
-    let Some(layout) = find(2).or_else(|| find(1)) else {
+    find(2).or_else(|| find(1))
+}
+
+pub(super) fn read(path: &Path, text: &str) -> Result<Grid, LoadError> {
+    let Some(layout) = layout(text) else {
         return Ok(Grid::default());
     };
     let separator = char::from(layout.separator);

@@ -25,6 +25,7 @@ const POLICY: &str = concat!(
 pub(crate) const PLOTLY: &str = built!("plotly.packed");
 
 pub(crate) const COMPARE_SCRIPT: &str = built!("compare.js");
+pub(crate) const SWEEP_SCRIPT: &str = built!("sweep.js");
 
 /// What every page has around its own part. All but `command` is HTML.
 pub(crate) struct Frame<'a> {

@@ -14,6 +14,7 @@ pub(crate) use self::allow::allow;
 use self::decide::{FIRST_LOOK, Interval, Rule};
 use self::report::Report;
 use self::sample::{Counts, sample};
+pub(crate) use self::watch::Watch;
 use crate::{Finding, Progress, SimError, Simulation};
 
 /// At effort 1, a rate is given up on before it would pass this many runs, or this many turns.
@@ -36,6 +37,8 @@ pub struct Expectation {
     pub standing: Standing,
     /// What was measured, with its interval and the number of runs.
     pub evidence: String,
+    /// In how many runs it happened or, if it is no rate, was broken; and of how many.
+    pub rate: (u64, u64),
 }
 
 /// Whether an expectation holds.

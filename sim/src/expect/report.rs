@@ -25,11 +25,12 @@ impl Report<'_> {
     /// Its result, after adding a finding if it does not pass.
     pub(super) fn file(&self, findings: &mut Vec<Finding>) -> Expectation {
         let (name, span) = (self.expected.name.text.to_string(), self.expected.name.span);
+        let rate = (self.counts.hits, self.counts.runs);
         if let Some(mut finding) = self.rare_dead_end(&name, findings) {
             finding.evidence.splice(0..0, self.measured());
             let evidence = finding.evidence.join(" ");
             findings.push(finding);
-            return Expectation { name, span, standing: Standing::Failed, evidence };
+            return Expectation { name, span, standing: Standing::Failed, evidence, rate };
         }
         let measured = self.measured();
         let finding = match self.standing {
@@ -39,13 +40,9 @@ impl Report<'_> {
         };
         findings.extend(finding.map(|mut finding| {
             finding.evidence.splice(0..0, measured.iter().cloned());
-            Finding {
-                span: Some(span),
-                rate: Some((self.counts.hits, self.counts.runs)),
-                ..finding
-            }
+            Finding { span: Some(span), rate: Some(rate), ..finding }
         }));
-        Expectation { name, span, standing: self.standing, evidence: measured.join(" ") }
+        Expectation { name, span, standing: self.standing, evidence: measured.join(" "), rate }
     }
 
     /// The failure of "no dead ends" by one that the rest of the check found, and these runs missed.

@@ -32,15 +32,15 @@ pub(super) struct Breach {
 }
 
 /// Plays runs one after another, and answers for the latest.
-pub(super) struct Watch<'a> {
+pub(crate) struct Watch<'a> {
     simulation: &'a Simulation,
     claims: &'a [Claim],
     driver: Driver,
     witness: Witness,
     /// By claim.
     breaches: Vec<Option<Breach>>,
-    pub(super) stop: Stop,
-    pub(super) length: u32,
+    pub(crate) stop: Stop,
+    pub(crate) length: u32,
 }
 
 struct Witness {
@@ -53,7 +53,7 @@ struct Witness {
 }
 
 impl<'a> Watch<'a> {
-    pub(super) fn new(simulation: &'a Simulation, claims: &'a [Claim]) -> Self {
+    pub(crate) fn new(simulation: &'a Simulation, claims: &'a [Claim]) -> Self {
         let deck = simulation.setup.deck();
         let witness = Witness {
             mind: Mind::new(simulation),
@@ -67,7 +67,7 @@ impl<'a> Watch<'a> {
     }
 
     /// Plays the run of this number, and gives how many turns that took.
-    pub(super) fn play(&mut self, run: u64) -> u64 {
+    pub(crate) fn play(&mut self, run: u64) -> u64 {
         let Self { simulation, claims, driver, witness, breaches, .. } = self;
         let seed = witness.mind.begin(run);
         witness.named.iter().for_each(|card| witness.seen[card.index()] = Seen::default());
@@ -103,7 +103,7 @@ impl<'a> Watch<'a> {
     }
 
     /// Whether the run counts towards the claim at this place, if it is a rate, or else breaks it.
-    pub(super) fn is_hit(&self, place: usize) -> bool {
+    pub(crate) fn is_hit(&self, place: usize) -> bool {
         match self.claims[place] {
             Claim::Rate(milestone, share) => {
                 let deadline = share.by_turn.unwrap_or(u32::MAX);

@@ -1,0 +1,105 @@
+//! Measures some figures at given values of the knobs, each against the deck as it stands.
+
+use statrs::distribution::{ContinuousCDF, Normal};
+
+use crate::knobs::{Figure, Knobs, Point, Runs};
+use crate::{Estimate, Progress, SimError};
+
+/// The most that a sweep risks, over all its points and figures, of calling noise a clear change.
+const RISK: f64 = 0.05;
+
+/// What a sweep found.
+#[derive(Clone, Debug)]
+pub struct Swept {
+    /// The runs at each point.
+    pub runs: u64,
+    /// By figure, for the deck as it stands.
+    pub now: Vec<Reading>,
+    /// In the order asked for.
+    pub points: Vec<SweptPoint>,
+}
+
+/// One value of each knob.
+#[derive(Clone, Debug)]
+pub struct SweptPoint {
+    /// By knob.
+    pub values: Point,
+    /// By figure, or else why the deck does not load here.
+    pub readings: Result<Vec<Reading>, String>,
+    /// The runs that stopped on an error.
+    pub errors: u64,
+}
+
+/// One figure at one point.
+#[derive(Clone, Copy, Debug)]
+pub struct Reading {
+    /// The runs that count, if it is a share.
+    pub hits: Option<u64>,
+    /// What it is.
+    pub estimate: Estimate,
+    /// How far it lies above the deck's own, from runs with the same dice.
+    pub change: Estimate,
+    /// The change is more than noise, even among as many as the sweep looks at.
+    pub is_clear: bool,
+}
+
+/// Every combination of these values of the knobs. The last knob changes fastest.
+pub fn grid(values: &[Vec<f64>]) -> Vec<Point> {
+    values.iter().fold(vec![Vec::new()], |points, values| {
+        let with =
+            |point: &Point| Vec::from_iter(values.iter().map(|&it| [point, &[it][..]].concat()));
+        points.iter().flat_map(with).collect()
+    })
+}
+
+/// Each knob at these values of its own, while the others stay where they are.
+pub fn along_each(knobs: Knobs<'_>, values: &[Vec<f64>]) -> Vec<Point> {
+    let moved = |at: usize, value: f64| {
+        let mut point = knobs.origin();
+        point[at] = value;
+        point
+    };
+    let each = values.iter().enumerate();
+    each.flat_map(|(at, values)| values.iter().map(move |&value| moved(at, value))).collect()
+}
+
+/// Plays the simulation's runs, of which there are at least two, at each point.
+pub fn sweep(
+    knobs: Knobs<'_>,
+    points: &[Point],
+    figures: &[Figure],
+    progress: &Progress,
+) -> Result<Swept, SimError> {
+    let (pool, runs) = (knobs.simulation.pool()?, knobs.simulation.runs);
+    let measures = figures.iter().map(|it| it.measure).chain([crate::knobs::Measure::Errors]);
+    let measures = Vec::from_iter(measures);
+    let play = |simulation| {
+        let mut played = Runs::default();
+        played.extend(&simulation, &measures, runs, &pool, progress).map(|()| played)
+    };
+    let (origin, now) = (knobs.origin(), play(knobs.simulation.clone())?);
+    let looks = (points.len() * figures.len()).max(1) as f64;
+    let enough = Normal::standard().inverse_cdf(1.0 - RISK / (2.0 * looks));
+    let read = |played: &Runs, is_now: bool| {
+        let reading = |(at, figure): (usize, &Figure)| {
+            let hits = figure.is_share().then(|| played.hits(at));
+            let (estimate, (change, error)) = match hits {
+                Some(hits) => (Estimate::rate(hits, runs), played.oftener_than(&now, at)),
+                None => (played.turns(), played.longer_than(&now)),
+            };
+            let change = if is_now { Estimate { value: 0.0, low: 0.0, high: 0.0 } } else { change };
+            Reading { hits, estimate, change, is_clear: change.value.abs() > enough * error }
+        };
+        (Ok(figures.iter().enumerate().map(reading).collect()), played.hits(figures.len()))
+    };
+    let mut swept = Swept { runs, now: read(&now, true).0.unwrap_or_default(), points: Vec::new() };
+    for point in points {
+        let (readings, errors) = match knobs.at(point) {
+            _ if *point == origin => read(&now, true),
+            Ok(simulation) => read(&play(simulation)?, false),
+            Err(why) => (Err(why), 0),
+        };
+        swept.points.push(SweptPoint { values: point.clone(), readings, errors });
+    }
+    Ok(swept)
+}
