@@ -14,6 +14,7 @@ pub struct Span {
 
 impl Span {
     /// The given bytes of source number `source`.
+    #[inline]
     pub fn new(source: u32, bytes: std::ops::Range<usize>) -> Self {
         let narrow = |at: usize| u32::try_from(at).unwrap_or(u32::MAX);
         Self { source, start: narrow(bytes.start), end: narrow(bytes.end) }

@@ -10,7 +10,7 @@ mod soundness;
 mod story;
 mod tables;
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashMap;
 
@@ -79,7 +79,15 @@ pub fn from_bytes_with(bytes: &[u8]) -> Result<(Deck, &[u8]), FileError> {
     deck.op_spans = spans(op_spans, deck.ops.len());
     deck.condition_spans = spans(condition_spans, deck.cards.len());
     link_names(&mut deck);
-    Ok((Deck(Arc::new(deck)), origin))
+    let deck = Arc::new_cyclic(|whole: &Weak<Compiled>| {
+        let whole = whole.clone();
+        // Only the deck itself can be asked for this, so it is still there.
+        let names =
+            |deck: Arc<Compiled>| by_name(deck.cards.iter().map(|it| it.name.clone()), CardId);
+        deck.names.cards = Later::new(move || whole.upgrade().map(names).unwrap_or_default());
+        deck
+    });
+    Ok((Deck(deck), origin))
 }
 
 fn read_tables(stream: &[u8]) -> Option<Compiled> {
@@ -99,20 +107,20 @@ fn spans<T: Stored + Clone + Default>(stream: &[u8], count: usize) -> Later<Vec<
     })
 }
 
+fn by_name<Id>(
+    names: impl Iterator<Item = Arc<str>>,
+    id: fn(u32) -> Id,
+) -> FxHashMap<Arc<str>, Id> {
+    names.enumerate().map(|(at, name)| (name, id(at as u32))).collect()
+}
+
+/// All but those of the cards.
 fn link_names(deck: &mut Compiled) {
-    fn by_name<Id>(
-        names: impl Iterator<Item = Arc<str>>,
-        id: fn(u32) -> Id,
-    ) -> FxHashMap<Arc<str>, Id> {
-        names.enumerate().map(|(at, name)| (name, id(at as u32))).collect()
-    }
     let names = &mut deck.names;
     names.qualities = by_name(deck.qualities.iter().map(|it| it.name.clone()), QualityId);
     names.piles = by_name(deck.piles.iter().map(|it| it.name.clone()), PileId);
     names.endings = by_name(deck.endings.iter().map(|it| it.name.clone()), EndingId);
     names.objectives = by_name(deck.objectives.iter().map(|it| it.name.clone()), ObjectiveId);
-    let cards = Vec::from_iter(deck.cards.iter().map(|it| it.name.clone()));
-    names.cards = Later::new(|| by_name(cards.into_iter(), CardId));
 
     let story = &mut deck.story;
     story.entity_ids = by_name(story.entities.iter().map(|it| it.id.clone()), |at| at);

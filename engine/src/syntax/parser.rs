@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::token::{Token, quoted, token_at};
+use super::token::{Token, quoted, token_at, unspaced};
 use super::{Parsed, Place, syntax};
 use crate::model::{Arith, Assign, Distribution, Expr, ExprKind, Function, Name, Step, Subject};
 use crate::spelling::nearest;
@@ -21,6 +21,7 @@ const FUNCTIONS: [(&str, Function); 8] = [
     ("random", Function::Random),
     ("level", Function::Level),
 ];
+const PRODUCTS: [Arith; 3] = [Arith::Multiply, Arith::Divide, Arith::Remainder];
 const HISTORY: [&str; 5] = ["played", "since", "chose", "picked", "progress"];
 
 pub(super) struct Parser<'a> {
@@ -59,8 +60,8 @@ impl<'a> Parser<'a> {
             self.operators = 0;
             steps.push(Step::Set(self.assign()?));
             let on_a_new_line =
-                self.text[self.behind..self.bytes.start.max(self.behind)].contains('\n');
-            if !on_a_new_line && !matches!(self.token, Token::End | Token::Mark(';')) {
+                || self.text[self.behind..self.bytes.start.max(self.behind)].contains('\n');
+            if !matches!(self.token, Token::End | Token::Mark(';')) && !on_a_new_line() {
                 return Err(
                     self.unexpected("separate effects with `;`, as in `coin -= 1; fed = true`")
                 );
@@ -74,8 +75,7 @@ impl<'a> Parser<'a> {
             return Err(self.unexpected(FORM));
         };
         let mut quality = Name::new(name, self.span());
-        let is_call = self.text[self.bytes.end..].trim_start().starts_with('(');
-        if is_call && (self.at_word("progress") || self.at_word("picked")) {
+        if (self.at_word("progress") || self.at_word("picked")) && self.is_call() {
             if let Expr { kind: ExprKind::Name(name), span } = self.atom()? {
                 quality = Name::new(name, span);
             }
@@ -112,23 +112,35 @@ impl<'a> Parser<'a> {
         Ok(Assign { quality, op, value })
     }
 
+    // Most operands stand alone, so each level is entered only once its operator has been seen.
     fn expr(&mut self) -> Parsed<Expr> {
-        self.joined("or", ExprKind::Any, |parser| {
-            parser.joined("and", ExprKind::All, Self::negated)
-        })
+        let start = self.bytes.start;
+        let first = self.all()?;
+        if self.at_word("or") {
+            self.joined((start, first), "or", ExprKind::Any, Self::all)
+        } else {
+            Ok(first)
+        }
+    }
+
+    #[inline(always)]
+    fn all(&mut self) -> Parsed<Expr> {
+        let start = self.bytes.start;
+        let first = self.negated()?;
+        if self.at_word("and") {
+            self.joined((start, first), "and", ExprKind::All, Self::negated)
+        } else {
+            Ok(first)
+        }
     }
 
     fn joined(
         &mut self,
+        (start, first): (usize, Expr),
         word: &str,
         join: fn(Vec<Expr>) -> ExprKind,
         part: fn(&mut Self) -> Parsed<Expr>,
     ) -> Parsed<Expr> {
-        let start = self.bytes.start;
-        let first = part(self)?;
-        if !self.at_word(word) {
-            return Ok(first);
-        }
         let mut parts = Vec::with_capacity(4);
         parts.push(first);
         // Parts stand side by side, so the deepest one counts and not their sum.
@@ -183,15 +195,26 @@ impl<'a> Parser<'a> {
         Ok(ExprKind::In(Box::new(left), self.list(']')?))
     }
 
+    #[inline(always)]
     fn sum(&mut self) -> Parsed<Expr> {
-        self.chain(&[Arith::Add, Arith::Subtract], |parser| {
-            parser.chain(&[Arith::Multiply, Arith::Divide, Arith::Remainder], Self::signed)
+        let start = self.bytes.start;
+        let first = self.signed()?;
+        if !matches!(self.token, Token::Arith(_)) {
+            return Ok(first);
+        }
+        let first = self.chain((start, first), &PRODUCTS, Self::signed)?;
+        self.chain((start, first), &[Arith::Add, Arith::Subtract], |parser| {
+            let first = (parser.bytes.start, parser.signed()?);
+            parser.chain(first, &PRODUCTS, Self::signed)
         })
     }
 
-    fn chain(&mut self, ops: &[Arith], part: fn(&mut Self) -> Parsed<Expr>) -> Parsed<Expr> {
-        let start = self.bytes.start;
-        let mut left = part(self)?;
+    fn chain(
+        &mut self,
+        (start, mut left): (usize, Expr),
+        ops: &[Arith],
+        part: fn(&mut Self) -> Parsed<Expr>,
+    ) -> Parsed<Expr> {
         while let Token::Arith(op) = self.token
             && ops.contains(&op)
         {
@@ -240,7 +263,7 @@ impl<'a> Parser<'a> {
             Token::Word(_) if self.at_word("true") => ExprKind::Flag(true),
             Token::Word(_) if self.at_word("false") => ExprKind::Flag(false),
             Token::Word("and" | "or" | "not" | "in") => return Err(self.unexpected(VALUE)),
-            Token::Word(name) if self.text[self.bytes.end..].trim_start().starts_with('(') => {
+            Token::Word(name) if self.is_call() => {
                 let kind = self.call(name)?;
                 return Ok(self.since(start, kind));
             }
@@ -383,8 +406,13 @@ impl<'a> Parser<'a> {
         Ok(found)
     }
 
+    fn is_call(&self) -> bool {
+        unspaced(&self.text[self.bytes.end..]).starts_with('(')
+    }
+
+    #[inline(always)]
     fn at_word(&self, word: &str) -> bool {
-        matches!(self.token, Token::Word(found) if found.eq_ignore_ascii_case(word))
+        matches!(self.token, Token::Word(found) if found.len() == word.len() && found.eq_ignore_ascii_case(word))
     }
 
     fn word_follows(&self, word: &str) -> bool {

@@ -27,15 +27,16 @@ pub(super) fn token_at<'a>(
     from: usize,
     place: Place<'_>,
 ) -> Parsed<(Token<'a>, Range<usize>)> {
-    let mut rest = text[from..].trim_ascii_start();
-    if !rest.as_bytes().first().is_some_and(u8::is_ascii_graphic) {
-        rest = rest.trim_start();
-    }
+    let rest = unspaced(&text[from..]);
     let start = text.len() - rest.len();
     let Some(first) = rest.chars().next() else {
         let end = text.trim_end().len();
         return Ok((Token::End, end..end));
     };
+    if first.is_ascii_alphabetic() {
+        let length = word_length(rest);
+        return Ok((Token::Word(&rest[..length]), start..start + length));
+    }
     let fail = |length: usize, message: String, hint: &str| {
         Err(syntax(place(start..start + length), message, hint))
     };
@@ -122,6 +123,13 @@ pub(super) fn token_at<'a>(
         }
     };
     Ok((token, start..start + length))
+}
+
+/// `trim_start`, but quick for a space or none.
+#[inline(always)]
+pub(super) fn unspaced(text: &str) -> &str {
+    let rest = text.strip_prefix(' ').unwrap_or(text);
+    if rest.as_bytes().first().is_none_or(u8::is_ascii_graphic) { rest } else { rest.trim_start() }
 }
 
 pub(crate) fn is_word_char(c: char) -> bool {

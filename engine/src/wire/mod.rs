@@ -30,6 +30,15 @@ pub trait Stored: Sized {
 
     /// Reads it. `None` if the bytes are no such thing.
     fn get(from: &mut Reader<'_>) -> Option<Self>;
+
+    /// Reads this many. Plain numbers have a quicker way.
+    #[inline(always)]
+    fn get_many(from: &mut Reader<'_>, count: usize, items: &mut Vec<Self>) -> Option<()> {
+        for _ in 0..count {
+            items.push(Self::get(from)?);
+        }
+        Some(())
+    }
 }
 
 /// What came last, so that a repeat or a near neighbour takes a byte or two.
@@ -58,12 +67,16 @@ impl Writer {
 
     /// A number below 2^56, in a byte for every seven bits. The first byte ends in as many zero
     /// bits as there are bytes to follow, and then a one.
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self, number: u64) {
         debug_assert!(number < 1 << 56);
         if number < 1 << 7 {
             return self.numbers.push((number << 1 | 1) as u8);
         }
+        self.long_number(number);
+    }
+
+    fn long_number(&mut self, number: u64) {
         let more = number.ilog2() / 7;
         let end = self.numbers.len() + more as usize + 1;
         self.bytes(&((number << 1 | 1) << more).to_le_bytes());
@@ -124,23 +137,7 @@ impl<'a> Reader<'a> {
     /// See [`Writer::number`].
     #[inline(always)]
     pub fn number(&mut self) -> Option<u64> {
-        let Some(&word) = self.numbers.first_chunk::<8>() else { return self.last_number() };
-        let word = u64::from_le_bytes(word);
-        if word & 1 == 1 {
-            self.numbers = &self.numbers[1..];
-            return Some(word >> 1 & 0x7f);
-        }
-        let length = (word | 0x80).trailing_zeros() + 1;
-        self.numbers = &self.numbers[length as usize..];
-        Some(word << (64 - 8 * length) >> (64 - 7 * length))
-    }
-
-    #[cold]
-    fn last_number(&mut self) -> Option<u64> {
-        let length = (self.numbers.first()? | 0x80).trailing_zeros() as usize + 1;
-        let mut word = [0; 8];
-        word[..length].copy_from_slice(self.bytes(length)?);
-        Some(u64::from_le_bytes(word) >> length)
+        take_number(&mut self.numbers)
     }
 
     /// A number that counts bytes or items.
@@ -173,12 +170,35 @@ impl<'a> Reader<'a> {
         let mut items = Vec::new();
         items.try_reserve_exact(count.min(warranted)).ok()?;
         self.depth_left = self.depth_left.checked_sub(1)?;
-        for _ in 0..count {
-            items.push(T::get(self)?);
-        }
+        T::get_many(self, count, &mut items)?;
         self.depth_left += 1;
         Some(items)
     }
+}
+
+#[inline(always)]
+fn take_number(numbers: &mut &[u8]) -> Option<u64> {
+    let Some(&word) = numbers.first_chunk::<8>() else {
+        let (number, length) = last_number(numbers)?;
+        *numbers = numbers.get(length..)?;
+        return Some(number);
+    };
+    let word = u64::from_le_bytes(word);
+    if word & 1 == 1 {
+        *numbers = &numbers[1..];
+        return Some(word >> 1 & 0x7f);
+    }
+    let length = (word | 0x80).trailing_zeros() + 1;
+    *numbers = &numbers[length as usize..];
+    Some(word << (64 - 8 * length) >> (64 - 7 * length))
+}
+
+#[cold]
+fn last_number(numbers: &[u8]) -> Option<(u64, usize)> {
+    let length = (numbers.first()? | 0x80).trailing_zeros() as usize + 1;
+    let mut word = [0; 8];
+    word[..length].copy_from_slice(numbers.get(..length)?);
+    Some((u64::from_le_bytes(word) >> length, length))
 }
 
 /// A signed number as one that is small when it is near 0.

@@ -8,13 +8,14 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
-use super::{Reader, Stored, Writer, folded, unfolded};
+use super::{Reader, Stored, Writer, folded, take_number, unfolded};
 use crate::Span;
 use crate::expr::Stretch;
 
-/// Implements [`Stored`] from two expressions.
+/// Implements [`Stored`] from an expression for each of its methods.
 macro_rules! stored {
-    ([$($generics:tt)*] $type:ty, |$it:ident, $to:ident| $put:expr, |$from:ident| $get:expr) => {
+    ([$($generics:tt)*] $type:ty, |$it:ident, $to:ident| $put:expr, |$from:ident| $get:expr
+        $(, |$source:ident, $count:ident, $items:ident| $get_many:expr)?) => {
         impl<$($generics)*> Stored for $type {
             #[inline]
             fn put(&self, $to: &mut Writer) {
@@ -22,23 +23,47 @@ macro_rules! stored {
                 $put
             }
 
-            #[inline]
+            #[inline(always)]
             fn get($from: &mut Reader<'_>) -> Option<Self> {
                 $get
             }
+
+            $(fn get_many($source: &mut Reader<'_>, $count: usize, $items: &mut Vec<Self>) -> Option<()> {
+                $get_many
+            })?
         }
     };
 }
 
-stored!([] u8, |it, to| to.bytes(&[*it]), |from| from.bytes(1)?.first().copied());
-stored!([] bool, |it, to| u8::from(*it).put(to), |from| u8::get(from)?.try_into().ok());
-stored!([] u32, |it, to| to.number((*it).into()), |from| from.number()?.try_into().ok());
+stored!([] u8, |it, to| to.bytes(&[*it]), |from| from.numbers.split_off_first().copied(),
+    |from, count, items| from.bytes(count).map(|bytes| items.extend(bytes)));
+stored!([] bool, |it, to| u8::from(*it).put(to), |from| u8::get(from)?.try_into().ok(),
+|from, count, items| {
+    let bytes = from.bytes(count).filter(|bytes| bytes.iter().max() <= Some(&1))?;
+    items.extend(bytes.iter().map(|&byte| byte == 1));
+    Some(())
+});
+stored!([] u32, |it, to| to.number((*it).into()), |from| from.number()?.try_into().ok(),
+|from, count, items| {
+    let (mut numbers, mut bits) = (from.numbers, 0);
+    items.extend((0..count).map(|_| {
+        let number = take_number(&mut numbers).unwrap_or(u64::MAX);
+        bits |= number;
+        number as u32
+    }));
+    from.numbers = numbers;
+    (bits >> 32 == 0).then_some(())
+});
 stored!([] usize, |it, to| to.number(*it as u64), |from| from.length());
 stored!([] i32, |it, to| to.number(folded((*it).into())), |from| {
     unfolded(from.number()?).try_into().ok()
 });
 stored!([] u64, |it, to| to.bytes(&it.to_le_bytes()), |from| {
     Some(Self::from_le_bytes(from.bytes(8)?.try_into().ok()?))
+}, |from, count, items| {
+    let (words, _) = from.bytes(count.checked_mul(8)?)?.as_chunks();
+    items.extend(words.iter().copied().map(Self::from_le_bytes));
+    Some(())
 });
 stored!([] String, |it, to| to.text(it), |from| from.text().map(Self::from));
 stored!([] Box<str>, |it, to| to.text(it), |from| from.text().map(Self::from));
@@ -142,13 +167,14 @@ impl Stored for Span {
         self.end.wrapping_sub(self.start).put(to);
     }
 
-    #[inline]
+    #[inline(always)]
     fn get(from: &mut Reader<'_>) -> Option<Self> {
         let (last, step) = (from.recent.span, from.number()?);
         let source = if step & 1 == 1 { u32::get(from)? } else { last.source };
         let start = last.start.wrapping_add(unfolded(step >> 1) as u32);
-        from.recent.span = Self { source, start, end: start.wrapping_add(u32::get(from)?) };
-        Some(from.recent.span)
+        let span = Self { source, start, end: start.wrapping_add(u32::get(from)?) };
+        from.recent.span = span;
+        Some(span)
     }
 }
 

@@ -274,10 +274,16 @@ impl Reader<'_> {
     }
 
     /// Reports the two keys if both are given.
+    #[inline(always)]
     pub(super) fn apart(&mut self, fields: &Fields, one: &str, other: &str, hint: &str) {
-        let (Some(one), Some(other)) = (fields.given(one), fields.given(other)) else {
-            return;
-        };
+        if let Some(one) = fields.given(one)
+            && let Some(other) = fields.given(other)
+        {
+            self.at_odds(one, other, hint);
+        }
+    }
+
+    fn at_odds(&mut self, one: &Field, other: &Field, hint: &str) {
         // A misspelt key has had its error.
         if one.is_exact && other.is_exact {
             let (first, second) = if one.key < other.key { (one, other) } else { (other, one) };

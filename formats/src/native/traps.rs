@@ -114,11 +114,10 @@ impl Reader<'_> {
 
     /// A dash that is indented too far joins the item above, and in a condition it would subtract.
     fn swallows_item(&mut self, item: &Node) -> bool {
-        let (written, start) = (self.written(item), item.bytes().start);
-        let is_dashed = self.before(item).trim_end_matches(' ').ends_with('-');
-        if item.plain().is_none() || !is_dashed {
+        if item.plain().is_none() || !self.before(item).trim_end_matches(' ').ends_with('-') {
             return false;
         }
+        let (written, start) = (self.written(item), item.bytes().start);
         let mut lines = written.match_indices('\n').map(|(at, _)| written[at..].trim_start());
         let Some(rest) = lines.find(|rest| rest.starts_with("- ")) else { return false };
         let dash = start + written.len() - rest.len();
@@ -136,7 +135,7 @@ impl Reader<'_> {
         let word = entry.value.plain().and_then(|text| text.strip_prefix('-'));
         // An alias stands for a value that was written before its key, and so has no gap.
         let touches =
-            gap.contains('\n') && word.is_some_and(|it| it.starts_with(char::is_alphabetic));
+            word.is_some_and(|it| it.starts_with(char::is_alphabetic)) && gap.contains('\n');
         if touches {
             let hint = "add the space; if it is a minus, write it on the line of its key";
             let span = Span::new(self.source.number, start..start + 1);

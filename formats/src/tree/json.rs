@@ -8,21 +8,15 @@ use jsonc_parser::{ParseStringErrorKind, Scanner, ScannerOptions};
 use storydeck_engine::{Diagnostic, Span};
 
 use super::lists::{Lists, Packed, holds_cards};
-use super::{MAX_DEPTH, Node, Parsed, Shape, Style, take_entries, too_deep};
+use super::{MAX_DEPTH, Node, Parsed, Shape, Style, plain, take_entries, too_deep};
 use crate::Source;
 
 const QUOTES: &str = "in JSON, keys and text stand in straight double quotes, as in \"coin\"";
 
 pub(super) fn parse(source: Source<'_>, packs: bool) -> Parsed<(Vec<Node<'_>>, Lists)> {
-    let options = ScannerOptions {
-        allow_hexadecimal_numbers: false,
-        // Left on, a stray backslash would vanish from the text without a word.
-        allow_extended_string_escapes: false,
-        allow_non_finite_numbers: false,
-        ..ScannerOptions::default()
-    };
-    let scanner = Scanner::new(source.text, &options);
-    let mut parser = Parser { source, scanner, nodes: Vec::new(), packs, lists: Lists::default() };
+    let scanner = scanner(source.text);
+    let mut parser =
+        Parser { source, scanner, passed: 0, nodes: Vec::new(), packs, lists: Lists::default() };
     let Some(first) = parser.next()? else {
         return Ok(Default::default());
     };
@@ -35,9 +29,22 @@ pub(super) fn parse(source: Source<'_>, packs: bool) -> Parsed<(Vec<Node<'_>>, L
     Ok((vec![root], parser.lists))
 }
 
+fn scanner(text: &str) -> Scanner<'_> {
+    let options = ScannerOptions {
+        allow_hexadecimal_numbers: false,
+        // Left on, a stray backslash would vanish from the text without a word.
+        allow_extended_string_escapes: false,
+        allow_non_finite_numbers: false,
+        ..ScannerOptions::default()
+    };
+    Scanner::new(text, &options)
+}
+
 struct Parser<'a> {
     source: Source<'a>,
     scanner: Scanner<'a>,
+    /// The bytes before those that the scanner was given.
+    passed: usize,
     /// The items so far of every list and map that is still open.
     nodes: Vec<Node<'a>>,
     packs: bool,
@@ -82,12 +89,13 @@ impl<'a> Parser<'a> {
                 self.key(token, &open)?;
                 token = self.inside(&open)?;
             }
-            let value = self.value(token, depth + 1)?;
-            let end = value.bytes().end;
-            match &mut packed {
-                Some(packed) => packed.push(&value),
-                None => self.nodes.push(value),
-            }
+            let end = match &mut packed {
+                Some(packed) => self.card(token, packed)?,
+                None => {
+                    let value = self.value(token, depth + 1)?;
+                    self.nodes.push_mut(value).bytes().end
+                }
+            };
             token = match self.inside(&open)? {
                 Token::Comma => self.inside(&open)?,
                 token if token == close => token,
@@ -113,6 +121,20 @@ impl<'a> Parser<'a> {
             Shape::List(self.nodes.drain(first..).collect())
         };
         Ok(Node::new(open.start..self.bytes().end, shape))
+    }
+
+    /// Packs one item of a list of cards, and gives its end.
+    fn card(&mut self, token: Token<'a>, packed: &mut Packed) -> Parsed<usize> {
+        let (text, start) = (self.source.text, self.bytes().start);
+        if let Some(end) = plain::end_of_map(text, start) {
+            packed.push_plain(start..end);
+            // From its last bracket on, since a scanner is lenient with what it begins at.
+            (self.scanner, self.passed) = (scanner(&text[end - 1..]), end - 1);
+            return self.next().map(|_| end);
+        }
+        let card = self.value(token, 2)?;
+        packed.push(&card);
+        Ok(card.bytes().end)
     }
 
     /// Reads a key and its colon.
@@ -164,7 +186,7 @@ impl<'a> Parser<'a> {
     }
 
     fn explain(&self, error: &ParseError) -> Box<Diagnostic> {
-        let bytes = error.range().start..error.range().end;
+        let bytes = self.passed + error.range().start..self.passed + error.range().end;
         let written = self.source.text.get(bytes.clone()).unwrap_or_default();
         let (message, hint) = match error.kind() {
             ParseErrorKind::NonFiniteNumbersNotAllowed => return self.not_finite(bytes),
@@ -204,7 +226,7 @@ impl<'a> Parser<'a> {
     }
 
     fn bytes(&self) -> Range<usize> {
-        self.scanner.token_start()..self.scanner.token_end()
+        self.passed + self.scanner.token_start()..self.passed + self.scanner.token_end()
     }
 
     fn fault(

@@ -1,9 +1,11 @@
 //! A deck's lists of cards, kept as bytes between parsing and reading: a tenth the size of a tree.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 use storydeck_engine::internal::wire::{Reader, Stored, Writer};
 
-use super::{Entry, Node, Shape, Style};
+use super::{Entry, Node, Shape, Style, plain};
 
 /// The items in one stream, which is freed once they have been read.
 const PART: usize = 1024;
@@ -36,8 +38,19 @@ impl Packed {
     }
 
     pub(super) fn push(&mut self, item: &Node) {
+        None::<usize>.put(&mut self.open);
         put(item, 0, &mut self.open);
-        (self.len, self.end) = (self.len + 1, Some(item.bytes().end));
+        self.count(item.bytes().end);
+    }
+
+    /// Adds a map of [plain] JSON, which is quicker to parse again than to pack.
+    pub(super) fn push_plain(&mut self, bytes: Range<usize>) {
+        Some(bytes.start).put(&mut self.open);
+        self.count(bytes.end);
+    }
+
+    fn count(&mut self, end: usize) {
+        (self.len, self.end) = (self.len + 1, Some(end));
         if self.len.is_multiple_of(PART) {
             self.parts.push(std::mem::take(&mut self.open).finish());
         }
@@ -45,11 +58,15 @@ impl Packed {
 
     /// Visits the items, which were parsed from `source`.
     pub(crate) fn each<'a>(self, source: &'a str, mut visit: impl FnMut(Node<'a>)) {
-        let mut left = self.len;
+        let (mut left, mut room) = (self.len, Vec::new());
+        let mut next = |from: &mut Reader| match Stored::get(from)? {
+            Some(start) => plain::tree(source, start, &mut room),
+            None => get(source, 0, from),
+        };
         for part in self.parts.into_iter().chain([self.open.finish()]) {
             let mut from = Reader::new(&part);
             for _ in 0..left.min(PART) {
-                let item = from.as_mut().and_then(|from| get(source, 0, from));
+                let item = from.as_mut().and_then(&mut next);
                 visit(item.expect("an item reads back as it was packed"));
             }
             left = left.saturating_sub(PART);

@@ -5,6 +5,9 @@
 mod json;
 mod lists;
 mod place;
+mod plain;
+#[cfg(test)]
+mod tests;
 mod yaml;
 mod yaml_faults;
 

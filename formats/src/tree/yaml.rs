@@ -11,6 +11,9 @@ use super::lists::{Lists, Packed, holds_cards};
 use super::{Entry, MAX_DEPTH, Node, Parsed, Shape, Style, take_entries, too_deep, yaml_faults};
 use crate::Source;
 
+/// The bytes from which a file is worth copying, to spare the parser.
+const LARGE: usize = 100_000;
+
 pub(super) fn parse<'a>(
     source: Source<'a>,
     packs: bool,
@@ -26,19 +29,39 @@ pub(super) fn parse<'a>(
         packed: None,
         lists: Lists::default(),
     };
-    let mut cursor = Cursor::new(source.text);
-    for event in Parser::new_from_str(source.text) {
+    let (text, added) = with_marked_start(source.text);
+    let mut cursor = Cursor::new(&text);
+    let mut byte = |marker| match cursor.byte(marker) {
+        at if at > added.start => at.max(added.end) - added.len(),
+        at => at,
+    };
+    for event in Parser::new_from_str(&text) {
         match event {
-            Ok((event, span)) => {
-                builder.take(event, cursor.byte(span.start)..cursor.byte(span.end))?
-            }
+            Ok((event, span)) => builder.take(event, byte(span.start)..byte(span.end))?,
             Err(error) => {
-                let at = cursor.byte(*error.marker());
+                let at = byte(*error.marker());
                 return Err(yaml_faults::explain(source, at, error.info()));
             }
         }
     }
     Ok((builder.nodes, builder.lists))
+}
+
+/// A `{` that begins a line might be a key, so the parser holds back all that follows until it is
+/// closed, at fifty times its size. After `--- ` it can be none. Gives the bytes that were added.
+fn with_marked_start(text: &str) -> (Cow<'_, str>, Range<usize>) {
+    let is_layout = |line: &&str| line.trim_ascii() == "---" || is_blank(line);
+    let at = text.split_inclusive('\n').take_while(is_layout).map(str::len).sum();
+    let (head, rest) = text.split_at(at);
+    if text.len() < LARGE || !rest.trim_start_matches(' ').starts_with('{') {
+        return (text.into(), 0..0);
+    }
+    // After a `---` of the writer's own this makes an empty document, which means nothing.
+    ([head, "--- ", rest].concat().into(), at..at + 4)
+}
+
+fn is_blank(line: &str) -> bool {
+    matches!(line.trim_ascii_start().as_bytes(), [] | [b'#', ..])
 }
 
 /// How much more a deck's anchors and aliases may copy. A node counts as one, and so do four

@@ -267,7 +267,11 @@ impl<'k> Keys<'k> {
 
     /// The key that `written` is, in any letter case.
     pub(super) fn find(&self, written: &str) -> Option<&'k str> {
-        self.all().find(|key| key.eq_ignore_ascii_case(written))
+        let is_it = |key: &&&str| {
+            key.len() == written.len() && (**key == written || key.eq_ignore_ascii_case(written))
+        };
+        let body = if self.has_body { BODY } else { &[] };
+        self.own.iter().find(is_it).or_else(|| body.iter().find(is_it)).copied()
     }
 
     /// The key that `written` was most likely meant to be.
