@@ -35,7 +35,8 @@ pub fn call(function: Builtin, a: &Value, b: &Value) -> Value {
         Builtin::Min => x.min(y),
         Builtin::Max => x.max(y),
         Builtin::Pow if x.abs() == 1.0 && !y.is_finite() => f64::NAN,
-        Builtin::Pow => x.powf(y),
+        // The platform's own `pow`, `exp` and `log` differ between systems in their last digit.
+        Builtin::Pow => libm::pow(x, y),
         Builtin::Floor => x.floor(),
         Builtin::Ceil => x.ceil(),
         Builtin::Round => x.floor() + f64::from(x - x.floor() >= 0.5),
@@ -44,8 +45,8 @@ pub fn call(function: Builtin, a: &Value, b: &Value) -> Value {
         Builtin::Sign if x == 0.0 => x,
         Builtin::Sign => x.signum(),
         Builtin::Sqrt => x.sqrt(),
-        Builtin::Exp => x.exp(),
-        Builtin::Log => x.ln(),
+        Builtin::Exp => libm::exp(x),
+        Builtin::Log => libm::log(x),
         Builtin::ParseFloat => match a {
             Value::Text(text) => leading_number(text.trim_start()),
             Value::Number(number) => *number,

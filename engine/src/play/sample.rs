@@ -11,7 +11,7 @@ pub(super) fn sample(sampling: &Sampling, _dice: Dice) -> f64 {
 /// One draw, from a distribution that can give more than one value.
 #[cfg(feature = "distributions")]
 pub(super) fn sample(sampling: &Sampling, mut dice: Dice) -> f64 {
-    use rand_distr::{Binomial, Distribution as _, Exp1, LogNormal, Normal, Poisson, Triangular};
+    use rand_distr::{Binomial, Distribution as _, Exp1, Normal, Poisson, Triangular};
 
     use crate::model::Distribution;
 
@@ -19,7 +19,10 @@ pub(super) fn sample(sampling: &Sampling, mut dice: Dice) -> f64 {
     let drawn = match sampling.distribution {
         Distribution::Normal => Normal::new(a, b).ok().map(|it| it.sample(dice)),
         Distribution::LogNormal => {
-            LogNormal::from_mean_cv(1.0, b / a).ok().map(|it| a * it.sample(dice))
+            // By `libm`, whose last digit is the same on every system.
+            let variance = libm::log(1.0 + (b / a) * (b / a));
+            let exponent = Normal::new(-0.5 * variance, variance.sqrt()).ok();
+            exponent.map(|it| a * libm::exp(it.sample(dice)))
         }
         Distribution::Uniform => Some(a + (b - a) * dice.fraction()),
         Distribution::Triangular => Triangular::new(a, c, b).ok().map(|it| it.sample(dice)),
