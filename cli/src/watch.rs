@@ -22,9 +22,9 @@ const PATIENCE: Duration = Duration::from_millis(500);
 const LOOK: Duration = Duration::from_secs(1);
 
 /// What a new file must end in, to be worth a load.
-const DECK_FILES: [&str; 16] = [
+const DECK_FILES: [&str; 15] = [
     "yaml", "yml", "json", "csv", "tsv", "xlsx", "xlsm", "ods", "po", "dry", "tw", "twee", "js",
-    "html", "htm", "pot",
+    "html", "htm",
 ];
 
 /// The deck as it is now, and then each time that it differs. It never ends.
@@ -92,7 +92,7 @@ impl Saves {
             self.retries = loaded.is_err() && began.elapsed() < QUIET * 3;
             let sources = loaded.as_ref().map_or_else(LoadError::sources, Loaded::sources);
             self.follow(sources.texts().map(|(path, _)| whole(path)).collect());
-            let digest = Some(digest(&loaded));
+            let digest = Some(digest(&loaded, self.stamps.get(&self.named[0])));
             if std::mem::replace(&mut self.digest, digest) != digest {
                 return loaded;
             }
@@ -171,12 +171,23 @@ impl Saves {
 }
 
 /// The same for two loads only if they read the same, so that saving with no edit changes nothing.
-pub fn digest(loaded: &Result<Loaded, LoadError>) -> u64 {
+fn digest(loaded: &Result<Loaded, LoadError>, stamp: Option<&Stamp>) -> u64 {
     let mut hasher = DefaultHasher::new();
     let sources = loaded.as_ref().map_or_else(LoadError::sources, Loaded::sources);
     sources.texts().for_each(|file| file.hash(&mut hasher));
+    stamp.filter(|_| loaded.as_ref().is_ok_and(is_compiled)).hash(&mut hasher);
     loaded.as_ref().err().map(|error| error.render(false)).hash(&mut hasher);
     hasher.finish()
+}
+
+/// Whether two decks were read from the same text.
+pub fn is_same(one: &Loaded, other: &Loaded) -> bool {
+    !is_compiled(one) && one.sources().texts().eq(other.sources().texts())
+}
+
+/// A compiled deck keeps no text by which to tell it from another.
+fn is_compiled(loaded: &Loaded) -> bool {
+    loaded.sources().texts().all(|(_, text)| text.is_empty())
 }
 
 /// The path as a watcher gives it. Its last part may be gone, or be a link.

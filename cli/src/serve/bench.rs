@@ -12,6 +12,7 @@ use tokio::sync::watch;
 use super::edition::Edition;
 use super::{ServeArgs, lock};
 use crate::exit::{Refusal, note};
+use crate::watch::is_same;
 
 /// A page may still show the report before the latest, and its links must work.
 const REPORTS_KEPT: usize = 2;
@@ -114,7 +115,7 @@ impl Bench {
         }
         if let Some(old) = files.now.clone() {
             // A slip that is taken back leaves all as it was.
-            if old.loaded.sources().texts().eq(edition.loaded.sources().texts()) {
+            if is_same(&old.loaded, &edition.loaded) {
                 return self.publish(|document| document["errors"] = json!([]));
             }
             // A number that is typed into the file wins over its slider.
@@ -160,9 +161,10 @@ impl Bench {
         let turns = Vec::from_iter(turns.iter().map(|(name, value)| (&**name, *value)));
         // Turning leaves translations out, so they are read from the files, if those are as they were.
         let load = turns.iter().fold(self.args.common.load(), |load, it| load.knob(it.0, it.1));
-        let is_same = |it: &Loaded| it.sources().texts().eq(file.loaded.sources().texts());
         let read = file.loaded.deck().languages().nth(1).and_then(|_| load.run().ok());
-        let loaded = read.filter(is_same).map_or_else(|| file.loaded.turned(&turns), Ok)?;
+        let loaded = read
+            .filter(|it| is_same(it, &file.loaded))
+            .map_or_else(|| file.loaded.turned(&turns), Ok)?;
         Ok(Arc::new(Edition::new(&self.args, loaded, &turns)?))
     }
 

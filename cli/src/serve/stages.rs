@@ -1,6 +1,7 @@
 //! Works out a version's figures in stages, the quickest first, and shows each as it comes.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -23,34 +24,44 @@ const MOST_COMPARED: u64 = 20_000;
 /// How soon work that waits notices that it is stale, or out of time.
 const GLANCE: Duration = Duration::from_millis(10);
 
-/// Works on the latest version, for as long as the program runs.
-pub fn work(bench: &Bench) {
+/// Makes the quick pass of each version, for as long as the program runs.
+///
+/// A later version does not stop that pass, or a slider would show nothing until it came to rest.
+/// The other stages have a thread of their own, so that no pass waits for stale work to wind down.
+pub fn work(bench: &Arc<Bench>) {
     loop {
         let job = bench.next_job();
-        let refusal = match catch_unwind(AssertUnwindSafe(|| all_stages(bench, &job))) {
-            _ if job.progress.is_stopped() => continue,
-            Ok(Ok(())) => continue,
-            Ok(Err(error)) => Refusal::from(error),
-            Err(_) => Refusal::new("storydeck failed on this deck", "the terminal says where"),
-        };
-        show(bench, &job, "done", |document| document["errors"] = problem(&refusal));
+        attempt(bench, &job, || {
+            let first = quick(bench, &job.edition)?;
+            show_figures(bench, &job, &first, "full");
+            if job.progress.is_stopped() {
+                return Ok(());
+            }
+            let (bench, job) = (bench.clone(), job.clone());
+            spawn(move || attempt(&bench, &job, || later_stages(&bench, &job, first.runs)))
+        });
     }
 }
 
-fn all_stages(bench: &Bench, job: &Job) -> Result<(), SimError> {
+/// Work that fails must say so, or the page would wait for ever.
+fn attempt(bench: &Bench, job: &Job, work: impl FnOnce() -> Result<(), SimError>) {
+    let refusal = match catch_unwind(AssertUnwindSafe(work)) {
+        _ if job.progress.is_stopped() => return,
+        Ok(Ok(())) => return,
+        Ok(Err(error)) => Refusal::from(error),
+        Err(_) => Refusal::new("storydeck failed on this deck", "the terminal says where"),
+    };
+    show(bench, job, "done", |document| document["errors"] = problem(&refusal));
+}
+
+fn later_stages(bench: &Bench, job: &Job, quick_runs: u64) -> Result<(), SimError> {
     let Job { edition, progress, .. } = job;
-    // A later version does not stop this pass, or a slider would show nothing until it came to rest.
-    let first = quick(bench, edition)?;
-    show_figures(bench, job, &first, "full");
-    if progress.is_stopped() {
-        return Ok(());
-    }
     if let Some((base, _)) = job.base.as_ref().filter(|(base, _)| lock(&base.figures).is_none()) {
         let figures = figures(bench, job.version - 1, &quick(bench, base)?);
         *lock(&base.figures) = Some(figures.clone());
         show(bench, job, "full", |document| document["before"] = figures);
     }
-    compare(bench, job, first.runs, "full")?;
+    compare(bench, job, quick_runs, "full")?;
 
     // Much of a check keeps to one core, so it is made while the runs are played.
     let (sender, checked) = mpsc::channel();
@@ -138,7 +149,10 @@ fn compare(bench: &Bench, job: &Job, runs: u64, next: &str) -> Result<(), SimErr
 }
 
 fn finish(bench: &Bench, job: &Job, runs: u64, checked: Checked, page: Page) {
-    let Job { version, edition, .. } = job.clone();
+    let Job { version, edition, progress, .. } = job.clone();
+    if progress.is_stopped() {
+        return;
+    }
     let report = CheckReport::new(&checked, &edition.loaded, &edition.call);
     let findings = report.to_findings();
     let since = bench.report(None).map(|last| findings.since(&last.findings)).unwrap_or_default();
@@ -156,9 +170,12 @@ fn finish(bench: &Bench, job: &Job, runs: u64, checked: Checked, page: Page) {
     show(bench, job, "done", |document| document["report"] = summary);
 }
 
-/// Shows what a stage has found. Only the latest version says which stage is `next`.
+/// Shows what a stage has found, unless newer figures are up. Only the latest version says which stage is `next`.
 fn show(bench: &Bench, job: &Job, next: &str, change: impl FnOnce(&mut Json)) {
     bench.publish(|document| {
+        if document["figures"]["version"].as_u64() > Some(job.version) {
+            return;
+        }
         change(document);
         if document["deck"]["version"] == job.version {
             document["stage"] = next.into();

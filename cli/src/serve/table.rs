@@ -301,7 +301,8 @@ fn evidence(report: &Finished, begin: &Begin) -> Result<(Playtest, Vec<String>),
             _ => return Err("that finding has no run to show".into()),
         }
     };
-    Ok((Playtest::of_route(&edition.setup, &route, turn)?, vec![what]))
+    let card = if let Some(Target::Card(card)) = target { Some(card) } else { None };
+    Ok((Playtest::of_route(&edition.setup, &route, turn, card)?, vec![what]))
 }
 
 /// The odds of each ending from where a playthrough stands. It may be played on meanwhile.

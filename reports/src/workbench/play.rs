@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 use storydeck_engine::internal::{Pause, tables};
-use storydeck_engine::{Error, Playthrough, QualityId, Value};
+use storydeck_engine::{Deck, Error, Playthrough, QualityId, Value};
 use storydeck_sim::{Beat, ChangedBy, Finish, Halt, Move, PlayedBy, Playtest};
 use storydeck_views as views;
 
@@ -25,6 +25,7 @@ pub fn playtest(play: &Playtest) -> Json {
     let finish = play.finish();
     json!({
         "theme": views::theme(game.deck()),
+        "format": format(game.deck()),
         "language": game.language(),
         "turn": finish.as_ref().map_or(game.turn().saturating_add(1), |it| it.turns.max(1)),
         "chapter": game.chapter().as_ref().map(views::chapter),
@@ -50,6 +51,14 @@ pub fn playtest(play: &Playtest) -> Json {
             "retry": game.checkpoint().is_some(),
         },
     })
+}
+
+/// What an imported story came from, whose marks its text may have.
+fn format(deck: &Deck) -> Option<&'static str> {
+    match tables(deck) {
+        deck if deck.has_passages => Some("twine"),
+        deck => deck.piles.is_empty().then_some("dendry"),
+    }
 }
 
 fn card(play: &Playtest) -> Json {

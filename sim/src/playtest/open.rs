@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
-use storydeck_engine::internal::{Driver, Pause, Stepper, tables};
-use storydeck_engine::{Deck, Error, Notice, Playthrough, Setup, Status};
+use storydeck_engine::internal::{Driver, Pause, Pick, Stepper, tables};
+use storydeck_engine::{CardId, Deck, Error, Notice, Playthrough, Setup, Status};
 
 use super::{Person, Playtest, Point, with_host};
 use crate::route::{Follower, Origin};
@@ -18,6 +18,15 @@ const MAX_PAUSES: usize = 50_000;
 
 /// How many turns of a route can be taken back.
 const TURNS_KEPT: usize = 30;
+
+/// How far the last turn of a route is played.
+#[derive(Clone, Copy, PartialEq)]
+enum Until {
+    FirstPick,
+    LastPick,
+    /// The same, unless this card comes first.
+    Card(CardId),
+}
 
 impl Actor for Follower {}
 
@@ -63,9 +72,15 @@ impl Playtest {
     }
 
     /// A route that a check found, at the first pick of a turn, or else just before its last pick.
+    /// If it leads to a `card`, it stops sooner where that is to be picked or has come up.
     ///
     /// For the rest of that turn, the dice fall as the route says for as long as its picks are made.
-    pub fn of_route(setup: &Setup, route: &Route, turn: Option<u32>) -> Result<Self, String> {
+    pub fn of_route(
+        setup: &Setup,
+        route: &Route,
+        turn: Option<u32>,
+        card: Option<CardId>,
+    ) -> Result<Self, String> {
         let (deck, news) = (setup.deck(), RefCell::new(Vec::new()));
         let at = turn.map_or(usize::MAX, |turn| turn as usize).clamp(1, route.length().max(1));
         let moves = |number: usize| route.turns.get(number).map_or(&[][..], Vec::as_slice);
@@ -92,7 +107,8 @@ impl Playtest {
                 let (told, follower) = (host.told.clone(), host.actor.clone());
                 let mut aside =
                     Narrator::resume(deck, told, follower, |_| ControlFlow::Continue(()));
-                let mut then = point(driver.game().clone(), &mut aside, moves(number), false)?;
+                let mut then =
+                    point(driver.game().clone(), &mut aside, moves(number), Until::FirstPick)?;
                 then.hear(&news.borrow());
                 earlier.push_back(then);
             }
@@ -101,7 +117,8 @@ impl Playtest {
                 return Err(format!("turn {number} of the route cannot be played in this deck"));
             }
         }
-        let mut now = point(driver.into_game(), &mut host, moves(at), turn.is_none())?;
+        let until = turn.map_or(card.map_or(Until::LastPick, Until::Card), |_| Until::FirstPick);
+        let mut now = point(driver.into_game(), &mut host, moves(at), until)?;
         let news = news.take();
         now.hear(&news);
         let mut play = Self { now, earlier, log: Vec::new(), news };
@@ -149,18 +166,22 @@ fn picks(moves: &[Move]) -> usize {
     moves.iter().filter(|made| matches!(made, Move::Play(_) | Move::Choose(_))).count()
 }
 
-/// Plays a turn that has these moves up to its first pick, or its last.
+/// Plays part of a turn that has these moves.
 fn point<L: FnMut(Beat) -> ControlFlow<()>>(
     game: Playthrough,
     host: &mut Narrator<Follower, L>,
     moves: &[Move],
-    is_last: bool,
+    until: Until,
 ) -> Result<Point, String> {
     let (mut stepper, mut left) = (Stepper::resume(game, host), picks(moves));
     for _ in 0..MAX_PAUSES {
-        match stepper.pause() {
-            Pause::Step if left > 0 => {}
-            Pause::Hand | Pause::Choice if is_last && left > 1 => left -= 1,
+        let (state, next) = (stepper.driver().state(), host.actor.wanted());
+        match (stepper.pause(), until) {
+            (_, Until::Card(card)) if state.plays_of(card) > 0 => break,
+            (Pause::Hand, Until::Card(card)) if next == Some(Pick::Card(card)) => break,
+            (Pause::Step, Until::Card(_)) => {}
+            (Pause::Step, _) if left > 0 => {}
+            (Pause::Hand | Pause::Choice, _) if until != Until::FirstPick && left > 1 => left -= 1,
             _ => break,
         }
         stepper.go(host);

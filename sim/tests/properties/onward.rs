@@ -135,15 +135,39 @@ endings: [{id: gold}]",
     );
     let (setup, gold) = (Setup::new(&deck), deck.ending("gold").unwrap().id());
     let route = Check::new(setup.clone()).run().unwrap().route(Target::Ending(gold)).unwrap();
-    let mut play = Playtest::of_route(&setup, &route, None).unwrap();
+    let mut play = Playtest::of_route(&setup, &route, None, None).unwrap();
     let [Move::Choose(open)] = play.lead()[..] else { panic!("{:?}", play.lead()) };
     play.choose(open).unwrap();
     assert_eq!(play.game().status(), &Status::Ended(gold));
     assert!(play.undo() && play.undo());
     assert_eq!(play.game().turn() as usize, route.length() - 2);
 
-    let play = Playtest::of_route(&setup, &route, Some(2)).unwrap();
+    let play = Playtest::of_route(&setup, &route, Some(2), None).unwrap();
     assert_eq!((play.game().turn(), play.pause()), (1, Pause::Hand));
+}
+
+#[test]
+fn the_route_to_each_card_of_a_story_opens_at_it_or_one_pick_before() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../decks/the-lighthouse");
+    let deck = storydeck_formats::load(path).unwrap().into_deck();
+    let (setup, checked) = (Setup::new(&deck), Check::new(Setup::new(&deck)).run().unwrap());
+    for card in deck.cards().filter(|card| card.chapter().is_none()) {
+        let route = checked.route(Target::Card(card.id())).unwrap();
+        let mut play = Playtest::of_route(&setup, &route, None, Some(card.id())).unwrap();
+        match play.lead().first().filter(|_| play.game().plays(card.id()) == Ok(0)) {
+            Some(&Move::Play(next)) => play.play(next).unwrap(),
+            Some(&Move::Choose(next)) => play.choose(next).unwrap(),
+            _ => {}
+        }
+        while play.game().plays(card.id()) == Ok(0) && play.pause() == Pause::Step {
+            play.go_on();
+        }
+        assert_eq!(play.game().plays(card.id()), Ok(1), "{}", card.name());
+        // A node waits to be read, so none can have been passed.
+        if card.pile().is_none() {
+            assert_eq!(play.game().current(), Some(card.id()), "{}", card.name());
+        }
+    }
 }
 
 #[test]

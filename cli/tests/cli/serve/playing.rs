@@ -193,7 +193,7 @@ fn an_imported_story_plays_and_an_undo_brings_its_words_back() {
     ] {
         let mut game = server.play(json!({}));
         let first = game.now["card"].clone();
-        assert!(first["text"].is_string(), "{}", game.now);
+        assert!(first["text"].is_string() && game.now["format"].is_string(), "{}", game.now);
         game.go(0);
         assert_eq!(game.act(json!({"do": "undo"}))["card"], first);
         assert!(

@@ -106,3 +106,14 @@ fn a_knob_is_simulated_against_the_file_and_never_written() {
     desk.save("deck.yaml", &COIN.replace("value: 1", "value: 0"));
     assert_eq!(won(&server.report(4)["figures"]), 0.0);
 }
+
+#[test]
+fn a_compiled_deck_is_followed_as_it_is_compiled_again() {
+    let desk = deck(COIN);
+    desk.run("compile deck.yaml --out toss.storydeck").exits(0);
+    let server = desk.serve("toss.storydeck --runs 100");
+    server.report(1);
+    desk.save("deck.yaml", &COIN.replace("value: 1", "value: 0"));
+    desk.run("compile deck.yaml --out toss.storydeck").exits(0);
+    assert_eq!(won(&server.report(2)["figures"]), 0.0);
+}
