@@ -1,6 +1,6 @@
 //! Begins a playtest partway: in a simulated run, on a route, or where it stood in an older deck.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
@@ -21,11 +21,12 @@ const TURNS_KEPT: usize = 30;
 
 /// How far the last turn of a route is played.
 #[derive(Clone, Copy, PartialEq)]
-enum Until {
+enum Until<'a> {
     FirstPick,
     LastPick,
-    /// The same, unless this card comes first.
-    Card(CardId),
+    /// The same, unless this card comes first. The flag says that it has been played, which its
+    /// count of plays does not once a retry has taken that back.
+    Card(CardId, &'a Cell<bool>),
 }
 
 impl Actor for Follower {}
@@ -84,7 +85,10 @@ impl Playtest {
         let (deck, news) = (setup.deck(), RefCell::new(Vec::new()));
         let at = turn.map_or(usize::MAX, |turn| turn as usize).clamp(1, route.length().max(1));
         let moves = |number: usize| route.turns.get(number).map_or(&[][..], Vec::as_slice);
+        let has_come = Cell::new(false);
         let listen = |beat| {
+            has_come
+                .update(|it| it || matches!(beat, Beat::Played(played, _) if Some(played) == card));
             news.borrow_mut().push(beat);
             ControlFlow::Continue(())
         };
@@ -117,7 +121,11 @@ impl Playtest {
                 return Err(format!("turn {number} of the route cannot be played in this deck"));
             }
         }
-        let until = turn.map_or(card.map_or(Until::LastPick, Until::Card), |_| Until::FirstPick);
+        let until = match (turn, card) {
+            (Some(_), _) => Until::FirstPick,
+            (None, Some(card)) => Until::Card(card, &has_come),
+            (None, None) => Until::LastPick,
+        };
         let mut now = point(driver.into_game(), &mut host, moves(at), until)?;
         let news = news.take();
         now.hear(&news);
@@ -171,15 +179,15 @@ fn point<L: FnMut(Beat) -> ControlFlow<()>>(
     game: Playthrough,
     host: &mut Narrator<Follower, L>,
     moves: &[Move],
-    until: Until,
+    until: Until<'_>,
 ) -> Result<Point, String> {
     let (mut stepper, mut left) = (Stepper::resume(game, host), picks(moves));
     for _ in 0..MAX_PAUSES {
-        let (state, next) = (stepper.driver().state(), host.actor.wanted());
+        let next = host.actor.wanted();
         match (stepper.pause(), until) {
-            (_, Until::Card(card)) if state.plays_of(card) > 0 => break,
-            (Pause::Hand, Until::Card(card)) if next == Some(Pick::Card(card)) => break,
-            (Pause::Step, Until::Card(_)) => {}
+            (_, Until::Card(_, has_come)) if has_come.get() => break,
+            (Pause::Hand, Until::Card(card, _)) if next == Some(Pick::Card(card)) => break,
+            (Pause::Step, Until::Card(..)) => {}
             (Pause::Step, _) if left > 0 => {}
             (Pause::Hand | Pause::Choice, _) if until != Until::FirstPick && left > 1 => left -= 1,
             _ => break,

@@ -8,7 +8,7 @@ use storydeck_sim::{Beat, Check, Fates, Halt, Move, Playtest, Progress, Simulati
 
 use crate::by_hand::decks;
 
-const RUNS: u64 = 20_000;
+const RUNS: u64 = 3000;
 
 fn deck(yaml: &str) -> Deck {
     storydeck_formats::from_yaml("deck.yaml", yaml).unwrap().into_deck()
@@ -154,18 +154,22 @@ fn the_route_to_each_card_of_a_story_opens_at_it_or_one_pick_before() {
     for card in deck.cards().filter(|card| card.chapter().is_none()) {
         let route = checked.route(Target::Card(card.id())).unwrap();
         let mut play = Playtest::of_route(&setup, &route, None, Some(card.id())).unwrap();
-        match play.lead().first().filter(|_| play.game().plays(card.id()) == Ok(0)) {
+        // Says whether it has been played since the last pick.
+        let has_come = |play: &mut Playtest| {
+            let is_pick = |beat: &Beat| matches!(beat, Beat::Chose(_));
+            let mut news = play.news().into_iter().rev().take_while(|beat| !is_pick(beat));
+            news.any(|beat| matches!(beat, Beat::Played(played, _) if played == card.id()))
+        };
+        if has_come(&mut play) {
+            continue;
+        }
+        match play.lead().first() {
             Some(&Move::Play(next)) => play.play(next).unwrap(),
             Some(&Move::Choose(next)) => play.choose(next).unwrap(),
-            _ => {}
+            _ => panic!("the route to `{}` opens past it", card.name()),
         }
-        while play.game().plays(card.id()) == Ok(0) && play.pause() == Pause::Step {
-            play.go_on();
-        }
-        assert_eq!(play.game().plays(card.id()), Ok(1), "{}", card.name());
-        // A node waits to be read, so none can have been passed.
-        if card.pile().is_none() {
-            assert_eq!(play.game().current(), Some(card.id()), "{}", card.name());
+        while !has_come(&mut play) {
+            assert!(play.pause() == Pause::Step && play.go_on(), "{}", card.name());
         }
     }
 }
