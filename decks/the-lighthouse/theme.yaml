@@ -6,8 +6,9 @@ theme:
   muted: "#9db0bf"
   accent: "#f2b544"
   border: "#33506a"
-  font: [Iowan Old Style, Palatino Linotype, Georgia, serif]
+  font: [Iowan Old Style, Palatino Linotype, Palatino, Georgia, serif]
   radius: 10
   typing_speed: 60
   hand: row
+  backdrop: pictures/rock.svg
   status: [oil, puff, dusk]

@@ -5,14 +5,14 @@ import { scenery } from "./scenery.js";
 import { css } from "./theme.js";
 
 const style = css`
-  :host { position: absolute; inset: 0; overflow: hidden; background: var(--_background); pointer-events: none; --_glow: color-mix(in oklab, var(--_background) 62%, var(--_accent)); }
+  :host { position: absolute; inset: 0; overflow: hidden; background: var(--_background); pointer-events: none; --_glow: oklch(from var(--_background) calc(l * 0.35 + 0.54) min(0.1, c * 3) 28); }
   img, .scenery { position: absolute; width: 100%; height: 100%; object-fit: cover; }
-  .scenery { background: linear-gradient(var(--_background) 5%, color-mix(in oklab, var(--_background) 76%, #6f7fd0) 38%, var(--_glow) 66%); }
-  .star { fill: var(--_open-ink); }
-  .sun, .halo { fill: var(--_accent); opacity: 0.2; }
-  .halo { opacity: 0.04; }
-  .ridge0 { fill: color-mix(in oklab, var(--_background) 55%, var(--_glow)); }
-  .ridge1 { fill: color-mix(in oklab, var(--_background) 82%, var(--_glow)); }
+  .scenery { background: linear-gradient(var(--_background), oklch(from var(--_background) calc(l * 0.7 + 0.21) min(0.09, c * 2.2) calc(h + 12)) 34%, var(--_glow) 64%); }
+  .star { fill: #fff; }
+  .sun, .halo { fill: color-mix(in srgb, var(--_accent) 35%, #fff); opacity: 0.92; }
+  .halo { opacity: 0.06; }
+  .ridge0 { fill: oklch(from var(--_background) calc(l * 0.6 + 0.28) min(0.07, c * 2) calc(h + 35)); }
+  .ridge1 { fill: oklch(from var(--_background) calc(l * 0.75 + 0.15) min(0.06, c * 1.7) calc(h + 15)); }
   .ridge2 { fill: var(--_background); }
   .ridge3 { fill: oklch(from var(--_background) calc(l - 0.045) c h); }
   .shade { position: absolute; inset: 0; background: radial-gradient(130% 100% at 50% 35%, transparent 45%, color-mix(in srgb, var(--_background) 70%, transparent)); }
@@ -26,7 +26,7 @@ export class StoryBackdrop extends StoryElement {
 
   /** @param {NonNullable<StoryBackdrop["data"]>} data */
   draw({ picture, name = "" }) {
-    const drawn = scenery(name, 0.2);
+    const drawn = scenery(name, true);
     const image = picture ? h("img", { part: "picture", src: picture, alt: "", onerror: () => image?.replaceWith(drawn) }) : null;
     return [image ?? drawn, h("div", { class: "shade", part: "shade" })];
   }

@@ -73,9 +73,9 @@ export class StoryExchange extends StoryElement {
         return;
       }
       this.#isSpeaking = false;
-      const hadFocus = this.root.activeElement === skip;
+      const [hadFocus, focusVisible] = [this.root.activeElement === skip, skip.matches(":focus-visible")];
       foot.replaceWith(onward(this, exchange));
-      if (hadFocus) this.focus({ preventScroll: true });
+      if (hadFocus) this.focus(/** @type {FocusOptions} */ ({ preventScroll: true, focusVisible }));
       if (whole.isConnected) this.emit("finish");
     };
     this.#isSpeaking = true;

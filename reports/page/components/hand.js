@@ -26,7 +26,7 @@ const style = css`
   .discard:hover { color: var(--_bad); }
   .taken { display: inline-block; margin-inline-start: 0.4em; vertical-align: -0.15em; opacity: 0.65; }
 
-  .list .card { gap: 0.8em; align-items: center; min-height: 2.9em; padding: 0.5em 1em; border: 1px solid var(--_line); border-radius: calc(var(--_radius) * 0.75); background: color-mix(in srgb, var(--_panel) 93%, transparent); box-shadow: 0 4px 12px -4px #0008; }
+  .list .card { gap: 0.8em; align-items: center; min-height: 2.9em; padding: 0.5em 1em; border: 1px solid var(--_line); border-radius: calc(var(--_radius) * 0.75); background: color-mix(in srgb, var(--_panel) 95%, transparent); box-shadow: 0 4px 12px -4px var(--_shade); }
   .list .card:not([aria-disabled]):is(:hover, :focus-visible) { border-color: var(--_accent); background: color-mix(in srgb, var(--_accent) 16%, var(--_panel)); outline-offset: 0; }
   .list .card[aria-disabled] { border-style: dashed; box-shadow: none; color: var(--_muted); }
   .list .face { flex-flow: row wrap; gap: 0.2em 1em; align-items: center; }

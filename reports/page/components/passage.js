@@ -14,6 +14,7 @@ import { inline, paragraphs } from "./words.js";
 const style = css`
   :host { container-type: inline-size; }
   article { display: grid; grid-template-columns: minmax(0, 1fr); gap: 0.7em; padding: clamp(1em, 3.5cqw, 1.5em) clamp(1.1em, 4.5cqw, 2em); }
+  .brief { display: flex; flex-wrap: wrap; gap: 0.3em 0.9em; align-items: center; justify-content: center; width: fit-content; margin: auto; padding: 0.55em 1em; }
   h2 { color: var(--_accent); font-size: 1.4em; }
   h2:not(:first-child, .rule + h2) { margin-top: 0.2em; padding-top: 0.7em; border-top: 1px solid var(--_line); }
   .prose { font-size: 1.08em; }
@@ -50,7 +51,8 @@ export class StoryPassage extends StoryElement {
 
   /** @param {{blocks: Block[]}} passage */
   draw({ blocks }) {
-    return blocks.length > 0 && h("article", { class: "panel rise", part: "panel" }, blocks.map(drawn));
+    const isBrief = blocks.every((it) => "picked" in it || "changes" in it);
+    return blocks.length > 0 && h("article", { class: isBrief ? "panel rise brief" : "panel rise", part: "panel" }, blocks.map(drawn));
   }
 }
 

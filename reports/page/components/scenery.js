@@ -44,11 +44,12 @@ function ridge(roll, kind, level, depth) {
 
 /**
  * @param {string} name
- * @param {number} [grain] How large its stars are. A picture that fills the screen wants small ones.
+ * @param {boolean} [isStage] It fills the screen, so its stars are fine, and its moon stays above the story.
  */
-export function scenery(name, grain = 1) {
-  const roll = diceOf(name);
-  const [hue, kind, cx, cy, r] = [HUES[Math.floor(roll() * HUES.length)], Math.floor(roll() * 3), 45 + 70 * roll(), 26 + 20 * roll(), 8 + 8 * roll()];
+export function scenery(name, isStage = false) {
+  const [roll, grain] = [diceOf(name), isStage ? 0.2 : 1];
+  const [hue, kind] = [HUES[Math.floor(roll() * HUES.length)], Math.floor(roll() * 3)];
+  const [cx, cy, r] = isStage ? [85 + 30 * roll(), 14 + 5 * roll(), 4] : [45 + 70 * roll(), 26 + 20 * roll(), 8 + 8 * roll()];
   const ridges = Array.from({ length: RIDGES }, (_, depth) => shape("path", { class: `ridge${depth}`, d: ridge(roll, kind, 58 + 11 * depth, depth) }));
   const stars = Array.from({ length: Math.round(14 / grain) }, () =>
     shape("circle", { class: "star", cx: 160 * roll(), cy: 52 * roll(), r: (0.3 + 0.5 * roll()) * grain, opacity: 0.25 + 0.6 * roll() }),

@@ -16,8 +16,8 @@ const style = css`
   li:has(.meter) { grid-template-columns: 1fr auto; }
   .changed .value { animation: flash 1.6s; }
   .row { display: flex; gap: 1.2em; padding-block: 0.55em 0.65em; overflow-x: auto; scrollbar-width: thin; }
-  .row li { flex: 1 0 auto; max-width: 14em; white-space: nowrap; }
-  .row .value { overflow: hidden; text-overflow: ellipsis; }
+  .row li { flex: 1 0 auto; white-space: nowrap; }
+  .row :is(.name, .value) { max-width: 12em; overflow: hidden; text-overflow: ellipsis; }
   @keyframes flash { from { color: var(--_accent); text-shadow: 0 0 0.8em var(--_accent); } }
 `;
 

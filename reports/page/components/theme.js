@@ -64,7 +64,8 @@ export const shared = css`
     --_font: var(--story-font, "Iowan Old Style", "Palatino Linotype", Palatino, P052, Charter, Georgia, serif);
     --_heading: var(--story-heading-font, var(--_font));
     --_radius: var(--story-radius, 12px);
-    --_shadow: 0 1px 2px #0005, 0 12px 32px -8px #0009;
+    --_shade: oklch(from var(--_background) 0.08 c h / calc(0.72 - l * 0.52));
+    --_shadow: 0 1px 2px var(--_shade), 0 12px 32px -8px var(--_shade);
     display: block;
     min-width: 0;
     color: var(--_ink);
@@ -80,7 +81,7 @@ export const shared = css`
   button { padding: 0; border: 0; background: none; color: inherit; font: inherit; text-align: inherit; cursor: pointer; touch-action: manipulation; }
   :focus-visible { outline: 2px solid var(--_accent); outline-offset: 3px; }
   svg { display: block; }
-  code { font: 0.86em ui-monospace, Menlo, Consolas, monospace; }
+  code { padding: 0 0.2em; border-radius: 0.25em; background: color-mix(in srgb, currentcolor 10%, transparent); font: 0.86em ui-monospace, Menlo, Consolas, monospace; }
   kbd { padding: 0.1em 0.55em; border-radius: 0.3em; background: var(--_card); box-shadow: 0 3px 0 color-mix(in srgb, var(--_card) 55%, #000); color: var(--_card-ink); font: inherit; font-weight: 600; margin-inline: 0.15em; }
   .mention { font-weight: 600; }
   .icon { flex: none; width: 1.15em; height: 1.15em; fill: none; stroke: currentcolor; stroke-width: 1.7; stroke-linecap: round; stroke-linejoin: round; }
@@ -89,7 +90,7 @@ export const shared = css`
   .prose p + p { margin-top: 0.7em; }
   .unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); white-space: nowrap; }
   .eyebrow { color: var(--_accent); font-size: 0.72em; font-weight: 600; letter-spacing: 0.14em; text-transform: uppercase; }
-  .panel { position: relative; border: 1px solid var(--_line); border-radius: var(--_radius); background: color-mix(in srgb, var(--_panel) 93%, transparent); box-shadow: var(--_shadow); }
+  .panel { position: relative; border: 1px solid var(--_line); border-radius: var(--_radius); background: color-mix(in srgb, var(--_panel) 95%, transparent); box-shadow: var(--_shadow); }
   .button { display: inline-flex; gap: 0.5em; align-items: center; justify-content: center; min-width: 9em; min-height: 2.75em; padding: 0.4em 1.5em; border-radius: calc(var(--_radius) * 2); background: linear-gradient(color-mix(in srgb, var(--_accent) 82%, #fff), var(--_accent)); box-shadow: 0 2px 0 color-mix(in srgb, var(--_accent) 55%, #000), 0 8px 18px -6px #000a; color: var(--_on-accent); font-weight: 600; text-align: center; transition: filter 0.15s; }
   .button:hover { filter: brightness(1.08); }
   .button:active { translate: 0 2px; }

@@ -16,8 +16,8 @@ import { inline, paragraphs } from "./words.js";
 
 const style = css`
   :host { container-type: inline-size; color: var(--_open-ink); text-align: center; }
-  .card { padding: 3em 1em; background: radial-gradient(closest-side, color-mix(in srgb, var(--_background) 82%, transparent) 35%, transparent); animation-duration: 0.9s; }
-  .card.panel { padding: 2em clamp(1em, 5cqw, 2.5em); background: color-mix(in srgb, var(--_panel) 93%, transparent); color: var(--_ink); }
+  .card { padding: 3em 1em; background: radial-gradient(closest-side, color-mix(in srgb, var(--_background) 55%, transparent) 20%, transparent); animation-duration: 0.9s; }
+  .card.panel { padding: 2em clamp(1em, 5cqw, 2.5em); background: color-mix(in srgb, var(--_panel) 95%, transparent); color: var(--_ink); }
   h2 { font-size: clamp(2.2em, 9cqw, 4.2em); font-weight: 400; letter-spacing: 0.04em; }
   .panel h2 { font-size: clamp(1.8em, 6cqw, 2.5em); }
   .sub { font: italic clamp(1.2em, 4cqw, 1.7em)/1.3 var(--_heading); }

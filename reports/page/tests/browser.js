@@ -59,11 +59,11 @@ export function comparison(before, after, ...flags) {
   return join(written("compare", [before, after], flags), "compare.html");
 }
 
-/** Serves a copy of a deck, which is a folder, or an object of texts by the names of their files. */
-export async function serve(deck, ...flags) {
+/** Serves a deck, given as texts by the names of their files, over a copy of the folder `base` if there is one. */
+export async function serve({ base, ...files }, ...flags) {
   const folder = mkdtempSync(join(scratch, "served-"));
-  if (typeof deck === "string") cpSync(deck, folder, { recursive: true });
-  else for (const [name, text] of Object.entries(deck)) writeFileSync(join(folder, name), text);
+  if (base) cpSync(base, folder, { recursive: true });
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
   let child;
   const server = {
     url: "",

@@ -304,7 +304,7 @@ export interface Bench {
   /** The figures that the changes are measured from: those of the save before, or of the file while a knob is moved. */
   before: (Outcomes & { version: number; turns: Estimate }) | null;
   /** Largest first. Null until there are two versions and the comparison is made; [] if nothing moved. */
-  changes: { version: number; since: "save" | "file"; runs: number; list: Change[] } | null;
+  changes: { version: number; since: "save" | "file"; runs: number; summary: string; list: Change[] } | null;
   /** The latest whole report, which may be of an older version. */
   report: {
     version: number;

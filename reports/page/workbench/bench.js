@@ -2,12 +2,12 @@
 
 import { showChanges } from "./changes.js";
 import { showFigures } from "./figures.js";
-import { offerThemes, showFrame } from "./frame.js";
+import { joinPages, offerThemes, showFrame } from "./frame.js";
 import { showKnobs } from "./knobs.js";
 import { forgetReport, matchTheme, showReport } from "./report.js";
 import { follow } from "./server.js";
 
-window.name = "workbench";
+joinPages("workbench");
 offerThemes(matchTheme);
 void follow((bench) => {
   showFrame(bench, "Workbench", "The figures and the report are of the last save that loaded.");

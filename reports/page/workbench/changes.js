@@ -16,13 +16,12 @@ export function showChanges({ deck, changes, report, before }) {
   if (!isStale(root, deck == null, deck?.warnings, changes, before == null, news?.new, news?.gone)) return;
   if (!deck) return fill(root);
 
-  const findings = [...(news?.new ?? []).map((it) => item("new", "bad", it)), ...(news?.gone ?? []).map((it) => item("gone", "good", it))];
-  const moves = (changes?.list ?? []).slice(0, MOST).map(({ before, after, words }) => {
-    const way = before == null ? "new" : after == null ? "gone" : after > before ? "▲ up" : "▼ down";
-    return item(way, "moved", words);
-  });
+  /** @type {(word: string, tone: string) => (text: string) => HTMLElement} */
+  const finding = (word, tone) => (text) => el("li", {}, el("span", { class: `badge ${tone}` }, word), " ", prose(capital(text)));
+  const findings = [...(news?.new ?? []).map(finding("new", "bad")), ...(news?.gone ?? []).map(finding("gone", "good"))];
+  const moves = (changes?.list ?? []).slice(0, MOST).map(({ words }) => el("li", {}, prose(capital(words))));
   const summary = changes
-    ? `${changes.list.length > 0 ? `${count(changes.list.length, "figure")} moved` : "No figure moved"} by more than noise, in ${count(changes.runs, "run")} of each.`
+    ? changes.summary
     : before
       ? "The two are being compared."
       : "Save the deck or move a knob, and what really moved is listed here.";
@@ -30,20 +29,11 @@ export function showChanges({ deck, changes, report, before }) {
   fill(
     root,
     el("h2", {}, changes?.since === "file" ? "What the knobs changed" : "Since the last save"),
-    el("p", { class: "note" }, summary),
+    el("p", { class: "note" }, prose(summary)),
     list(moves, "more"),
     list(findings, "more findings"),
     warnings.length > 0 && el("details", {}, el("summary", {}, `The deck loads with ${count(warnings.length, "warning")}`), warnings.slice(0, MOST).map((it) => el("pre", {}, it.text.trimEnd()))),
   );
-}
-
-/**
- * @param {string} badge
- * @param {string} tone
- * @param {string} words
- */
-function item(badge, tone, words) {
-  return el("li", {}, el("span", { class: `badge ${tone}` }, badge), " ", el("span", {}, prose(capital(words))));
 }
 
 /**

@@ -43,6 +43,25 @@ export function offerThemes(onTheme) {
 }
 
 /**
+ * Each page has a tab of its own. Going to the other must not load it again, which would lose the place in it.
+ * @param {string} name This page's, as the other's link has it.
+ */
+export function joinPages(name) {
+  window.name = name;
+  const link = /** @type {HTMLAnchorElement} */ (document.querySelector("#head a[target]"));
+  link.addEventListener("click", (event) => {
+    try {
+      const other = event.ctrlKey || event.metaKey || event.shiftKey ? null : open("", link.target);
+      if (other?.location.pathname !== link.pathname) return;
+      event.preventDefault();
+      other.focus();
+    } catch {
+      // That tab has gone to another site, and the link brings it back.
+    }
+  });
+}
+
+/**
  * @param {import("./api.js").Bench | null} bench
  * @param {string} page What the page is called.
  * @param {string} kept What is shown in place of a broken deck.

@@ -37,6 +37,8 @@ export class Game {
   received = [];
   /** @type {import("./api.js").Layout | null} The tester's, which comes before the theme's. */
   layout = null;
+  /** Only a player at the keyboard is shown where the focus has gone. */
+  usesKeys = false;
 
   /**
    * @param {(act: import("./api.js").Act) => void} move
@@ -60,6 +62,7 @@ export class Game {
     for (const name of ["line", "finish"]) {
       on(name, () => this.scene.querySelector("story-exchange")?.scrollIntoView({ block: "nearest" }));
     }
+    for (const type of ["keydown", "pointerdown"]) addEventListener(type, () => (this.usesKeys = type === "keydown"), true);
     for (const query of [railAbove, phone]) query.addEventListener("change", () => this.draw(false));
   }
 
@@ -98,8 +101,8 @@ export class Game {
     const told = blocksOf(play, news);
     const place = `${play.version} ${play.language} ${stepOf(play)} ${offers(play).map((it) => it.key)}`;
     if (cause === "undo") this.blocks = this.passed.get(place) ?? cardBlocks(play);
-    else if (hasMoved) this.blocks = told;
-    else if (cause === "language") this.blocks = cardBlocks(play);
+    else if (hasMoved || told.some((it) => "text" in it)) this.blocks = told;
+    else if (cause === "language" && play.pause !== "over") this.blocks = cardBlocks(play);
     else if (play.card && before.card && (play.card.text !== before.card.text || play.card.title !== before.card.title)) this.blocks = cardBlocks(play);
     if (play.pause !== "over" && this.blocks.length === 0) this.blocks = cardBlocks(play);
     this.passed.set(place, this.blocks);
@@ -148,13 +151,13 @@ export class Game {
 
   focus() {
     const first = this.scene.querySelector(":scope > :not(story-passage)");
-    if (first instanceof HTMLElement) first.focus({ preventScroll: true });
+    if (first instanceof HTMLElement) first.focus(/** @type {FocusOptions} */ ({ preventScroll: true, focusVisible: this.usesKeys }));
   }
 
   /** @param {Play} play */
   drawRail({ theme, qualities, chapter, title, turn, tracker, objectives }) {
     const named = theme.status.flatMap((name) => qualities.find((it) => it.name === name) ?? []);
-    const likely = () => qualities.filter((it) => ["number", "listed"].includes(it.kind) && !it.name.includes(".")).slice(0, STATUS);
+    const likely = () => qualities.filter((it) => ["number", "listed"].includes(it.kind) && /^[^.]{1,16}$/.test(it.name)).slice(0, STATUS);
     const shown = (named.length > 0 ? named : likely()).map(({ label, value, value_label, kind, level, min, max }) => ({
       name: readable(label),
       text: typeof value === "number" && level == null ? number(value) : typeof value === "boolean" ? (value ? "yes" : "no") : kind === "listed" || level ? readable(value_label) : value_label,
@@ -163,7 +166,7 @@ export class Game {
     const goals = [...(tracker ? [tracker] : []), ...objectives.filter((it) => it.id !== tracker?.id)];
     const listed = goals.map((it) => ({ ...it, text: it.text || it.id, progress: it.met ? Math.max(it.progress, it.target) : it.progress }));
     const isAbove = railAbove.matches;
-    fill(this.where, el("b", { dir: "auto" }, chapter?.title ?? (isAbove ? title : "")), el("span", {}, `Turn ${turn}`));
+    fill(this.where, el("b", { dir: "auto" }, chapter?.title || title), el("span", {}, `Turn ${turn}`));
     if (isStale(this.status, shown, isAbove)) this.status.data = { qualities: shown, layout: isAbove ? "row" : "column" };
     if (isStale(this.tracker, listed, isAbove)) this.tracker.data = { objectives: listed, folded: isAbove && listed.length > 1 };
     [this.status.hidden, this.tracker.hidden] = [shown.length === 0, listed.length === 0];

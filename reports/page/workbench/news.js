@@ -74,6 +74,18 @@ function textBlocks(text, format) {
 }
 
 /**
+ * What goes between two texts. A Twine passage that shows other cards comes in pieces, which may be parts of one sentence.
+ * @param {string} before
+ * @param {string} next
+ * @param {Play["format"]} format
+ */
+function joint(before, next, format) {
+  const isMidSentence = format === "twine" && !/[.!?]["”’']?\s*$/.test(before);
+  if (!before || (isMidSentence && /^([,.;:?)]|!(\s|$))/.test(next))) return "";
+  return isMidSentence && /^\p{Ll}/u.test(next) ? " " : "\n\n";
+}
+
+/**
  * The card whose choices are up, as it now reads.
  * @param {Play} play
  * @returns {Block[]}
@@ -94,7 +106,7 @@ export function changesOf(play, news) {
   if (news.kind === "retried") return [{ text: "Back to the checkpoint" }];
   if (news.kind !== "changed" || news.by === "start" || news.by === "retry") return [];
   return news.changes.map(({ name, from, to }) => {
-    const label = readable(play.qualities.find((it) => it.name === name)?.label ?? name);
+    const label = name.startsWith("progress(") ? "objective" : readable(play.qualities.find((it) => it.name === name)?.label ?? name);
     if (typeof from === "number" && typeof to === "number") return { kind: to > from ? "up" : "down", text: `${label} ${to > from ? "+" : ""}${number(to - from)}` };
     return { text: to === true ? label : to === false ? `${label}: no longer` : `${label}: ${valueWords(to).slice(0, 60)}` };
   });
@@ -125,7 +137,7 @@ export function blocksOf(play, all) {
   all.forEach((news, at) => {
     if (news.kind === "title" || news.kind === "picked" || (news === closing && news.kind === "text")) endCard();
     if (news.kind === "title") blocks.push({ heading: news.text });
-    else if (news.kind === "text") text += (text && "\n\n") + news.text;
+    else if (news.kind === "text") text += joint(text, news.text, play.format) + news.text;
     // A card that is played says its own title next.
     else if (news.kind === "picked" && all[at + 1]?.kind !== "title" && !play.format) blocks.push({ picked: news.label });
     else changes.push(...changesOf(play, news));

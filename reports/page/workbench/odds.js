@@ -19,7 +19,7 @@ function colour(at) {
 
 export class Odds {
   root = /** @type {HTMLDetailsElement} */ (byId("odds"));
-  answer = el("div", { class: "answer" });
+  answer = el("div", { class: "answer" }, el("p", { class: "note" }, "Runs are being played from here."));
   player = el("select", { onchange: () => this.fetch(RUNS) });
   more = el("button", { onclick: () => this.fetch(Math.min(MOST_RUNS, Math.max(RUNS, this.runs) * 5)) }, "More runs");
   asking = new AbortController();
@@ -85,7 +85,7 @@ export class Odds {
   draw(play, { here, options, player }) {
     const open = offers(play).filter((it) => it.open);
     const numbered = options.map((it) => ({ ...it, number: String(open.findIndex(({ key }) => key === it.key) + 1) }));
-    const columns = [{ ...here, key: null, label: options.length > 0 ? "Now, with the pick left to the player" : "Now", number: "" }, ...numbered];
+    const columns = [{ ...here, key: null, label: "Now", number: "" }, ...numbered];
     const outcomes = outcomesOf(columns).map((it, at) => ({ ...it, colour: colour(at) }));
     const stack = (/** @type {import("./api.js").Outcomes} */ column) =>
       outcomes.map(({ name, of, colour }) => {
@@ -112,7 +112,7 @@ export class Odds {
     const runs = `${Math.max(...counts) > this.runs ? "At least " : ""}${count(this.runs, "run")}${options.length > 0 ? " each" : ""}`;
     const notes = [
       `${runs} by ${playerName(player)}, with 95% intervals.`,
-      options.length > 0 && "A figure is bold where its interval is clear of that for now.",
+      options.length > 0 && "“Now” leaves the pick to that player, and a figure is bold where its interval is clear of it.",
       open.length > options.length && `Only the first ${options.length} options are tried.`,
     ];
     fill(this.answer, el("ol", {}, bars), el("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": "Odds" }, table), el("p", { class: "note" }, notes.filter(Boolean).join(" ")));

@@ -38,7 +38,9 @@ export function isStale(node, ...data) {
  * @param {number} runs
  */
 export function share(count, runs) {
-  return runs === 0 ? ["–"] : [percent(count / runs), " ", el("small", {}, interval(count, runs))];
+  // As two ends, which is narrower than in words.
+  const ends = interval(count, runs).replace(/^below (.*)%/, "0–$1").replace(/^above (.*)%/, "$1–100");
+  return runs === 0 ? ["–"] : [percent(count / runs), " ", el("small", {}, ends)];
 }
 
 /**

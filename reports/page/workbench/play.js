@@ -1,7 +1,7 @@
 // The playtest page: one playthrough on the server, the game that shows it, and the tools beside that.
 
 import { el, prose } from "../dom.js";
-import { offerThemes, showFrame } from "./frame.js";
+import { joinPages, offerThemes, showFrame } from "./frame.js";
 import { Game } from "./game.js";
 import { addToLog } from "./log.js";
 import { Odds } from "./odds.js";
@@ -146,7 +146,7 @@ addEventListener("keydown", (event) => {
   else game.press(event);
 });
 
-window.name = "playtest";
+joinPages("playtest");
 offerThemes();
 let wasGone = false;
 void follow((bench) => {

@@ -34,7 +34,7 @@ function tellAge() {
   if (!stale.isConnected) byId("report").append(stale);
   const isBroken = (latest?.errors.length ?? 0) > 0;
   stale.hidden = current == null || (!isBroken && current.dataset.version === String(latest?.deck?.version));
-  stale.textContent = isBroken ? "This is the last good report." : "This report is of the deck as it was. The next is on its way.";
+  stale.textContent = isBroken ? "This is the last good report." : "This report is out of date. The next is on its way.";
 }
 
 /** The report's own switch is hidden, and pressed for it. */

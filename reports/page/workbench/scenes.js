@@ -108,7 +108,7 @@ export function sceneOf(play, { layout, isNarrow, closing, attributes }) {
     const card = title(
       {
         text: isEnding ? "The End" : finish.kind === "dead_end" ? "A dead end" : "An error",
-        sub: [finish.ending && finish.ending !== "the_end" && capital(readable(finish.ending)), count(finish.turns, "turn")].filter(Boolean).join(" · "),
+        sub: [finish.ending && finish.ending !== "the_end" && capital(readable(finish.ending)), isEnding ? count(finish.turns, "turn") : `On turn ${play.turn}`].filter(Boolean).join(" · "),
         body: isEnding ? closing : finish.reason && named(capital(finish.reason)),
         button: "Play again",
       },
