@@ -103,7 +103,7 @@ export async function withPage(isOwn, use, options = {}) {
   const context = await (await browser).newContext({ viewport: { width: 1400, height: 900 }, ...options });
   const [trouble, meant] = [[], []];
   context.setDefaultTimeout(120_000);
-  context.on("console", (it) => ["error", "warning"].includes(it.type()) && trouble.push(it.text()));
+  context.on("console", (it) => ["error", "warning"].includes(it.type()) && trouble.push(`${it.text()} ${it.location().url}`));
   context.on("weberror", (it) => trouble.push(it.error().stack));
   context.on("dialog", (dialog) => trouble.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
   context.on("request", (it) => isOwn(it.url()) || /^(data|blob):/.test(it.url()) || trouble.push(`request: ${it.url()}`));
@@ -129,6 +129,8 @@ export function visit(file, use, options = {}) {
 /** Opens a page of a server for `use`. */
 export function browse(server, path, use, options = {}) {
   const open = async (page, meant) => {
+    // A report can be outdated before it is fetched, and odds overtaken by later ones. The pages take both in their stride.
+    meant.push(/status of 404.* \S+\/report\?/, /status of 409.* \S+\/odds$/);
     // For work on the pages: these come from the checkout, and not from the binary, which then needs no building.
     if (process.env.PAGES_FROM_DISK) await fromDisk(page.context(), server.url);
     await page.goto(server.url + path);

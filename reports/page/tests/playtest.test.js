@@ -193,3 +193,13 @@ test("the tools beside the game", async (t) => {
   };
   await browse(server, "/play", play, STILL);
 });
+
+test("an imported story is shown with its own marks, and in whole sentences", async () => {
+  const story = `:: StoryTitle\nMarket\n\n:: Start\n!The stall\nThere are <<include "Wares">>, //fresh// today.\n[[Leave]]\n\n:: Wares\neels\n\n:: Leave\nYou go.\n`;
+  const server = await serve({ "story.twee": story }, "--runs", "10");
+  await browse(server, "/play", async (page) => {
+    const { text } = controls(page);
+    assert.deepEqual([await text("story-passage h2"), await text("story-passage em")], ["The stall", "fresh"]);
+    assert.match(await text("story-passage p"), /^There are eels, fresh today\./);
+  });
+});

@@ -19,15 +19,9 @@ cards:
 test("the workbench", async (t) => {
   const server = await serve({ "deck.yaml": DECK }, "--runs", "400");
   await browse(server, "/", async (page, meant) => {
-    // A report can be outdated by the next before it has been fetched.
-    meant.push(/status of 404/);
     const report = page.frameLocator("#report iframe:not([inert])");
     const figure = (ending, text) => page.locator('#figures[aria-busy="false"] tr', { hasText: new RegExp(`^${ending}${text}`) }).waitFor();
-    /** Waits for the report on the deck whose figures are up. */
-    const reported = async () => {
-      const version = await page.locator("#figures").getAttribute("data-version");
-      await page.locator(`#report iframe[data-version="${version}"]:not([inert])`).waitFor();
-    };
+    const reported = () => page.locator("#report:has(iframe:not([inert])) #stale[hidden]").waitFor({ state: "attached" });
 
     await t.test("shows figures with their runs and intervals, and the report with its charts", async () => {
       await figure("poor", "100% 99\\.\\d–100");

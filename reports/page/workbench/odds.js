@@ -21,7 +21,7 @@ export class Odds {
   root = /** @type {HTMLDetailsElement} */ (byId("odds"));
   answer = el("div", { class: "answer" }, el("p", { class: "note" }, "Runs are being played from here."));
   player = el("select", { onchange: () => this.fetch(RUNS) });
-  more = el("button", { onclick: () => this.fetch(Math.min(MOST_RUNS, Math.max(RUNS, this.runs) * 5)) }, "More runs");
+  more = el("button", { onclick: () => this.more.ariaDisabled !== "true" && this.fetch(Math.min(MOST_RUNS, Math.max(RUNS, this.runs) * 5)) }, "More runs");
   asking = new AbortController();
   /** @type {import("./api.js").Play | null} */
   play = null;
@@ -58,8 +58,12 @@ export class Odds {
     for (const it of this.answer.querySelectorAll("[data-key]")) it.classList.toggle("picked", it.getAttribute("data-key") === key);
   }
 
-  /** @param {number} runs */
-  async fetch(runs) {
+  /**
+   * @param {number} runs
+   * @param {boolean} [isRetry]
+   * @returns {Promise<void>}
+   */
+  async fetch(runs, isRetry = false) {
     this.stop();
     const { play } = this;
     const { signal } = (this.asking = new AbortController());
@@ -69,11 +73,14 @@ export class Odds {
       else {
         await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
         this.draw(play, await ask(`/api/plays/${play.id}/odds`, { body: { player: this.player.value || undefined, runs }, signal }));
+        // An answer that ran out of time would do so again.
+        this.more.ariaDisabled = String(this.runs < runs || runs === MOST_RUNS);
       }
     } catch (error) {
       if (signal.aborted) return;
-      const isOvertaken = error instanceof Refused && error.status === 409;
-      fill(this.answer, el("p", { class: "note" }, isOvertaken ? "They were interrupted. Ask for more runs to have them." : sentence(error)));
+      // A request that was given up can still reach the server late, and stop this one.
+      if (error instanceof Refused && error.status === 409 && !isRetry) return this.fetch(runs, true);
+      fill(this.answer, el("p", { class: "note" }, sentence(error)));
     }
     this.root.ariaBusy = "false";
   }
