@@ -70,6 +70,8 @@ fn a_change_of_rate_is_no_change_of_pace_nor_the_reverse() {
         [(Code::Pacing, ""), (Code::Pacing, "lost"), (Code::Pacing, "won"), (Code::Plays, "run")]
     );
     let [length, .., plays] = &sooner.changes[..] else { panic!() };
+    // Half is all that either ending ever gets, so no turn can be named for that.
+    assert_eq!([length.half_by[0], sooner.changes[1].half_by[0]], [Some(3), None]);
     let turn = length.turn.unwrap() as i32;
     let exact = 0.75_f64.powi(turn) - 0.5_f64.powi(turn);
     assert!((length.rates.difference.value - exact).abs() < 0.025);

@@ -122,7 +122,7 @@ pub struct Change {
     pub rates: Rates,
     /// For [`Code::Pacing`]: the turn by which the runs are counted.
     pub turn: Option<u32>,
-    /// For a goal's rate, and for pacing: the turn by which half of all runs have got there, where they do.
+    /// For a goal's rate, and for pacing: the turn by which half of all runs have got there, if it clearly moved.
     pub half_by: [Option<u32>; 2],
     /// The first run in which it happens in the new deck and not in the old.
     pub run: Option<u64>,

@@ -67,9 +67,7 @@ impl Rule {
             subject: it.subject.map(|at| subjects.all[at].clone()),
             rates: it.rates,
             turn: it.turn,
-            half_by: timing(&it).map_or([None; 2], |timing: &Timing| {
-                timing.histograms().map(|turns| turns.percentile(50, runs).value)
-            }),
+            half_by: timing(&it).and_then(|it| half_by(it, runs)).unwrap_or_default(),
             run: it.run.filter(|_| it.rates.difference.value > 0.0),
             proof: (it.subject.and_then(|at| verdicts.0.get(&at)))
                 .filter(|verdict| verdict.0 == it.code)
@@ -185,6 +183,14 @@ impl Rule {
             None => moved >= LEAST || relative(paired.hits) >= 0.5,
         }
     }
+}
+
+/// The turn by which half of all runs get there in each deck, if the two intervals lie apart.
+/// Where barely half ever do, that turn is mostly chance, and its interval has no end.
+fn half_by(timing: &Timing, runs: u64) -> Option<[Option<u32>; 2]> {
+    let [old, new] = timing.histograms().map(|turns| turns.percentile(50, runs));
+    let are_apart = (old.high? < new.low?) | (new.high? < old.low?);
+    are_apart.then_some([old.value, new.value])
 }
 
 /// The difference, as a share of the greater.
