@@ -94,7 +94,8 @@ const CHANGES: [(&str, f64); 14] = [
 fn yaml_keeps_every_other_byte_however_it_was_saved() {
     let wide =
         |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-    let ways: [&dyn Fn(&str) -> Vec<u8>; 7] = [
+    type Saved<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let ways: [Saved; 7] = [
         &plainly,
         &|text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
         &|text| text.replace('\n', "\r").into(),

@@ -83,3 +83,24 @@ fn the_tutorial_shows_real_output_and_repairs_its_deck() {
     desk.run("check story.yaml --deny=warnings").exits(0);
     assert!(desk.path("report/report.html").exists());
 }
+
+#[test]
+fn the_walk_through_of_balancing_shows_real_output() {
+    let page =
+        fs::read_to_string(repository().join("docs/balancing.md")).unwrap().replace("\r\n", "\n");
+    let (_, story) = blocks(&page).next().unwrap();
+    // A file of that name stands for the branch.
+    let desk = Desk::new().with("story.yaml", story).with("main", story);
+    desk.run("check story.yaml").exits(1);
+
+    let (mut output, mut quotations) = (String::new(), 0);
+    for (language, text) in blocks(&page) {
+        if language == "sh" {
+            output = desk.run(text.split_once("storydeck ").expect(text).1).exits(0).out;
+        } else if language == "text" {
+            assert_quotes(&output, text);
+            quotations += 1;
+        }
+    }
+    assert_eq!(quotations, 7);
+}

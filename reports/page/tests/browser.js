@@ -59,6 +59,11 @@ export function comparison(before, after, ...flags) {
   return join(written("compare", [before, after], flags), "compare.html");
 }
 
+/** The page of a sweep. */
+export function sweep(deck, ...words) {
+  return join(written("sweep", [deck], words), "sweep.html");
+}
+
 /** Serves a deck, given as texts by the names of their files, over a copy of the folder `base` if there is one. */
 export async function serve({ base, ...files }, ...flags) {
   const folder = mkdtempSync(join(scratch, "served-"));
