@@ -78,6 +78,8 @@ fn draw(args: &DrawArgs) -> Result<Exit, Refusal> {
 /// Loads the deck, shows its warnings, and applies `--seed` and `--set`.
 fn open(common: &Common) -> Result<(Loaded, Setup), Refusal> {
     let loaded = common.load().run()?;
+    // The process ends with the command, and freeing a large deck card by card would delay that.
+    std::mem::forget(loaded.deck().clone());
     if !loaded.warnings().is_empty() {
         tell(&(loaded.render_warnings(true) + "\n\n"));
     }

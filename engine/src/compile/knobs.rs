@@ -16,12 +16,10 @@ impl Compiler<'_> {
     /// `node`, or if `expr` is a knob, a number that is described by the knob's name. This is for
     /// a test that reads no quality, where `1 >= 2` would explain nothing.
     pub(super) fn by_name(&mut self, node: NodeId, expr: &Expr) -> NodeId {
-        let (ExprKind::Name(name), Some(value)) = (&expr.kind, self.deck.arena.fixed(node)) else {
+        let ExprKind::Name(name) = &expr.kind else { return node };
+        let Some(value) = self.knobs.get(&**name).and(self.deck.arena.fixed(node)) else {
             return node;
         };
-        if !self.knobs.contains_key(&**name) {
-            return node;
-        }
         let named = NodeId(self.deck.arena.nodes.len() as u32);
         self.deck.arena.nodes.push(Node::Number(Num(value)));
         self.deck.knob_names.push((named, name.clone()));

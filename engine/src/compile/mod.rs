@@ -93,6 +93,9 @@ struct Compiler<'m> {
     deck: Compiled,
     diagnostics: Vec<Diagnostic>,
     interned: FxHashMap<Node, NodeId>,
+    /// The commonest of those, without a hash: each slot's `Read`, and small whole numbers.
+    reads: Vec<Option<NodeId>>,
+    wholes: [Option<NodeId>; 128],
     /// The quality that lists each value or level.
     value_owners: FxHashMap<&'m str, Slot>,
     /// Each knob's value, and whether an expression has used it.
@@ -135,6 +138,8 @@ impl<'m> Compiler<'m> {
             },
             diagnostics: Vec::new(),
             interned: FxHashMap::default(),
+            reads: Vec::new(),
+            wholes: [None; _],
             value_owners: FxHashMap::default(),
             knobs: model.knobs.iter().map(|it| (&*it.name.text, (it.value, false))).collect(),
             kindless: FxHashSet::default(),
@@ -231,6 +236,10 @@ impl<'m> Compiler<'m> {
             // Each list is stored afresh, so these have no twins.
             Node::All(_) | Node::Any(_) | Node::In(..) | Node::Min(_) | Node::Max(_) => store(),
             Node::Sample(..) | Node::Unknown(_) => store(),
+            Node::Read(slot) => *self.reads[slot as usize].get_or_insert_with(store),
+            Node::Number(number) if number == Num((number.0 as u8 & 127).into()) => {
+                *self.wholes[number.0 as usize].get_or_insert_with(store)
+            }
             _ => *self.interned.entry(node).or_insert_with(store),
         }
     }
@@ -240,6 +249,7 @@ impl<'m> Compiler<'m> {
     }
 
     fn slot(&mut self, meaning: Meaning) -> Slot {
+        self.reads.push(None);
         self.deck.meanings.push(meaning);
         self.deck.rules.push(deck::Rule::default());
         self.deck.meanings.len() as Slot - 1

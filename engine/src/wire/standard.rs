@@ -155,7 +155,7 @@ impl Stored for f64 {
 
 /// How far it starts from the span before, doubled, plus one if its source follows; then its length.
 impl Stored for Span {
-    #[inline]
+    #[inline(always)]
     fn put(&self, to: &mut Writer) {
         let last = std::mem::replace(&mut to.recent.span, *self);
         let (step, is_elsewhere) =

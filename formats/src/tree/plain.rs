@@ -81,8 +81,7 @@ impl<'a, const BUILDS: bool> Walk<'a, '_, BUILDS> {
     #[inline(always)]
     fn string(&mut self) -> Option<()> {
         let (start, inside) = (self.at, &self.text.as_bytes()[self.at + 1..]);
-        let length =
-            inside.iter().position(|&byte| byte == b'"' || byte == b'\\' || byte < b' ')?;
+        let length = plain_length(inside)?;
         (inside[length] == b'"').then(|| self.at += length + 2)?;
         if BUILDS {
             let shape = Shape::Written(Style::Escaped, &self.text[start + 1..self.at - 1]);
@@ -110,4 +109,19 @@ impl<'a, const BUILDS: bool> Walk<'a, '_, BUILDS> {
         }
         Some(())
     }
+}
+
+/// The place of the first quotation mark, backslash or control character, eight bytes at a time.
+/// `None` near the end of the file too, which only leaves one card to the full parser.
+#[inline(always)]
+fn plain_length(bytes: &[u8]) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 255;
+    // A borrow can mark a byte wrongly, but only one after a byte that is rightly marked.
+    let below = |word: u64, byte: u8| word.wrapping_sub(ONES * u64::from(byte)) & !word & (ONES << 7);
+    let equal = |word: u64, byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
+    bytes.as_chunks().0.iter().enumerate().find_map(|(at, &chunk)| {
+        let word = u64::from_le_bytes(chunk);
+        let marks = equal(word, b'"') | equal(word, b'\\') | below(word, b' ');
+        (marks != 0).then(|| 8 * at + marks.trailing_zeros() as usize / 8)
+    })
 }

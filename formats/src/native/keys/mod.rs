@@ -267,9 +267,9 @@ impl<'k> Keys<'k> {
 
     /// The key that `written` is, in any letter case.
     pub(super) fn find(&self, written: &str) -> Option<&'k str> {
-        let is_it = |key: &&&str| {
-            key.len() == written.len() && (**key == written || key.eq_ignore_ascii_case(written))
-        };
+        let head = |word: &str| (word.len(), word.bytes().next().map(|it| it.to_ascii_lowercase()));
+        let wanted = head(written);
+        let is_it = |key: &&&str| head(key) == wanted && key.eq_ignore_ascii_case(written);
         let body = if self.has_body { BODY } else { &[] };
         self.own.iter().find(is_it).or_else(|| body.iter().find(is_it)).copied()
     }
