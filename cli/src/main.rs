@@ -1,88 +1,11 @@
-//! The `storydeck` command: arguments, wiring and exit status.
-
-mod args;
-mod check;
-mod compare;
-mod compile;
-mod convert;
-mod exit;
-mod graph;
-mod knobs;
-mod new;
-mod play;
-mod players;
-mod progress;
-mod replay;
-mod serve;
-mod settings;
-mod sim;
-mod strings;
-mod sweep;
-mod tune;
-mod watch;
-mod why;
+//! The `storydeck` binary.
 
 use std::process::ExitCode;
-
-use clap::Parser;
-use storydeck_engine::internal::pose;
-use storydeck_engine::{CardId, Setup};
-use storydeck_formats::Loaded;
-use storydeck_reports::Draw;
-
-use args::{Cli, Command, Common, DrawArgs};
-use exit::{Exit, Refusal, print, print_data, tell};
 
 // Reading a deck is mostly small allocations, which this makes much cheaper.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    let done = match Cli::parse().command {
-        Command::Play(args) => play::run(&args),
-        Command::Sim(args) => sim::run(&args),
-        Command::Check(args) => check::run(&args),
-        Command::Compare(args) => compare::run(&args),
-        Command::Serve(args) => serve::run(args),
-        Command::Why(args) => why::run(&args),
-        Command::Sweep(args) => sweep::run(&args),
-        Command::Tune(args) => tune::run(&args),
-        Command::Replay(args) => replay::run(&args),
-        Command::Graph(args) => graph::run(&args),
-        Command::Strings(args) => strings::run(&args),
-        Command::Compile(args) => compile::run(&args),
-        Command::Convert(args) => convert::run(&args),
-        Command::Draw(args) => draw(&args),
-        Command::New(args) => new::run(&args),
-        Command::Schema => print(&storydeck_formats::schema()).map(|()| Exit::Fine),
-    };
-    ExitCode::from(done.unwrap_or_else(Refusal::report) as u8)
-}
-
-fn draw(args: &DrawArgs) -> Result<Exit, Refusal> {
-    let (loaded, setup) = open(&args.common)?;
-    let cards = |names: &[String]| -> Result<Vec<CardId>, storydeck_engine::Error> {
-        names.iter().map(|name| Ok(loaded.deck().card(name)?.id())).collect()
-    };
-    let (played, why) = (cards(&args.played)?, cards(&args.why)?);
-    let draw = pose(&setup, &played).and_then(|game| Draw::new(game, args.all, &why));
-    let draw = draw.map_err(|error| Refusal::in_deck(error, &loaded))?;
-    if args.common.json {
-        print_data(|to| draw.write_json(to))?;
-    } else {
-        print(&draw.list(args.text))?;
-    }
-    Ok(Exit::Fine)
-}
-
-/// Loads the deck, shows its warnings, and applies `--seed` and `--set`.
-fn open(common: &Common) -> Result<(Loaded, Setup), Refusal> {
-    let loaded = common.load().run()?;
-    // The process ends with the command, and freeing a large deck card by card would delay that.
-    std::mem::forget(loaded.deck().clone());
-    if !loaded.warnings().is_empty() {
-        tell(&(loaded.render_warnings(true) + "\n\n"));
-    }
-    let setup = settings::apply(Setup::new(loaded.deck()).seed(common.seed), &common.set)?;
-    Ok((loaded, setup))
+    storydeck_cli::run(std::env::args_os()).into()
 }

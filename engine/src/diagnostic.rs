@@ -14,6 +14,7 @@ pub struct Span {
 
 impl Span {
     /// The given bytes of source number `source`.
+    #[doc(hidden)]
     #[inline]
     pub fn new(source: u32, bytes: std::ops::Range<usize>) -> Self {
         let narrow = |at: usize| u32::try_from(at).unwrap_or(u32::MAX);
@@ -21,6 +22,7 @@ impl Span {
     }
 
     /// The least span that covers both, or this one if they lie in different sources.
+    #[doc(hidden)]
     #[must_use]
     pub fn to(self, other: Self) -> Self {
         if self.source != other.source {
@@ -58,6 +60,8 @@ pub struct Diagnostic {
     pub related: Option<(Span, String)>,
 }
 
+// Only the readers and the tools make one.
+#[doc(hidden)]
 impl Diagnostic {
     /// A fault for which the deck is refused.
     pub fn error(

@@ -1,7 +1,8 @@
 //! Deals hands of storylets by salience, through an incremental index.
 //!
-//! This is the crate for a game. Load a [`Deck`] with `storydeck-formats`, start a [`Playthrough`]
-//! from a seed, and drive its turns. The engine knows nothing of files, threads or clocks.
+//! This is the crate for a game. Load a [`Deck`] from its source with `storydeck-formats`, or
+//! compiled with [`Deck::from_bytes`]. Start a [`Playthrough`] from a seed, and drive its turns.
+//! The engine knows nothing of files, threads or clocks.
 //!
 //! ```
 //! use storydeck_engine::Playthrough;
@@ -18,6 +19,16 @@
 //! assert_eq!(game.get("coin")?, 4.into());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | to | see |
+//! |---|---|
+//! | deal, play and choose | [`Playthrough`], and the [`Event`]s that come of each call |
+//! | read what the deck says of a card | [`Deck::card`], which gives a [`CardRef`] and its [`CardId`] |
+//! | say why a card is not dealt | [`Playthrough::explain`] |
+//! | save, and load after the deck is edited | [`Playthrough::save`], [`Playthrough::restore`] |
+//! | show chapters, dialogue and other nodes | [`Step`] and [`Beat`], or the [`stage`] for handlers and time |
+//! | keep plain chapters as a value of your own | [`Runner`] and [`StoryState`] |
+//! | learn why a call was refused | [`Error`] |
 
 mod compile;
 mod deck;
@@ -75,7 +86,7 @@ struct SavesManual;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::compile::{compile, compile_as_it_is};
-    pub use crate::deck::{Compiled, EntryId};
+    pub use crate::deck::{Compiled, EntryId, Numbered};
     pub use crate::file::{from_bytes_with, is_compiled, to_bytes_with};
     pub use crate::index::{Index, ShelfId};
     pub use crate::play::Quiet;

@@ -62,6 +62,7 @@ impl Sources {
     }
 
     /// Each card of `deck` as it is written, from end to end. This reads the files again, so ask once.
+    #[doc(hidden)]
     pub fn cards(&self, deck: &Deck) -> Vec<Option<(Span, &str)>> {
         let written = deck.cards().filter(|card| card.chapter().is_none());
         let mut spans: Vec<_> = written.map(|card| (card.span(), card.id().index())).collect();

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 use storydeck_engine::{
-    Entity, FieldValue, Fields, Item, Portrait, Side, Speaker, Value, Variable,
+    Entity, FieldValue, Fields, Item, Mention, Portrait, RichText, Side, Speaker, Value, Variable,
 };
 
 /// A quality's value. It is null if that is unset, or a number that is not finite.
@@ -16,7 +16,7 @@ pub fn value(value: &Value) -> Json {
 }
 
 /// A whole number is written with no point.
-pub(crate) fn number(number: f64) -> Json {
+pub fn number(number: f64) -> Json {
     if number.fract() == 0.0 && number.abs() < 1e15 { json!(number as i64) } else { json!(number) }
 }
 
@@ -25,8 +25,43 @@ pub fn fields(fields: &Fields) -> Json {
     Json::Object(fields.iter().map(|it| (it.code.clone(), field(&it.value))).collect())
 }
 
+/// For each text that mentions entities, by its code: its stretches, each with the id of the entity
+/// that it names. Offsets would be wrong in every language that counts text another way.
+pub(crate) fn mentions(fields: &Fields) -> Json {
+    let stretches = |rich: &RichText| {
+        let (mut all, mut at) = (Vec::new(), 0);
+        for Mention { bytes, id, .. } in &rich.mentions {
+            all.extend([(at..bytes.start, None), (bytes.clone(), Some(id))]);
+            at = bytes.end;
+        }
+        all.push((at..rich.text.len(), None));
+        let all = all.into_iter().filter(|(bytes, _)| !bytes.is_empty());
+        all.map(|(bytes, id)| json!({"text": rich.text.get(bytes), "entity": id})).collect()
+    };
+    let texts = fields.iter().filter_map(|field| match &field.value {
+        FieldValue::Text(rich) if !rich.mentions.is_empty() => {
+            Some((field.code.clone(), stretches(rich)))
+        }
+        _ => None,
+    });
+    Json::Object(texts.collect())
+}
+
+/// The shape of each list of items that has a capacity, by its code.
+pub(crate) fn grids(fields: &Fields) -> Json {
+    let grids = fields.iter().filter_map(|field| {
+        let grid = fields.items(&field.code)?.grid?;
+        Some((field.code.clone(), json!({"capacity": grid.capacity, "columns": grid.columns})))
+    });
+    Json::Object(grids.collect())
+}
+
+/// An entity, with its fields.
+pub fn entity(it: &Entity) -> Json {
+    json!({"id": it.id, "kind": it.kind, "name": it.name, "fields": fields(&it.fields)})
+}
+
 fn field(held: &FieldValue) -> Json {
-    let entity = |it: &Entity| json!({"id": it.id, "kind": it.kind, "name": it.name});
     let variable = |it: &Variable| json!({"name": it.name, "value": value(&it.value)});
     match held {
         FieldValue::Text(rich) => json!(rich.text),
@@ -38,9 +73,9 @@ fn field(held: &FieldValue) -> Json {
         FieldValue::Entities(all) => all.iter().map(entity).collect(),
         FieldValue::Variable(it) => variable(it),
         FieldValue::Variables(all) => all.iter().map(variable).collect(),
-        FieldValue::Point(it) => json!({"x": it.x, "y": it.y}),
+        FieldValue::Point(it) => json!({"x": it.x, "y": it.y, "on": it.on}),
         FieldValue::Rectangle(it) => {
-            json!({"x": it.x, "y": it.y, "width": it.width, "height": it.height})
+            json!({"x": it.x, "y": it.y, "width": it.width, "height": it.height, "on": it.on})
         }
         FieldValue::Items(list) => items(&list.entries),
         FieldValue::Portrait(it) => portrait(it),
@@ -61,7 +96,8 @@ pub fn items(items: &[Item]) -> Json {
     items.iter().map(one).collect()
 }
 
-pub(crate) fn speaker(it: &Speaker) -> Json {
+/// Somebody who has lines.
+pub fn speaker(it: &Speaker) -> Json {
     json!({
         "id": it.id,
         "name": it.name,

@@ -1,7 +1,7 @@
-//! Turns a playthrough into the plain JSON that storydeck's web components draw.
+//! Turns a playthrough into the plain JSON that the web components draw and the bindings hand over.
 //!
-//! It needs only the engine, so the workbench's server and a binding for games can share it. The
-//! keys are the engine's own names. Every key is always there, and what is absent is null.
+//! The keys are the engine's own names. Every key is always there, and what is absent is null.
+//! That JSON is promised, and these functions are not: they serve storydeck's own crates.
 //!
 //! ```
 //! use storydeck_engine::Playthrough;
@@ -16,12 +16,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod events;
 mod fields;
 mod offers;
+mod reasons;
+mod signals;
 mod standing;
 mod steps;
 
-pub use fields::{fields, items, value};
-pub use offers::{card_with_key, choice_with_key, choices, hands, locks};
+pub use events::{event, status};
+pub use fields::{entity, fields, items, number, speaker, value};
+pub use offers::{card_with_key, choice_with_key, choices, hands};
+pub use reasons::{explanation, locks};
+pub use signals::signal;
 pub use standing::{chapter, objectives, qualities, theme, tracker};
 pub use steps::step;

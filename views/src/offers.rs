@@ -5,18 +5,10 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
-use storydeck_engine::{Beat, CardId, ChoiceId, Dealt, FailedTest, Offered, Playthrough};
+use storydeck_engine::{Beat, CardId, ChoiceId, Dealt, Offered, Playthrough};
 
-use crate::fields::{portrait, value};
-
-/// Tests that fail, each with what it reads.
-pub fn locks(tests: &[FailedTest]) -> Json {
-    let lock = |test: &FailedTest| {
-        let values = test.values.iter().map(|(name, it)| json!({"name": name, "value": value(it)}));
-        json!({"test": test.test, "values": Json::from_iter(values), "words": test.to_string()})
-    };
-    tests.iter().map(lock).collect()
-}
+use crate::fields::portrait;
+use crate::locks;
 
 /// The hand of each pile that the player picks from, unless it is empty. It deals nothing.
 pub fn hands(game: &Playthrough, may_discard: impl Fn(CardId) -> bool) -> Json {
@@ -26,6 +18,7 @@ pub fn hands(game: &Playthrough, may_discard: impl Fn(CardId) -> bool) -> Json {
         Some(json!({
             "id": written.name(),
             "key": format!("card:{}", written.name()),
+            "handle": card.index(),
             "label": game.title(card).ok()?,
             "detail": null,
             "icon": null,
@@ -36,6 +29,7 @@ pub fn hands(game: &Playthrough, may_discard: impl Fn(CardId) -> bool) -> Json {
             "was_taken": false,
             "may_discard": may_discard(card),
             "tags": Json::from_iter(written.tags()),
+            "data": written.data(),
         }))
     };
     let hands = deck.piles().filter(|pile| !pile.is_auto()).filter_map(|pile| {
@@ -60,6 +54,7 @@ pub fn choices(game: &Playthrough) -> Json {
         Some(json!({
             "id": written.name(),
             "key": key,
+            "handle": choice.index(),
             "label": game.label(choice).ok()?,
             "detail": option.and_then(|it| it.detail.as_ref()),
             "icon": option.and_then(|it| it.icon.as_ref()),
@@ -70,6 +65,7 @@ pub fn choices(game: &Playthrough) -> Json {
             "was_taken": step.is_some() && game.has_taken(choice) == Ok(true),
             "may_discard": false,
             "tags": Json::from_iter(written.leads_to().into_iter().flat_map(|card| card.tags())),
+            "data": written.data(),
         }))
     };
     keyed(game).filter_map(one).collect()

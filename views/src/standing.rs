@@ -17,7 +17,7 @@ pub fn theme(deck: &Deck) -> Json {
 
 /// A chapter.
 pub fn chapter(chapter: &Chapter) -> Json {
-    json!({"index": chapter.index, "id": chapter.id, "title": chapter.title})
+    json!({"index": chapter.index, "id": chapter.id, "title": chapter.title, "beats": chapter.beats})
 }
 
 /// How an objective beat stands.

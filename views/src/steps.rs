@@ -2,9 +2,9 @@
 
 use serde_json::{Value as Json, json};
 use storydeck_engine::stage::{Line, Location, Timed, Timeline};
-use storydeck_engine::{Beat, FieldValue, Playthrough, Resource, Row, Step, Value};
+use storydeck_engine::{Beat, FieldValue, Playthrough, Resource, Role, Row, Step, Value};
 
-use crate::fields::{fields, items, number, speaker};
+use crate::fields::{entity, fields, grids, items, mentions, number, speaker};
 
 /// A step of this playthrough. Its `show` is what a component draws, by the `kind` in that.
 ///
@@ -12,23 +12,42 @@ use crate::fields::{fields, items, number, speaker};
 pub fn step(game: &Playthrough, step: &Step) -> Json {
     let is_asking = !step.choices.is_empty() && game.step_id() == Some(step.id);
     let choices = if is_asking { crate::choices(game) } else { json!([]) };
-    let row = |it: &Row| {
-        let fields = fields(&it.fields);
-        json!({"repeater": it.repeater, "id": it.id, "parent": it.parent, "fields": fields})
-    };
+    let role = |it: &Role| json!({"name": it.name, "repeater": it.repeater, "field": it.field});
+    let card = step.card.and_then(|card| game.deck().card(card).ok());
     let beat = step.beat();
     json!({
         "id": step.id.number(),
         "key": step.key,
-        "type": {"id": step.kind.id, "name": step.kind.name},
+        "card": card.map(|card| card.name()),
+        "type": {
+            "id": step.kind.id,
+            "name": step.kind.name,
+            "like": step.kind.like,
+            "roles": Json::from_iter(step.kind.roles.iter().map(role)),
+        },
         "show": beat.as_ref().map_or_else(|| node(step, &choices), |it| self::beat(it, &choices)),
         "was_said": step.was_said,
         "covers_controls": beat.as_ref().is_none_or(Beat::covers_controls),
         "skippable": beat.as_ref().is_some_and(Beat::is_skippable),
         "choices": choices,
         "received": items(&step.received),
+        "scripts": step.scripts,
+        "cast": Json::from_iter(step.cast.iter().map(entity)),
+        "spoken": Json::from_iter(step.spoken()),
         "fields": fields(&step.fields),
+        "mentions": mentions(&step.fields),
+        "grids": grids(&step.fields),
         "rows": Json::from_iter(step.rows.iter().map(row)),
+    })
+}
+
+pub(crate) fn row(it: &Row) -> Json {
+    json!({
+        "repeater": it.repeater,
+        "id": it.id,
+        "parent": it.parent,
+        "fields": fields(&it.fields),
+        "mentions": mentions(&it.fields),
     })
 }
 
@@ -98,7 +117,14 @@ fn line(step: &Step, row: &Row) -> Json {
 }
 
 fn location(step: &Step, doors: &Json) -> Json {
-    let Location { picture, spots, zones, .. } = Location::of(step);
+    let mut show = laid_out(&Location::of(step));
+    show["title"] = json!(step.fields.text("title"));
+    show["text"] = json!(step.fields.text("text"));
+    show["doors"] = doors.clone();
+    show
+}
+
+pub(crate) fn laid_out(Location { picture, spots, zones, .. }: &Location) -> Json {
     let spots = spots.iter().map(|it| json!({"name": it.name, "x": it.point.x, "y": it.point.y}));
     let zones = zones.iter().map(|zone| {
         let it = &zone.rectangle;
@@ -106,21 +132,19 @@ fn location(step: &Step, doors: &Json) -> Json {
     });
     json!({
         "kind": "location",
-        "title": step.fields.text("title"),
-        "text": step.fields.text("text"),
         "picture": picture,
         "spots": Json::from_iter(spots),
         "zones": Json::from_iter(zones),
-        "doors": doors,
     })
 }
 
-fn timed(Timed { row, start, duration, .. }: &Timed) -> Json {
+pub(crate) fn timed(Timed { row, start, duration, .. }: &Timed) -> Json {
     let first = |is_it: fn(&FieldValue) -> bool| row.fields.iter().find(|it| is_it(&it.value));
     let words = first(|it| matches!(it, FieldValue::Text(_)));
     let text = words.or_else(|| first(|it| matches!(it, FieldValue::Code(_))));
     json!({
         "lane": row.repeater,
+        "id": row.id,
         "start": start,
         "duration": duration,
         "text": text.and_then(|field| row.fields.text(&field.code)),

@@ -25,6 +25,12 @@ pub trait Key<Id>: sealed::Sealed {
     }
 }
 
+/// A handle that crosses into another language as its number. Using it checks its range.
+pub trait Numbered: Copy {
+    /// The handle whose `index` is this.
+    fn numbered(index: u32) -> Self;
+}
+
 mod sealed {
     pub trait Sealed {}
     impl Sealed for &str {}
@@ -42,6 +48,13 @@ macro_rules! handle {
             #[inline]
             pub fn index(self) -> usize {
                 self.0 as usize
+            }
+        }
+
+        impl Numbered for $id {
+            #[inline]
+            fn numbered(index: u32) -> Self {
+                Self(index)
             }
         }
 

@@ -14,7 +14,9 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use compiled::*;
-pub use ids::{CardId, ChoiceId, EndingId, Key, ObjectiveId, OutcomeId, PileId, QualityId};
+pub use ids::{
+    CardId, ChoiceId, EndingId, Key, Numbered, ObjectiveId, OutcomeId, PileId, QualityId,
+};
 pub use later::Later;
 
 use crate::{Error, Span};

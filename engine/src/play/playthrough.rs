@@ -264,12 +264,19 @@ impl Playthrough {
     /// Throws a card of a kept hand back into its pile. The next deal fills its place.
     pub fn discard(&mut self, card: impl Key<CardId>) -> Result<(), Error> {
         let card = card.find_in(&self.deck)?;
-        let (pile, _) = self.holder(card)?;
-        if !self.may_discard(pile) || self.state.is_open(&self.deck.0, pile) != Ok(true) {
+        self.holder(card)?;
+        if !self.can_discard(card)? {
             return Err(Error::NoDiscard(self.deck.0.card(card).name.to_string()));
         }
         self.machine(&mut Quiet).discard(card);
         Ok(())
+    }
+
+    /// Whether [`discard`](Self::discard) would take this card now.
+    pub fn can_discard(&self, card: impl Key<CardId>) -> Result<bool, Error> {
+        Ok(self.holder(card.find_in(&self.deck)?).is_ok_and(|(pile, _)| {
+            self.may_discard(pile) && self.state.is_open(&self.deck.0, pile) == Ok(true)
+        }))
     }
 
     /// Plays the top card of the next `auto` pile that has one, and gives it. Each such pile has one

@@ -114,7 +114,7 @@ pub struct Command {
 pub struct Token(pub(crate) u64);
 
 impl StepId {
-    /// The id as a number, for a host in another language.
+    /// The id as a number, to log or to store.
     pub fn number(self) -> u64 {
         self.0
     }

@@ -56,8 +56,7 @@ impl Loaded {
         self.deck
     }
 
-    /// What may not play as its writer meant, in file order. For a deck that was loaded
-    /// [as it is](load_as_it_is), its wrong names are here too, each with the severity of an error.
+    /// What may not play as its writer meant, in file order.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
@@ -92,6 +91,7 @@ pub fn load(path: impl AsRef<Path>) -> Result<Loaded, LoadError> {
 /// # Errors
 ///
 /// When the path cannot be read, or the deck has any other error.
+#[doc(hidden)]
 pub fn load_as_it_is(path: impl AsRef<Path>) -> Result<Loaded, LoadError> {
     Load::new(path.as_ref()).as_it_is().run()
 }
@@ -158,6 +158,7 @@ impl Load {
     }
 
     /// Keeps a deck whose only errors are wrong names, as [`load_as_it_is`] does.
+    #[doc(hidden)]
     #[must_use]
     pub fn as_it_is(self) -> Self {
         Self { as_it_is: true, ..self }

@@ -117,7 +117,8 @@ impl<'a, const BUILDS: bool> Walk<'a, '_, BUILDS> {
 fn plain_length(bytes: &[u8]) -> Option<usize> {
     const ONES: u64 = u64::MAX / 255;
     // A borrow can mark a byte wrongly, but only one after a byte that is rightly marked.
-    let below = |word: u64, byte: u8| word.wrapping_sub(ONES * u64::from(byte)) & !word & (ONES << 7);
+    let below =
+        |word: u64, byte: u8| word.wrapping_sub(ONES * u64::from(byte)) & !word & (ONES << 7);
     let equal = |word: u64, byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
     bytes.as_chunks().0.iter().enumerate().find_map(|(at, &chunk)| {
         let word = u64::from_le_bytes(chunk);

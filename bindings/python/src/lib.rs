@@ -1,0 +1,1 @@
+//! storydeck for Python.

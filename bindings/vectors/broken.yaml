@@ -1,0 +1,3 @@
+qualities: {coin: 3}
+cards:
+  - {id: busk, do: coins += 1}

@@ -1,0 +1,492 @@
+# Enough cards for each way in which the index deals, and arithmetic that must round alike everywhere.
+qualities:
+  a: {start: 5, min: 0, max: 10}
+  b: {start: 5, min: 0, max: 10}
+  place: {values: [north, south, east]}
+  drift: {start: 0.5, decimal: true}
+each_turn: drift = drift * 0.37 + (1 + a) / (3 + b) + random(1, 9) / 7
+piles:
+  main: {hand: 5}
+  fresh: {hand: 4, salience: [specificity, freshness]}
+  swayed: {hand: 3}
+cards:
+  - {id: m0, when: b >= 8 and b >= 7 and place == north, do: b += 2, weight: 5}
+  - {id: m1, when: a <= 4 and place == south, do: a += 2, weight: 1}
+  - {id: m2, when: a >= 8 and place == south, do: a += 1, weight: 1, sticky: true}
+  - {id: m3, when: a >= 4 and a <= 4, do: b += 2, weight: 4, sticky: true, cooldown: 3}
+  - {id: m4, when: a <= 5 and a >= 4 and chance(0.5), do: place = east, weight: 3, sticky: true}
+  - {id: m5, when: b >= 7 and place == north, do: a -= 2, weight: 5, sticky: true}
+  - {id: m6, when: a <= 8 and b >= 5 and (drift > 2 or b < 3), do: b += 2, weight: 3, sticky: true, cooldown: 3}
+  - {id: m7, when: b >= 8 and a >= 7, do: place = east, weight: 1}
+  - {id: m8, when: b <= 7 and b >= 2, do: b -= 1, weight: 4}
+  - {id: m9, when: b <= 3 and place == south, do: b += 2, weight: 4, sticky: true}
+  - {id: m10, when: b <= 3 and a <= 8, do: place = north, weight: 3, sticky: true, cooldown: 3}
+  - {id: m11, when: a <= 7 and a <= 4, do: b -= 2, weight: 5}
+  - {id: m12, when: b <= 7 and b <= 4, do: b -= 2, weight: 4, sticky: true}
+  - {id: m13, when: b <= 4, do: a += 2, weight: 1, sticky: true, cooldown: 3}
+  - {id: m14, when: a <= 4 and b >= 3 and place == south, do: a += 1, weight: 4}
+  - {id: m15, when: a >= 2 and place == north, do: place = south, weight: 5}
+  - {id: m16, when: a <= 2 and place == south, do: a -= 1, weight: 1, sticky: true}
+  - {id: m17, when: b <= 8 and a <= 5, do: place = north, weight: 5, sticky: true}
+  - {id: m18, when: a >= 4, do: b += 2, weight: 3, sticky: true, cooldown: 3}
+  - {id: m19, when: b <= 3 and b <= 5, do: a -= 2, weight: 4}
+  - {id: m20, when: b <= 4 and a <= 2 and place == east, do: place = north, weight: 1, sticky: true}
+  - {id: m21, when: a <= 8 and a >= 5 and place == north, do: place = east, weight: 5, sticky: true, cooldown: 3}
+  - {id: m22, when: a >= 4 and place == east, do: b += 2, weight: 5}
+  - {id: m23, when: a <= 6, do: place = south, weight: 4, sticky: true}
+  - {id: m24, when: a <= 5 and a <= 8 and place == south, do: place = north, weight: 5, sticky: true}
+  - {id: m25, when: a <= 6 and a >= 7 and place == north, do: place = north, weight: 4}
+  - {id: m26, when: a >= 6, do: a -= 2, weight: 5}
+  - {id: m27, when: a >= 6 and a >= 6 and place == south, do: place = east, weight: 5}
+  - {id: m28, when: b >= 4, do: b -= 1, weight: 2, sticky: true, cooldown: 3}
+  - {id: m29, when: a <= 2 and a <= 8, do: place = south, weight: 2}
+  - {id: m30, when: b >= 6 and a > b, do: place = south, weight: 3}
+  - {id: m31, when: b >= 8 and place == south, do: place = east, weight: 2}
+  - {id: m32, when: b >= 4 and b <= 8 and place == north, do: b -= 2, weight: 5, sticky: true, cooldown: 3}
+  - {id: m33, when: a <= 2 and place == north, do: a += 2, weight: 1, sticky: true}
+  - {id: m34, when: b <= 4 and b <= 2 and place == east, do: b -= 2, weight: 1, sticky: true}
+  - {id: m35, when: b >= 2 and (drift > 2 or b < 3), do: place = east, weight: 4}
+  - {id: m36, when: b <= 5, do: a += 1, weight: 5}
+  - {id: m37, when: b <= 7 and place == south, do: a -= 1, weight: 2}
+  - {id: m38, when: b >= 5 and a <= 8, do: a -= 1, weight: 2, sticky: true}
+  - {id: m39, when: b >= 7 and place == north, do: place = south, weight: 3, sticky: true, cooldown: 3}
+  - {id: m40, when: a >= 3, do: a += 1, weight: 1, sticky: true, cooldown: 3}
+  - {id: m41, when: a >= 6 and place == east, do: b -= 1, weight: 3, sticky: true, cooldown: 3}
+  - {id: m42, when: a >= 3 and b <= 2, do: b -= 1, weight: 4}
+  - {id: m43, when: b >= 4 and place == east, do: a -= 2, weight: 4, sticky: true}
+  - {id: m44, when: a <= 7 and a >= 5 and place == east, do: a += 2, weight: 4, sticky: true, cooldown: 3}
+  - {id: m45, when: b >= 4 and place == south, do: b -= 1, weight: 1}
+  - {id: m46, when: a <= 5, do: a += 2, weight: 2, sticky: true}
+  - {id: m47, when: a >= 6 and a >= 4, do: a -= 2, weight: 3, sticky: true}
+  - {id: m48, when: a <= 6 and b >= 5 and place == east, do: b -= 1, weight: 4, sticky: true, cooldown: 3}
+  - {id: m49, when: a >= 2, do: b -= 2, weight: 3}
+  - {id: m50, when: b >= 4 and b >= 8, do: a -= 2, weight: 2}
+  - {id: m51, when: b >= 2 and a <= 2, do: place = east, weight: 5, sticky: true, cooldown: 3}
+  - {id: m52, when: a <= 7 and place == east, do: a -= 1, weight: 5, sticky: true}
+  - {id: m53, when: b <= 5 and a >= 8, do: a += 2, weight: 1}
+  - {id: m54, when: b <= 2 and b >= 2 and place == north, do: b -= 1, weight: 1}
+  - {id: m55, when: b <= 2 and b <= 3, do: a -= 2, weight: 5, sticky: true, cooldown: 3}
+  - {id: m56, when: a >= 3 and b <= 8 and place == east and a > b, do: a -= 1, weight: 5, sticky: true, cooldown: 3}
+  - {id: m57, when: b >= 5 and b >= 4 and (drift > 2 or b < 3), do: a -= 1, weight: 3, sticky: true, cooldown: 3}
+  - {id: m58, when: b >= 4, do: b += 1, weight: 5}
+  - {id: m59, when: a <= 7 and b >= 7, do: a += 1, weight: 1}
+  - {id: m60, when: a <= 6 and a <= 7 and place == north, do: a -= 1, weight: 2, sticky: true}
+  - {id: m61, when: a <= 7 and a >= 5, do: a += 2, weight: 4, sticky: true}
+  - {id: m62, when: a <= 8 and b >= 2, do: a -= 2, weight: 4, sticky: true, cooldown: 3}
+  - {id: m63, when: a <= 5 and place == north, do: a += 2, weight: 1}
+  - {id: m64, when: a <= 5 and a <= 8 and (drift > 2 or b < 3), do: a += 1, weight: 1}
+  - {id: m65, when: b <= 8 and a >= 3 and place == south and chance(0.5), do: a -= 2, weight: 1}
+  - {id: m66, when: b >= 3 and a <= 8, do: b -= 1, weight: 2, sticky: true}
+  - {id: m67, when: b >= 4 and place == south, do: a -= 2, weight: 1}
+  - {id: m68, when: a >= 7 and b >= 5, do: place = east, weight: 2, sticky: true}
+  - {id: m69, when: a <= 6 and place == north, do: a -= 1, weight: 3}
+  - {id: m70, when: b >= 4 and place == east, do: place = east, weight: 2, sticky: true, cooldown: 3}
+  - {id: m71, when: b >= 6 and place == south, do: b += 1, weight: 4}
+  - {id: m72, when: b >= 8 and (drift > 2 or b < 3), do: place = south, weight: 1, sticky: true, cooldown: 3}
+  - {id: m73, when: b <= 7, do: b -= 2, weight: 4}
+  - {id: m74, when: b >= 6 and place == east, do: b += 2, weight: 4}
+  - {id: m75, when: b >= 2, do: a -= 2, weight: 4}
+  - {id: m76, when: b <= 8 and place == south, do: a -= 2, weight: 5}
+  - {id: m77, when: a >= 5 and a <= 7 and chance(0.5), do: place = east, weight: 5, sticky: true, cooldown: 3}
+  - {id: m78, when: a >= 7 and a > b, do: b -= 1, weight: 1, sticky: true}
+  - {id: m79, when: b <= 4 and b >= 8 and place == east, do: b -= 1, weight: 3, sticky: true}
+  - {id: m80, when: b >= 3 and place == north, do: b -= 1, weight: 4}
+  - {id: m81, when: b >= 3 and b <= 6, do: a += 1, weight: 3, sticky: true}
+  - {id: m82, when: a <= 5 and place == east, do: a += 1, weight: 1, sticky: true, cooldown: 3}
+  - {id: m83, when: a >= 8 and b >= 7 and place == south and (drift > 2 or b < 3), do: a -= 1, weight: 4, sticky: true}
+  - {id: m84, when: a <= 2 and place == north, do: b += 2, weight: 2, sticky: true}
+  - {id: m85, when: b >= 7, do: a -= 2, weight: 2}
+  - {id: m86, when: a <= 5 and place == south, do: b += 1, weight: 4, sticky: true, cooldown: 3}
+  - {id: m87, when: a <= 8 and (drift > 2 or b < 3), do: a -= 2, weight: 3}
+  - {id: m88, when: b <= 5 and a >= 6 and place == east, do: a -= 1, weight: 2, sticky: true, cooldown: 3}
+  - {id: m89, when: b <= 6, do: b += 2, weight: 3, sticky: true, cooldown: 3}
+  - {id: m90, when: a >= 8 and place == east, do: b -= 2, weight: 2, sticky: true, cooldown: 3}
+  - {id: m91, when: b <= 4 and a <= 7 and place == east and (drift > 2 or b < 3), do: a -= 2, weight: 4, sticky: true, cooldown: 3}
+  - {id: m92, when: b <= 7 and a >= 6 and (drift > 2 or b < 3), do: b -= 1, weight: 4}
+  - {id: m93, when: a >= 8, do: b += 2, weight: 3}
+  - {id: m94, when: a >= 7, do: place = south, weight: 1, sticky: true}
+  - {id: m95, when: a <= 2, do: place = south, weight: 4, sticky: true}
+  - {id: m96, when: a >= 8 and b >= 2, do: a += 2, weight: 5, sticky: true}
+  - {id: m97, when: a >= 5 and place == south and a > b, do: place = north, weight: 2}
+  - {id: m98, when: b <= 3 and (drift > 2 or b < 3), do: place = north, weight: 4, sticky: true, cooldown: 3}
+  - {id: m99, when: a >= 4 and b >= 3, do: place = east, weight: 3}
+  - {id: m100, when: a >= 6 and a <= 2, do: b -= 1, weight: 3}
+  - {id: m101, when: b <= 4, do: place = south, weight: 5, sticky: true}
+  - {id: m102, when: a <= 4 and place == east and chance(0.5), do: b += 1, weight: 1}
+  - {id: m103, when: b >= 4 and b >= 4, do: place = south, weight: 2, sticky: true}
+  - {id: m104, when: a <= 4 and b >= 7, do: a -= 1, weight: 4}
+  - {id: m105, when: b <= 2, do: b += 2, weight: 4, sticky: true}
+  - {id: m106, when: b >= 6 and place == south, do: place = east, weight: 4, sticky: true, cooldown: 3}
+  - {id: m107, when: b <= 2 and place == south, do: a -= 2, weight: 2}
+  - {id: m108, when: a <= 2 and a >= 2, do: b -= 2, weight: 1, sticky: true}
+  - {id: m109, when: b >= 7 and b <= 8, do: a += 2, weight: 5}
+  - {id: m110, when: b <= 4, do: a -= 2, weight: 2}
+  - {id: m111, when: b <= 3 and a <= 2, do: place = south, weight: 1, sticky: true}
+  - {id: m112, when: a >= 8 and a <= 3, do: a += 2, weight: 3, sticky: true, cooldown: 3}
+  - {id: m113, when: a >= 2 and a <= 2 and place == east, do: a -= 2, weight: 4}
+  - {id: m114, when: a >= 2, do: a += 1, weight: 3, sticky: true}
+  - {id: m115, when: a <= 4 and a <= 3 and place == south, do: b -= 1, weight: 4, sticky: true, cooldown: 3}
+  - {id: m116, when: b <= 2 and a > b, do: a += 1, weight: 2, sticky: true, cooldown: 3}
+  - {id: m117, when: a >= 6 and b <= 4 and place == east, do: b -= 1, weight: 5, sticky: true, cooldown: 3}
+  - {id: m118, when: a >= 6 and place == north, do: b += 2, weight: 2}
+  - {id: m119, when: b >= 8, do: place = east, weight: 5, sticky: true, cooldown: 3}
+  - {id: m120, when: b <= 6 and a > b, do: a += 2, weight: 4, sticky: true, cooldown: 3}
+  - {id: m121, when: a >= 5 and a >= 6 and (drift > 2 or b < 3), do: a -= 1, weight: 2, sticky: true}
+  - {id: m122, when: b >= 7 and b <= 7 and place == north and a > b, do: b -= 2, weight: 4, sticky: true}
+  - {id: m123, when: a <= 7 and b >= 8, do: a += 2, weight: 3, sticky: true}
+  - {id: m124, when: b >= 6, do: place = south, weight: 4, sticky: true, cooldown: 3}
+  - {id: m125, when: b <= 5, do: a -= 1, weight: 1, sticky: true}
+  - {id: m126, when: a >= 2 and b >= 2, do: a -= 2, weight: 1, sticky: true}
+  - {id: m127, when: b >= 3 and b <= 8, do: a -= 1, weight: 2}
+  - {id: m128, when: b <= 3 and a <= 7 and place == south, do: b += 2, weight: 2, sticky: true}
+  - {id: m129, when: a <= 2 and a >= 4 and place == north, do: place = north, weight: 3}
+  - {id: m130, when: a >= 7 and a >= 5 and place == north, do: a -= 2, weight: 4, sticky: true, cooldown: 3}
+  - {id: m131, when: b >= 2 and b <= 7 and place == north and (drift > 2 or b < 3), do: b += 1, weight: 3}
+  - {id: m132, when: b >= 5 and b <= 7, do: b += 1, weight: 1, sticky: true, cooldown: 3}
+  - {id: m133, when: b >= 7, do: b += 1, weight: 1}
+  - {id: m134, when: b >= 7 and b <= 6 and place == south, do: place = south, weight: 3}
+  - {id: m135, when: a <= 7 and b >= 7, do: a += 1, weight: 2, sticky: true}
+  - {id: m136, when: a <= 3 and place == east, do: place = south, weight: 1, sticky: true}
+  - {id: m137, when: a <= 4 and b >= 2, do: b -= 1, weight: 3, sticky: true}
+  - {id: m138, when: a <= 6, do: b -= 1, weight: 1, sticky: true}
+  - {id: m139, when: a >= 7, do: b += 2, weight: 2, sticky: true}
+  - {id: m140, when: a <= 4, do: place = south, weight: 3}
+  - {id: m141, when: a <= 4 and place == east, do: b += 2, weight: 5, sticky: true, cooldown: 3}
+  - {id: m142, when: a <= 3 and b <= 8 and place == east, do: a += 1, weight: 5}
+  - {id: m143, when: b >= 8 and a <= 5, do: a += 1, weight: 3, sticky: true, cooldown: 3}
+  - {id: m144, when: b >= 3, do: b -= 2, weight: 3, sticky: true}
+  - {id: m145, when: b <= 5, do: a -= 1, weight: 5}
+  - {id: m146, when: a <= 3 and b <= 2, do: b += 1, weight: 4}
+  - {id: m147, when: b <= 3, do: a += 2, weight: 4}
+  - {id: m148, when: b >= 4 and chance(0.5), do: place = east, weight: 3}
+  - {id: m149, when: a <= 6 and place == east, do: place = east, weight: 3}
+  - {id: m150, when: b >= 5 and place == south, do: b -= 2, weight: 3, sticky: true}
+  - {id: m151, when: b >= 7 and a >= 3, do: place = south, weight: 1, sticky: true}
+  - {id: m152, when: b >= 2 and a >= 2, do: a += 2, weight: 4}
+  - {id: m153, when: a >= 2 and b <= 2, do: b += 2, weight: 1}
+  - {id: m154, when: a >= 8 and a <= 8 and place == south, do: b += 2, weight: 5}
+  - {id: m155, when: b >= 8 and place == north, do: a -= 1, weight: 4, sticky: true}
+  - {id: m156, when: a >= 7 and place == south, do: b -= 1, weight: 2}
+  - {id: m157, when: b <= 2, do: b += 1, weight: 5, sticky: true, cooldown: 3}
+  - {id: m158, when: a >= 5 and b >= 4, do: b += 2, weight: 2, sticky: true}
+  - {id: m159, when: b >= 8 and place == north, do: place = north, weight: 1}
+  - {id: m160, when: b <= 4 and place == south, do: a -= 1, weight: 5}
+  - {id: m161, when: b >= 7 and b >= 2 and place == south, do: a += 2, weight: 5, sticky: true, cooldown: 3}
+  - {id: m162, when: b <= 7, do: place = north, weight: 3}
+  - {id: m163, when: b <= 5, do: b += 1, weight: 3}
+  - {id: m164, when: a >= 3 and place == north, do: place = north, weight: 3, sticky: true}
+  - {id: m165, when: b >= 8 and a >= 3, do: a += 2, weight: 4, sticky: true}
+  - {id: m166, when: b >= 4 and b >= 6 and place == east, do: a -= 1, weight: 2}
+  - {id: m167, when: a >= 5 and b >= 7 and place == north, do: place = north, weight: 1, sticky: true}
+  - {id: m168, when: b >= 6 and b >= 7 and place == north, do: place = south, weight: 2}
+  - {id: m169, when: a >= 3 and b >= 2, do: place = north, weight: 3, sticky: true, cooldown: 3}
+  - {id: m170, when: a <= 4 and chance(0.5), do: a -= 1, weight: 4, sticky: true}
+  - {id: m171, when: a <= 7 and place == north and a > b, do: b -= 2, weight: 4, sticky: true}
+  - {id: m172, when: a <= 8 and b <= 4 and place == north, do: a += 2, weight: 4, sticky: true, cooldown: 3}
+  - {id: m173, when: a <= 2 and b >= 4, do: a -= 2, weight: 2, sticky: true}
+  - {id: m174, when: b <= 6, do: b -= 2, weight: 2, sticky: true, cooldown: 3}
+  - {id: m175, when: b >= 8, do: b += 1, weight: 2}
+  - {id: m176, when: b >= 4 and b >= 3, do: a += 2, weight: 2, sticky: true, cooldown: 3}
+  - {id: m177, when: b >= 7 and a <= 8, do: place = east, weight: 3}
+  - {id: m178, when: b >= 3 and b <= 5 and place == north, do: a += 1, weight: 5, sticky: true, cooldown: 3}
+  - {id: m179, when: b <= 6 and b <= 5, do: place = north, weight: 5, sticky: true}
+  - {id: m180, when: a >= 6, do: a -= 2, weight: 1, sticky: true}
+  - {id: m181, when: a <= 3, do: a += 2, weight: 2, sticky: true, cooldown: 3}
+  - {id: m182, when: b >= 3 and a >= 7, do: place = east, weight: 5}
+  - {id: m183, when: a <= 5 and (drift > 2 or b < 3), do: b -= 2, weight: 1, sticky: true, cooldown: 3}
+  - {id: m184, when: a >= 3, do: a += 1, weight: 2, sticky: true}
+  - {id: m185, when: a <= 3 and a >= 7, do: b += 2, weight: 5, sticky: true, cooldown: 3}
+  - {id: m186, when: b <= 3 and a > b, do: place = east, weight: 2, sticky: true}
+  - {id: m187, when: b >= 3 and b <= 2, do: b -= 1, weight: 3, sticky: true}
+  - {id: m188, when: a >= 6, do: place = north, weight: 2}
+  - {id: m189, when: b >= 2 and place == east and (drift > 2 or b < 3), do: place = north, weight: 5, sticky: true, cooldown: 3}
+  - {id: m190, when: a >= 2 and b <= 7, do: b -= 2, weight: 5}
+  - {id: m191, when: a <= 3 and a <= 4 and place == south, do: b -= 2, weight: 3, sticky: true, cooldown: 3}
+  - {id: m192, when: b >= 8 and place == south, do: place = south, weight: 5, sticky: true, cooldown: 3}
+  - {id: m193, when: b <= 6 and b <= 7, do: b -= 1, weight: 3, sticky: true}
+  - {id: m194, when: a <= 3 and a >= 8 and place == east, do: b += 2, weight: 2, sticky: true}
+  - {id: m195, when: a <= 8, do: place = east, weight: 1, sticky: true, cooldown: 3}
+  - {id: m196, when: b >= 2 and b >= 6, do: b += 2, weight: 3}
+  - {id: m197, when: a >= 3 and (drift > 2 or b < 3), do: a -= 1, weight: 5, sticky: true}
+  - {id: m198, when: a >= 5, do: b += 2, weight: 1, sticky: true, cooldown: 3}
+  - {id: m199, when: a <= 5 and a >= 5, do: place = east, weight: 1}
+  - {id: m200, when: b >= 3, do: a -= 1, weight: 1, sticky: true}
+  - {id: m201, when: a <= 4 and b <= 6, do: place = east, weight: 3, sticky: true, cooldown: 3}
+  - {id: m202, when: a <= 2, do: b -= 2, weight: 5, sticky: true}
+  - {id: m203, when: b >= 5, do: a -= 2, weight: 3}
+  - {id: m204, when: a <= 4 and place == east, do: a += 1, weight: 5}
+  - {id: m205, when: b >= 2, do: a += 2, weight: 1, sticky: true}
+  - {id: m206, when: a >= 8 and place == south, do: a += 1, weight: 1, sticky: true, cooldown: 3}
+  - {id: m207, when: a >= 6 and a >= 7, do: a -= 2, weight: 4, sticky: true, cooldown: 3}
+  - {id: m208, when: a <= 5 and place == east, do: b -= 1, weight: 2, sticky: true, cooldown: 3}
+  - {id: m209, when: b >= 2 and place == east, do: a -= 1, weight: 2}
+  - {id: m210, when: a <= 6 and b >= 2, do: a -= 1, weight: 2, sticky: true, cooldown: 3}
+  - {id: m211, when: a <= 7 and b <= 4, do: a -= 1, weight: 2, sticky: true}
+  - {id: m212, when: a <= 2, do: b -= 2, weight: 2, sticky: true, cooldown: 3}
+  - {id: m213, when: b >= 6 and a <= 6, do: a -= 1, weight: 4, sticky: true, cooldown: 3}
+  - {id: m214, when: b <= 6 and a <= 3 and place == north, do: a -= 2, weight: 1, sticky: true}
+  - {id: m215, when: a >= 3 and place == north, do: a += 2, weight: 1}
+  - {id: m216, when: b >= 2 and place == east, do: a -= 1, weight: 3, sticky: true, cooldown: 3}
+  - {id: m217, when: b <= 2, do: place = south, weight: 5, sticky: true, cooldown: 3}
+  - {id: m218, when: b <= 4 and a <= 3 and place == north, do: b -= 1, weight: 5}
+  - {id: m219, when: a <= 2 and b <= 7, do: a += 2, weight: 1}
+  - {id: m220, when: a <= 8 and a >= 3, do: b -= 2, weight: 3, sticky: true, cooldown: 3}
+  - {id: m221, when: a >= 7 and b >= 6, do: b -= 2, weight: 4, sticky: true, cooldown: 3}
+  - {id: m222, when: b <= 7, do: a -= 1, weight: 5, sticky: true, cooldown: 3}
+  - {id: m223, when: a <= 2 and a >= 4, do: a -= 1, weight: 1, sticky: true, cooldown: 3}
+  - {id: m224, when: a <= 7 and b <= 8 and place == east, do: place = east, weight: 1, sticky: true}
+  - {id: m225, when: a <= 3 and place == south, do: a += 1, weight: 2, sticky: true, cooldown: 3}
+  - {id: m226, when: a >= 5 and place == north and chance(0.5), do: place = south, weight: 2}
+  - {id: m227, when: b <= 2, do: b += 1, weight: 1, sticky: true, cooldown: 3}
+  - {id: m228, when: a <= 3 and a <= 7 and (drift > 2 or b < 3), do: b += 2, weight: 5, sticky: true}
+  - {id: m229, when: b <= 4 and b >= 2, do: b -= 1, weight: 1, sticky: true}
+  - {id: m230, when: b >= 6 and b >= 3 and place == east, do: b -= 1, weight: 4, sticky: true}
+  - {id: m231, when: a >= 4, do: a += 2, weight: 3, sticky: true, cooldown: 3}
+  - {id: m232, when: b >= 8, do: a -= 1, weight: 1}
+  - {id: m233, when: a >= 7 and b >= 8, do: b += 1, weight: 1, sticky: true}
+  - {id: m234, when: b <= 8 and place == north, do: place = north, weight: 2, sticky: true}
+  - {id: m235, when: a >= 5, do: a -= 2, weight: 3}
+  - {id: m236, when: b >= 6 and a <= 3 and place == south, do: place = north, weight: 5, sticky: true}
+  - {id: m237, when: a <= 2 and b >= 8 and chance(0.5), do: a += 2, weight: 3, sticky: true}
+  - {id: m238, when: b >= 3, do: a -= 1, weight: 1}
+  - {id: m239, when: a <= 7 and b >= 6 and place == south, do: place = north, weight: 5}
+  - {id: m240, when: a <= 6 and a >= 2, do: place = south, weight: 3, sticky: true}
+  - {id: m241, when: a <= 2 and place == east, do: a -= 2, weight: 4}
+  - {id: m242, when: b <= 5 and place == south, do: a -= 1, weight: 4, sticky: true, cooldown: 3}
+  - {id: m243, when: a >= 6 and b >= 3, do: place = north, weight: 4}
+  - {id: m244, when: b >= 6 and b >= 8, do: a -= 2, weight: 5}
+  - {id: m245, when: a >= 2 and b <= 8, do: a -= 1, weight: 3, sticky: true}
+  - {id: m246, when: a <= 3 and a > b, do: a += 1, weight: 5}
+  - {id: m247, when: b >= 4 and b >= 5 and chance(0.5), do: a -= 2, weight: 2, sticky: true, cooldown: 3}
+  - {id: m248, when: b <= 5 and a >= 5, do: a += 1, weight: 2}
+  - {id: m249, when: a >= 6 and place == north, do: place = east, weight: 3}
+  - {id: m250, when: a >= 3 and (drift > 2 or b < 3), do: place = south, weight: 2, sticky: true, cooldown: 3}
+  - {id: m251, when: a >= 6 and place == north, do: b -= 1, weight: 3}
+  - {id: m252, when: b <= 2 and a <= 2, do: b += 1, weight: 3}
+  - {id: m253, when: a >= 3 and a >= 5, do: b += 2, weight: 2, sticky: true, cooldown: 3}
+  - {id: m254, when: a <= 4, do: a += 1, weight: 3, sticky: true, cooldown: 3}
+  - {id: m255, when: a >= 6, do: b += 1, weight: 5, sticky: true, cooldown: 3}
+  - {id: m256, when: a >= 8 and place == south, do: place = east, weight: 2}
+  - {id: m257, when: a >= 4 and b >= 2 and chance(0.5), do: a += 1, weight: 4, sticky: true}
+  - {id: m258, when: b >= 4 and a <= 5 and place == north, do: a -= 1, weight: 5, sticky: true}
+  - {id: m259, when: b <= 6, do: place = north, weight: 2, sticky: true}
+  - {id: m260, when: a >= 3 and a >= 3, do: a -= 2, weight: 4, sticky: true, cooldown: 3}
+  - {id: m261, when: a <= 8, do: a -= 1, weight: 5}
+  - {id: m262, when: a <= 5, do: a += 1, weight: 2, sticky: true}
+  - {id: m263, when: b <= 4 and place == south and chance(0.5), do: a += 1, weight: 1, sticky: true, cooldown: 3}
+  - {id: m264, when: a >= 5 and a >= 2 and place == south, do: place = east, weight: 1, sticky: true, cooldown: 3}
+  - {id: m265, when: a <= 7 and b >= 2 and place == east, do: place = south, weight: 2}
+  - {id: m266, when: b >= 2 and a <= 4, do: place = south, weight: 5}
+  - {id: m267, when: b <= 2 and b >= 5 and place == east, do: a += 2, weight: 1, sticky: true}
+  - {id: m268, when: a >= 2, do: a -= 1, weight: 2, sticky: true, cooldown: 3}
+  - {id: m269, when: a <= 6, do: place = south, weight: 1}
+  - {id: m270, when: a >= 2 and place == north and (drift > 2 or b < 3), do: a -= 1, weight: 1, sticky: true, cooldown: 3}
+  - {id: m271, when: b >= 4, do: b -= 2, weight: 4, sticky: true, cooldown: 3}
+  - {id: m272, when: a >= 7 and place == east, do: a += 2, weight: 3, sticky: true, cooldown: 3}
+  - {id: m273, when: a >= 8, do: b += 1, weight: 5}
+  - {id: m274, when: b >= 2 and a >= 8 and place == south, do: a += 1, weight: 2, sticky: true}
+  - {id: m275, when: b <= 4, do: place = east, weight: 4, sticky: true}
+  - {id: m276, when: b <= 4 and a <= 5, do: b += 2, weight: 1, sticky: true, cooldown: 3}
+  - {id: m277, when: b >= 6 and place == south, do: a += 2, weight: 5, sticky: true}
+  - {id: m278, when: b >= 3 and b >= 6 and place == east, do: a += 2, weight: 1, sticky: true}
+  - {id: m279, when: a >= 6, do: b += 1, weight: 3, sticky: true, cooldown: 3}
+  - {id: m280, when: b <= 7, do: a -= 2, weight: 2, sticky: true, cooldown: 3}
+  - {id: m281, when: b <= 4 and a >= 8, do: b -= 2, weight: 1, sticky: true, cooldown: 3}
+  - {id: m282, when: b <= 2 and b <= 7, do: a -= 2, weight: 1, sticky: true, cooldown: 3}
+  - {id: m283, when: a <= 8 and place == south, do: b += 1, weight: 1}
+  - {id: m284, when: a <= 3, do: a += 2, weight: 2, sticky: true, cooldown: 3}
+  - {id: m285, when: b <= 8, do: place = east, weight: 3, sticky: true, cooldown: 3}
+  - {id: m286, when: a <= 8, do: place = north, weight: 5}
+  - {id: m287, when: a >= 2, do: b += 2, weight: 2, sticky: true}
+  - {id: m288, when: a >= 6 and a <= 3, do: b += 2, weight: 3, sticky: true, cooldown: 3}
+  - {id: m289, when: a >= 5 and place == east, do: b -= 1, weight: 3}
+  - {id: m290, when: b <= 3, do: a -= 1, weight: 2}
+  - {id: m291, when: b <= 8 and b <= 7 and place == east, do: place = north, weight: 3}
+  - {id: m292, when: b <= 6 and place == south, do: a -= 2, weight: 1, sticky: true, cooldown: 3}
+  - {id: m293, when: a >= 3, do: b += 1, weight: 5, sticky: true, cooldown: 3}
+  - {id: m294, when: b <= 5, do: a += 1, weight: 1, sticky: true}
+  - {id: m295, when: a >= 7, do: place = south, weight: 4, sticky: true}
+  - {id: m296, when: a <= 4 and place == south, do: a += 1, weight: 3, sticky: true, cooldown: 3}
+  - {id: m297, when: b <= 8, do: place = east, weight: 4, sticky: true}
+  - {id: m298, when: b >= 6, do: b -= 2, weight: 4, sticky: true}
+  - {id: m299, when: b <= 7 and b <= 7 and place == south, do: b += 1, weight: 1}
+  - {id: m300, when: b >= 6 and place == east, do: place = north, weight: 1, sticky: true, cooldown: 3}
+  - {id: m301, when: a >= 5, do: place = south, weight: 4}
+  - {id: m302, when: b >= 5 and a <= 4, do: a -= 2, weight: 5, sticky: true, cooldown: 3}
+  - {id: m303, when: b <= 2 and a >= 5, do: b -= 2, weight: 3, sticky: true, cooldown: 3}
+  - {id: m304, when: a <= 8, do: a += 2, weight: 4, sticky: true, cooldown: 3}
+  - {id: m305, when: b <= 5 and a <= 4, do: a += 1, weight: 4}
+  - {id: m306, when: a >= 4 and b <= 7, do: a -= 1, weight: 4, sticky: true}
+  - {id: m307, when: a <= 4 and a >= 8, do: b -= 2, weight: 1, sticky: true}
+  - {id: m308, when: a >= 3 and a >= 7 and place == east, do: a += 1, weight: 4}
+  - {id: m309, when: b <= 8 and a <= 3 and place == north, do: b += 2, weight: 2, sticky: true, cooldown: 3}
+  - {id: m310, when: a <= 2 and b <= 6, do: b += 2, weight: 3, sticky: true}
+  - {id: m311, when: a >= 8 and a >= 6, do: b += 1, weight: 3, sticky: true}
+  - {id: m312, when: a >= 2, do: a -= 1, weight: 1, sticky: true}
+  - {id: m313, when: b >= 4 and place == east, do: b += 1, weight: 3, sticky: true, cooldown: 3}
+  - {id: m314, when: a >= 8 and a >= 4 and place == north, do: a += 2, weight: 1, sticky: true}
+  - {id: m315, when: b <= 8, do: a += 2, weight: 5, sticky: true, cooldown: 3}
+  - {id: m316, when: a <= 2 and chance(0.5), do: a += 1, weight: 5, sticky: true}
+  - {id: m317, when: a >= 5 and a >= 3, do: b -= 1, weight: 4, sticky: true, cooldown: 3}
+  - {id: m318, when: b >= 8 and place == north, do: a -= 2, weight: 5, sticky: true}
+  - {id: m319, when: b >= 5, do: a += 1, weight: 3, sticky: true}
+  - {id: m320, when: b >= 5 and a <= 6, do: a -= 1, weight: 5, sticky: true, cooldown: 3}
+  - {id: m321, when: a <= 7 and a >= 7 and place == east, do: place = south, weight: 3}
+  - {id: m322, when: a >= 2 and a <= 3, do: a += 1, weight: 4}
+  - {id: m323, when: a >= 5 and a <= 6, do: place = south, weight: 2, sticky: true, cooldown: 3}
+  - {id: m324, when: a >= 5 and a <= 3, do: place = east, weight: 3, sticky: true, cooldown: 3}
+  - {id: m325, when: b >= 6 and place == north and chance(0.5), do: b -= 2, weight: 4, sticky: true, cooldown: 3}
+  - {id: m326, when: b >= 4, do: place = north, weight: 1}
+  - {id: m327, when: b <= 8 and b >= 2, do: b += 1, weight: 4, sticky: true}
+  - {id: m328, when: a <= 5, do: a -= 1, weight: 1, sticky: true}
+  - {id: m329, when: a <= 8 and b >= 6 and place == east, do: a -= 1, weight: 2, sticky: true, cooldown: 3}
+  - {id: m330, when: b >= 4 and a <= 5 and place == south, do: b += 1, weight: 2, sticky: true, cooldown: 3}
+  - {id: m331, when: b <= 7 and place == south, do: place = north, weight: 3, sticky: true, cooldown: 3}
+  - {id: m332, when: a >= 7 and place == north, do: a -= 1, weight: 1, sticky: true}
+  - {id: m333, when: b <= 2, do: place = south, weight: 3, sticky: true}
+  - {id: m334, when: b >= 4, do: a -= 1, weight: 4}
+  - {id: m335, when: b <= 6 and b <= 3 and place == east, do: b -= 2, weight: 4}
+  - {id: m336, when: b <= 5 and a >= 3 and place == east, do: b -= 1, weight: 2, sticky: true, cooldown: 3}
+  - {id: m337, when: b <= 4 and a <= 6, do: place = north, weight: 5}
+  - {id: m338, when: a <= 3 and place == south and chance(0.5), do: b -= 2, weight: 1, sticky: true, cooldown: 3}
+  - {id: m339, when: a >= 5, do: b += 2, weight: 3, sticky: true, cooldown: 3}
+  - {id: m340, when: a <= 6, do: a -= 2, weight: 3, sticky: true, cooldown: 3}
+  - {id: m341, when: b >= 3 and a <= 5, do: b += 2, weight: 1, sticky: true}
+  - {id: m342, when: b <= 8 and b >= 4, do: a += 1, weight: 4, sticky: true, cooldown: 3}
+  - {id: m343, when: b <= 7 and a > b, do: b += 2, weight: 3}
+  - {id: m344, when: a >= 8, do: place = north, weight: 2, sticky: true}
+  - {id: m345, when: a >= 3, do: a -= 1, weight: 5, sticky: true, cooldown: 3}
+  - {id: m346, when: a >= 4 and b <= 7, do: place = south, weight: 1, sticky: true, cooldown: 3}
+  - {id: m347, when: b >= 5 and a <= 4, do: a -= 1, weight: 5, sticky: true}
+  - {id: m348, when: b >= 4, do: place = east, weight: 2, sticky: true}
+  - {id: m349, when: b <= 3 and a >= 8, do: a -= 1, weight: 4, sticky: true, cooldown: 3}
+  - {id: m350, when: a <= 5 and b >= 3 and place == south, do: b -= 1, weight: 1, sticky: true}
+  - {id: m351, when: b >= 3, do: b += 1, weight: 2}
+  - {id: m352, when: b <= 4 and a <= 8, do: b += 1, weight: 1}
+  - {id: m353, when: b <= 6 and a <= 8, do: b += 1, weight: 4}
+  - {id: m354, when: a >= 8, do: a -= 1, weight: 5, sticky: true}
+  - {id: m355, when: b <= 7 and place == north, do: a -= 2, weight: 4, sticky: true, cooldown: 3}
+  - {id: m356, when: a <= 8, do: a -= 1, weight: 1}
+  - {id: m357, when: b >= 7 and a >= 5 and place == east, do: a += 1, weight: 3, sticky: true}
+  - {id: m358, when: a >= 4 and b <= 5 and place == east, do: a -= 1, weight: 1, sticky: true, cooldown: 3}
+  - {id: m359, when: a >= 4 and a >= 4 and place == north, do: b -= 1, weight: 5, sticky: true}
+  - {id: m360, when: b >= 8 and a > b, do: b += 2, weight: 4}
+  - {id: m361, when: a >= 4 and b <= 3 and chance(0.5), do: place = north, weight: 4}
+  - {id: m362, when: b >= 3 and a <= 8, do: b += 1, weight: 5, sticky: true, cooldown: 3}
+  - {id: m363, when: a >= 6 and b <= 7 and place == east and chance(0.5), do: place = north, weight: 3, sticky: true}
+  - {id: m364, when: a >= 3 and b <= 2 and place == east and chance(0.5), do: place = south, weight: 2}
+  - {id: m365, when: a <= 4, do: a += 2, weight: 3}
+  - {id: m366, when: b <= 7 and a <= 7 and place == south, do: a -= 1, weight: 1, sticky: true, cooldown: 3}
+  - {id: m367, when: a >= 3, do: place = east, weight: 1, sticky: true, cooldown: 3}
+  - {id: m368, when: a >= 5 and b <= 8, do: b += 1, weight: 4, sticky: true, cooldown: 3}
+  - {id: m369, when: b >= 8 and place == north, do: b += 2, weight: 4, sticky: true}
+  - {id: m370, when: b >= 5 and b <= 4 and place == south and chance(0.5), do: place = east, weight: 2, sticky: true, cooldown: 3}
+  - {id: m371, when: b <= 4 and b >= 6, do: a += 1, weight: 1, sticky: true}
+  - {id: m372, when: a >= 2 and place == east, do: place = north, weight: 1, sticky: true}
+  - {id: m373, when: b >= 7 and b >= 8 and place == north, do: a -= 1, weight: 1, sticky: true, cooldown: 3}
+  - {id: m374, when: a >= 4 and a <= 3, do: a += 1, weight: 2, sticky: true}
+  - {id: m375, when: b <= 2 and b >= 3 and a > b, do: a -= 2, weight: 5, sticky: true, cooldown: 3}
+  - {id: m376, when: a <= 4 and place == south, do: a -= 1, weight: 1}
+  - {id: m377, when: b <= 7 and b >= 3, do: b -= 2, weight: 5}
+  - {id: m378, when: b >= 7 and b <= 7, do: a += 1, weight: 1, sticky: true}
+  - {id: m379, when: a >= 5 and place == east, do: b += 2, weight: 3, sticky: true}
+  - {id: m380, when: b >= 5 and a <= 4 and place == south, do: place = east, weight: 5, sticky: true, cooldown: 3}
+  - {id: m381, when: b <= 5 and b >= 3 and place == south, do: a += 1, weight: 4, sticky: true}
+  - {id: m382, when: a >= 7 and a >= 7 and place == north, do: place = south, weight: 5}
+  - {id: m383, when: a <= 5, do: a -= 1, weight: 3, sticky: true, cooldown: 3}
+  - {id: m384, when: b <= 6 and a <= 4 and place == east, do: place = north, weight: 5}
+  - {id: m385, when: a <= 4 and a <= 3 and place == south and (drift > 2 or b < 3), do: place = east, weight: 1, sticky: true, cooldown: 3}
+  - {id: m386, when: b >= 4, do: b -= 1, weight: 5}
+  - {id: m387, when: b >= 7 and a >= 6, do: a -= 2, weight: 2, sticky: true}
+  - {id: m388, when: a >= 7 and a <= 3, do: a -= 2, weight: 5, sticky: true, cooldown: 3}
+  - {id: m389, when: a <= 6 and a >= 2 and place == east and chance(0.5), do: a -= 2, weight: 1}
+  - {id: m390, when: a >= 6, do: b += 1, weight: 5, sticky: true}
+  - {id: m391, when: a >= 2, do: a -= 2, weight: 3}
+  - {id: m392, when: b >= 8 and a <= 7, do: b += 1, weight: 4}
+  - {id: m393, when: a >= 8 and place == south, do: place = south, weight: 4, sticky: true, cooldown: 3}
+  - {id: m394, when: b >= 7 and b <= 4, do: a -= 1, weight: 2, sticky: true, cooldown: 3}
+  - {id: m395, when: a <= 6, do: place = north, weight: 3, sticky: true}
+  - {id: m396, when: b >= 3, do: b -= 1, weight: 2, sticky: true, cooldown: 3}
+  - {id: m397, when: b >= 8 and a <= 6, do: b -= 1, weight: 5}
+  - {id: m398, when: b >= 8 and a <= 8 and place == south, do: a -= 2, weight: 1, sticky: true, cooldown: 3}
+  - {id: m399, when: a >= 8 and place == south, do: place = east, weight: 1, sticky: true}
+  - {id: m400, when: b <= 8, do: a -= 1, weight: 1}
+  - {id: m401, when: b >= 5, do: a += 1, weight: 5}
+  - {id: m402, when: a <= 3 and b <= 4 and (drift > 2 or b < 3), do: a -= 2, weight: 4}
+  - {id: m403, when: b >= 2, do: a += 2, weight: 1, sticky: true}
+  - {id: m404, when: b >= 7 and a > b, do: b -= 1, weight: 4, sticky: true}
+  - {id: m405, when: b >= 2 and b >= 6, do: a -= 2, weight: 4}
+  - {id: m406, when: b <= 4 and a <= 5, do: a += 1, weight: 1, sticky: true}
+  - {id: m407, when: b >= 3 and a >= 4, do: place = north, weight: 1}
+  - {id: m408, when: a >= 7 and a <= 6, do: b += 1, weight: 3, sticky: true, cooldown: 3}
+  - {id: m409, when: b >= 2 and b <= 4 and place == north, do: place = north, weight: 3, sticky: true, cooldown: 3}
+  - {id: m410, when: a >= 7 and a <= 3, do: b += 2, weight: 4, sticky: true, cooldown: 3}
+  - {id: m411, when: a <= 4 and b <= 2, do: a -= 2, weight: 1, sticky: true, cooldown: 3}
+  - {id: m412, when: b >= 4 and chance(0.5), do: a += 2, weight: 3, sticky: true, cooldown: 3}
+  - {id: m413, when: b <= 5 and b >= 7 and place == south, do: b -= 1, weight: 2, sticky: true, cooldown: 3}
+  - {id: m414, when: a <= 5 and place == south, do: place = east, weight: 3, sticky: true, cooldown: 3}
+  - {id: m415, when: a <= 7 and b >= 2, do: place = north, weight: 2}
+  - {id: m416, when: a >= 5 and b >= 4, do: place = south, weight: 5, sticky: true, cooldown: 3}
+  - {id: m417, when: b >= 8 and place == east, do: b -= 1, weight: 1}
+  - {id: m418, when: b <= 8 and chance(0.5), do: a -= 2, weight: 2}
+  - {id: m419, when: b >= 3, do: b -= 2, weight: 4, sticky: true}
+  - {id: f0, pile: fresh, sticky: true, when: b <= 7, do: b += 1}
+  - {id: f1, pile: fresh, sticky: true, when: a <= 6 and b >= 6, do: a += 2}
+  - {id: f2, pile: fresh, sticky: true, when: a <= 5, do: b += 1}
+  - {id: f3, pile: fresh, sticky: true, when: b >= 5 and a <= 8, do: b -= 2}
+  - {id: f4, pile: fresh, sticky: true, when: b <= 4 and a >= 5, do: b += 2}
+  - {id: f5, pile: fresh, sticky: true, when: a <= 4, do: b -= 2}
+  - {id: f6, pile: fresh, sticky: true, when: b <= 7, do: a -= 1}
+  - {id: f7, pile: fresh, sticky: true, when: b >= 6 and a <= 4 and place == north, do: a += 1}
+  - {id: f8, pile: fresh, sticky: true, when: b <= 5 and a >= 6, do: a += 2}
+  - {id: f9, pile: fresh, sticky: true, when: b <= 8, do: a += 1}
+  - {id: f10, pile: fresh, sticky: true, when: a >= 3 and place == east, do: b += 2}
+  - {id: f11, pile: fresh, sticky: true, when: b <= 3 and a >= 4 and chance(0.5), do: place = east}
+  - {id: f12, pile: fresh, sticky: true, when: b >= 3 and b >= 7, do: b += 2}
+  - {id: f13, pile: fresh, sticky: true, when: b >= 8 and b <= 7 and place == south and a > b, do: a -= 1}
+  - {id: f14, pile: fresh, sticky: true, when: a >= 5 and b <= 5 and place == east, do: a -= 2}
+  - {id: f15, pile: fresh, sticky: true, when: a >= 8 and a <= 6 and chance(0.5), do: b -= 2}
+  - {id: f16, pile: fresh, sticky: true, when: a <= 4 and place == east, do: a -= 1}
+  - {id: f17, pile: fresh, sticky: true, when: a >= 6, do: b -= 1}
+  - {id: f18, pile: fresh, sticky: true, when: b >= 2, do: a -= 2}
+  - {id: f19, pile: fresh, sticky: true, when: a <= 7 and place == east, do: b += 1}
+  - {id: f20, pile: fresh, sticky: true, when: a >= 6, do: a -= 1}
+  - {id: f21, pile: fresh, sticky: true, when: b >= 2 and b <= 7, do: b -= 1}
+  - {id: f22, pile: fresh, sticky: true, when: a <= 4 and b <= 5, do: b += 2}
+  - {id: f23, pile: fresh, sticky: true, when: a >= 7 and b >= 3, do: place = south}
+  - {id: f24, pile: fresh, sticky: true, when: b <= 3 and a <= 8 and place == north, do: place = south}
+  - {id: f25, pile: fresh, sticky: true, when: b <= 7, do: b -= 2}
+  - {id: f26, pile: fresh, sticky: true, when: a >= 7, do: b -= 1}
+  - {id: f27, pile: fresh, sticky: true, when: b <= 5, do: place = north}
+  - {id: f28, pile: fresh, sticky: true, when: a >= 4 and b >= 5 and place == east, do: place = north}
+  - {id: f29, pile: fresh, sticky: true, when: b >= 6, do: place = east}
+  - {id: s0, pile: swayed, sticky: true, do: a += 2, weight: 1 + a}
+  - {id: s1, pile: swayed, sticky: true, do: place = east, weight: 1 + a}
+  - {id: s2, pile: swayed, sticky: true, do: b -= 2, weight: 1 + a}
+  - {id: s3, pile: swayed, sticky: true, do: a -= 2, weight: drift}
+  - {id: s4, pile: swayed, sticky: true, do: a += 1, weight: drift}
+  - {id: s5, pile: swayed, sticky: true, do: b += 2, weight: 11 - b}
+  - {id: s6, pile: swayed, sticky: true, do: b += 2, weight: 1 + a}
+  - {id: s7, pile: swayed, sticky: true, do: b += 2, weight: 1 + a}
+  - {id: s8, pile: swayed, sticky: true, do: a -= 1, weight: 1 + a}
+  - {id: s9, pile: swayed, sticky: true, do: b += 1, weight: 11 - b}
+  - {id: s10, pile: swayed, sticky: true, do: place = north, weight: drift}
+  - {id: s11, pile: swayed, sticky: true, do: place = south, weight: 1 + a}
+  - {id: s12, pile: swayed, sticky: true, do: b -= 2, weight: drift}
+  - {id: s13, pile: swayed, sticky: true, do: b -= 2, weight: 1 + a}
+  - {id: s14, pile: swayed, sticky: true, do: a += 2, weight: drift}
+  - {id: s15, pile: swayed, sticky: true, do: b -= 1, weight: 11 - b}
+  - {id: s16, pile: swayed, sticky: true, do: place = north, weight: 11 - b}
+  - {id: s17, pile: swayed, sticky: true, do: b -= 1, weight: 11 - b}
+  - {id: s18, pile: swayed, sticky: true, do: b -= 2, weight: 11 - b}
+  - {id: s19, pile: swayed, sticky: true, do: b += 2, weight: drift}
+  - {id: s20, pile: swayed, sticky: true, do: a += 1, weight: drift}
+  - {id: s21, pile: swayed, sticky: true, do: place = north, weight: drift}
+  - {id: s22, pile: swayed, sticky: true, do: b -= 2, weight: drift}
+  - {id: s23, pile: swayed, sticky: true, do: place = north, weight: 1 + a}
+  - {id: s24, pile: swayed, sticky: true, do: place = north, weight: 11 - b}
+  - {id: s25, pile: swayed, sticky: true, do: a += 2, weight: 11 - b}
+  - {id: s26, pile: swayed, sticky: true, do: b += 1, weight: 1 + a}
+  - {id: s27, pile: swayed, sticky: true, do: b -= 2, weight: drift}
+  - {id: s28, pile: swayed, sticky: true, do: b += 2, weight: drift}
+  - {id: s29, pile: swayed, sticky: true, do: a -= 1, weight: 11 - b}
