@@ -14,16 +14,18 @@ const HEAD: &str = "\
 
 #[test]
 fn the_header_is_up_to_date() {
-    let mut config = Config::default();
-    config.language = Language::C;
-    config.header = Some(HEAD.into());
-    config.include_guard = Some("STORYDECK_H".into());
-    config.no_includes = true;
-    config.sys_includes = ["stdbool.h", "stddef.h", "stdint.h"].map(String::from).into();
-    config.cpp_compat = true;
-    config.usize_is_size_t = true;
-    config.style = Style::Type;
-    config.documentation_style = DocumentationStyle::C99;
+    let config = Config {
+        language: Language::C,
+        header: Some(HEAD.into()),
+        include_guard: Some("STORYDECK_H".into()),
+        no_includes: true,
+        sys_includes: ["stdbool.h", "stddef.h", "stdint.h"].map(String::from).into(),
+        cpp_compat: true,
+        usize_is_size_t: true,
+        style: Style::Type,
+        documentation_style: DocumentationStyle::C99,
+        ..Config::default()
+    };
 
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let files = ["error", "value", "deck", "game", "story", "stage"];

@@ -9,7 +9,6 @@
 //! so only text and arrays are read unsafely, in `boundary`.
 
 #![expect(unsafe_code, reason = "functions are exported by name, and C gives raw pointers")]
-#![expect(clippy::missing_safety_doc, reason = "one rule, above, holds for them all")]
 
 mod boundary;
 mod deck;
