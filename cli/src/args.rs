@@ -41,6 +41,9 @@ pub enum Command {
     /// Play a deck many times, and report what was reached, how runs ended and how long they took
     Sim(crate::sim::SimArgs),
 
+    /// Join the shards of `sim --shard` into the report that one machine would give
+    Merge(crate::merge::MergeArgs),
+
     /// Prove what cannot be reached, find what is rare, and show how players get stuck
     Check(crate::check::CheckArgs),
 

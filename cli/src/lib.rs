@@ -10,6 +10,7 @@ mod convert;
 mod exit;
 mod graph;
 mod knobs;
+mod merge;
 mod new;
 mod play;
 mod players;
@@ -41,6 +42,7 @@ pub fn run(line: impl IntoIterator<Item = OsString>) -> u8 {
     let done = match Cli::parse_from(line).command {
         Command::Play(args) => play::run(&args),
         Command::Sim(args) => sim::run(&args),
+        Command::Merge(args) => merge::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Compare(args) => compare::run(&args),
         Command::Serve(args) => serve::run(args),

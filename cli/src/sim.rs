@@ -1,11 +1,17 @@
 //! The `sim` command.
 
-use std::path::PathBuf;
+mod shard;
+
+use std::path::{Path, PathBuf};
 use std::thread::{self, Scope, ScopedJoinHandle};
 
 use clap::Args;
+use storydeck_engine::Setup;
+use storydeck_formats::Loaded;
+use storydeck_reports::shards::SimCall;
 use storydeck_reports::{CheckCall, OutFolder, Page, Report};
-use storydeck_sim::{Check, Progress, Results, SimError, Simulation};
+use storydeck_sim::slices::Slice;
+use storydeck_sim::{Check, Player, Progress, Results, SimError, Simulation};
 
 use crate::args::{Common, whole};
 use crate::exit::{self, Exit, Refusal, print, print_data, tell};
@@ -20,6 +26,7 @@ Examples:
   storydeck sim story/ --out report                  also write report/report.html, and every table
   storydeck sim story.yaml --set coin=0 --turns 50   start poor, and stop each run at turn 50
   storydeck sim my-dendry-game --json
+  storydeck sim story/ --shard 2/8 --out shards      play an eighth of the runs, for `merge`
 
 Ctrl-C stops early and reports the runs that have finished.")]
 pub struct SimArgs {
@@ -49,77 +56,136 @@ pub struct SimArgs {
     /// Write report.html into this folder, and every table as CSV and Parquet
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+
+    /// Play only the I-th of N slices of the runs, and write it into --out for `storydeck merge`, in place of a report
+    #[arg(long, value_name = "I/N", requires = "out", value_parser = shard::slice)]
+    shard: Option<Slice>,
 }
 
 pub fn run(args: &SimArgs) -> Result<Exit, Refusal> {
     let (loaded, setup) = open(&args.common)?;
-    settings::warn_of_opening(&setup, &args.common.set);
-    for warning in storydeck_sim::left_to_the_game(loaded.deck()) {
-        tell(&(loaded.sources().render(&warning, true) + "\n\n"));
+    let plan = Plan::new(&loaded, setup, args.call(), args.threads)?;
+    match (args.shard, args.out.as_deref()) {
+        (Some(slice), Some(folder)) => shard::run(&plan, slice, folder, args.common.json),
+        (_, out) => {
+            plan.report(args.common.json, out, |all, progress| Ok(play_each(all, progress)?))
+        }
     }
-    let players = players::several(&setup, &args.player)?;
-    let out = args.out.as_ref().map(OutFolder::open).transpose()?;
-    let mut check = Check::new(setup.clone())
-        .seed(args.common.seed)
-        .turns(args.turns as u32)
-        .faults(loaded.warnings());
-    let mut simulation = Simulation::new(setup)
-        .runs(args.runs)
-        .seed(args.common.seed)
-        .turns(args.turns as u32)
-        .details(args.details || out.is_some());
-    if let Some(threads) = args.threads {
-        simulation = simulation.threads(threads as usize);
-        check = check.threads(threads as usize);
-    }
-    let simulations: Vec<_> = players.into_iter().map(|it| simulation.clone().player(it)).collect();
-    let wanted = args.runs * simulations.len() as u64;
-    let [playing, checking] = &*progress::stoppable();
-    let (results, has_page) = thread::scope(|scope| {
-        // Much of a check keeps to one core, so it is made while the runs are played.
-        let check = out.as_ref().map(|_| beside(scope, || check.run_with(checking))).transpose()?;
-        let results = progress::counting(wanted, playing, || play_each(&simulations, playing));
-        let results = results.inspect_err(|_| _ = checking.stop())?;
-        let report = Report::new(&results[0], &loaded).beside(&results[1..]);
-        // The files come first, so that a closed pipe does not cost them.
-        let has_page = out.as_ref().zip(check).map(|(out, check)| {
-            let page = || Page::new(report, &simulations, &joined(check)?, &args.call(), checking);
-            progress::finishing(checking, || write(out, report, page))
-        });
-        Ok::<_, SimError>((results, has_page))
-    })?;
-
-    let report = Report::new(&results[0], &loaded).beside(&results[1..]);
-    tell(&report.failures());
-    if args.common.json {
-        print_data(|to| report.write_json(to))?;
-    } else {
-        print(&report.summary()?)?;
-    }
-    let has_page = has_page.transpose()?;
-    if let (Some(has_page), Some(out), Some(folder)) = (has_page, &out, &args.out) {
-        exit::note(&match has_page {
-            true => format!("open `{}`; the tables are beside it", out.page().display()),
-            false => {
-                format!("the tables are in `{}`; stopped before report.html", folder.display())
-            }
-        });
-    }
-    Ok(match results.iter().any(|it| it.outcomes.error > 0) {
-        _ if results.iter().map(|it| it.runs).sum::<u64>() < wanted => Exit::Interrupted,
-        _ if has_page == Some(false) => Exit::Interrupted,
-        false => Exit::Fine,
-        true => Exit::Failed,
-    })
 }
 
 impl SimArgs {
-    fn call(&self) -> CheckCall {
-        CheckCall {
-            deck: self.common.deck.display().to_string(),
-            replay_flags: self.common.replay_flags(Some(self.turns).filter(|&it| it != TURNS)),
-            ..CheckCall::default()
+    fn call(&self) -> SimCall {
+        let common = &self.common;
+        SimCall {
+            deck: common.deck.display().to_string(),
+            replay_flags: common.replay_flags(Some(self.turns).filter(|&it| it != TURNS)),
+            seed: common.seed,
+            runs: self.runs,
+            turns: self.turns as u32,
+            players: self.player.clone(),
+            details: self.details,
+            set: common.set.clone(),
+            knobs: common.knob.clone(),
+            reading: common.twine.reading.clone(),
+            story: common.twine.story.clone(),
         }
+    }
+}
+
+/// A simulation that is ready to be played, or to be merged from its shards.
+pub struct Plan<'a> {
+    loaded: &'a Loaded,
+    setup: Setup,
+    call: SimCall,
+    players: Vec<Player>,
+    threads: Option<u64>,
+}
+
+impl<'a> Plan<'a> {
+    /// Finds the players, and warns of what may mislead.
+    pub fn new(
+        loaded: &'a Loaded,
+        setup: Setup,
+        mut call: SimCall,
+        threads: Option<u64>,
+    ) -> Result<Self, Refusal> {
+        settings::warn_of_opening(&setup, &call.set);
+        for warning in storydeck_sim::left_to_the_game(loaded.deck()) {
+            tell(&(loaded.sources().render(&warning, true) + "\n\n"));
+        }
+        let players = players::several(&setup, &call.players)?;
+        call.players = players.iter().map(|it| it.name().into()).collect();
+        Ok(Self { loaded, setup, call, players, threads })
+    }
+
+    /// One for each player.
+    fn simulations(&self, details: bool) -> Vec<Simulation> {
+        let SimCall { runs, seed, turns, .. } = self.call;
+        let all = Simulation::new(self.setup.clone()).runs(runs).seed(seed).turns(turns);
+        let all = self.threads.iter().fold(all, |it, &threads| it.threads(threads as usize));
+        self.players.iter().map(|it| all.clone().details(details).player(it.clone())).collect()
+    }
+
+    /// Prints the report on what `count` gives for each player, and writes it into any `folder`.
+    pub fn report(
+        &self,
+        json: bool,
+        folder: Option<&Path>,
+        count: impl FnOnce(&[Simulation], &Progress) -> Result<Vec<Results>, Refusal>,
+    ) -> Result<Exit, Refusal> {
+        let Self { loaded, call, .. } = self;
+        let out = folder.map(OutFolder::open).transpose()?;
+        let check = Check::new(self.setup.clone())
+            .seed(call.seed)
+            .turns(call.turns)
+            .faults(loaded.warnings());
+        let check = self.threads.iter().fold(check, |it, &threads| it.threads(threads as usize));
+        let check_call = CheckCall {
+            deck: call.deck.clone(),
+            replay_flags: call.replay_flags.clone(),
+            ..CheckCall::default()
+        };
+        let simulations = self.simulations(call.details || out.is_some());
+        let wanted = call.runs * simulations.len() as u64;
+        let [playing, checking] = &*progress::stoppable();
+        let (results, has_page) = thread::scope(|scope| {
+            // Much of a check keeps to one core, so it is made while the runs are played.
+            let check =
+                out.as_ref().map(|_| beside(scope, || check.run_with(checking))).transpose()?;
+            let results = progress::counting(wanted, playing, || count(&simulations, playing));
+            let results = results.inspect_err(|_| _ = checking.stop())?;
+            let report = Report::new(&results[0], loaded).beside(&results[1..]);
+            // The files come first, so that a closed pipe does not cost them.
+            let has_page = out.as_ref().zip(check).map(|(out, check)| {
+                let page =
+                    || Page::new(report, &simulations, &joined(check)?, &check_call, checking);
+                progress::finishing(checking, || write(out, report, page))
+            });
+            Ok::<_, Refusal>((results, has_page))
+        })?;
+
+        let report = Report::new(&results[0], loaded).beside(&results[1..]);
+        tell(&report.failures());
+        if json {
+            print_data(|to| report.write_json(to))?;
+        } else {
+            print(&report.summary()?)?;
+        }
+        let has_page = has_page.transpose()?;
+        if let (Some(has_page), Some(out), Some(folder)) = (has_page, &out, folder) {
+            exit::note(&match has_page {
+                true => format!("open `{}`; the tables are beside it", out.page().display()),
+                false => {
+                    format!("the tables are in `{}`; stopped before report.html", folder.display())
+                }
+            });
+        }
+        Ok(match results.iter().any(|it| it.outcomes.error > 0) {
+            _ if results.iter().map(|it| it.runs).sum::<u64>() < wanted => Exit::Interrupted,
+            _ if has_page == Some(false) => Exit::Interrupted,
+            false => Exit::Fine,
+            true => Exit::Failed,
+        })
     }
 }
 

@@ -16,6 +16,7 @@ mod page;
 mod play;
 mod problems;
 mod replay;
+mod shard;
 mod steps;
 mod story;
 mod strings;
@@ -52,6 +53,12 @@ pub use sweep::{SweepCall, SweepReport};
 #[doc(hidden)]
 pub use tune::{TuneCall, TuneReport, write_edits};
 pub use why::WhyReport;
+
+/// Writes and merges shards. Only their files are promised.
+#[doc(hidden)]
+pub mod shards {
+    pub use crate::shard::{ShardError, ShardFile, Shards, SimCall};
+}
 
 /// A simulation's results, with the files that they point into.
 #[derive(Clone, Copy, Debug)]

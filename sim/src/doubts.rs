@@ -4,6 +4,7 @@
 //! it reached before that stands, and only the rest of it is in doubt.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 
 use rayon::ThreadPool;
@@ -13,12 +14,10 @@ use storydeck_engine::internal::{Compiled, Driver, Host, Pick, tables};
 use storydeck_engine::{CardId, ChoiceId, Deck, Span};
 
 use crate::bodies::menu;
+use crate::kept::kept;
 use crate::player::Mind;
 use crate::run::{Stop, play_out};
 use crate::{Expectation, Finding, Progress, Simulation, Target};
-
-/// The most runs that are played again to measure this.
-const MOST_RUNS: u64 = 10_000;
 
 /// What script that was not understood may change, in the first runs of a simulation.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +33,9 @@ pub struct Doubts {
 }
 
 impl Doubts {
+    /// The most runs that are played again to measure this.
+    pub(crate) const MOST_RUNS: u64 = 10_000;
+
     /// The fewest and the most of these runs that would reach `target` in the real game.
     pub fn bounds(&self, deck: &Deck, target: Target) -> [u64; 2] {
         let [sure, sure_and_met] = self.sure[target.place(deck)];
@@ -52,9 +54,19 @@ impl Doubts {
 
     /// Plays the first `runs` again. `None` if all of the deck is understood.
     pub(crate) fn measure(simulation: &Simulation, runs: u64, pool: &ThreadPool) -> Option<Self> {
+        Self::measure_among(simulation, 0..runs.max(1), pool)
+    }
+
+    /// The same for those of `runs` that are among the first. `None` also if there are none.
+    pub(crate) fn measure_among(
+        simulation: &Simulation,
+        runs: Range<u64>,
+        pool: &ThreadPool,
+    ) -> Option<Self> {
         let deck = simulation.setup.deck();
-        let sites = Sites::of(tables(deck))?;
-        let (first, next) = (simulation.clone().runs(runs.clamp(1, MOST_RUNS)), AtomicU64::new(0));
+        let sites = Sites::of(tables(deck)).filter(|_| runs.start < Self::MOST_RUNS)?;
+        let first = simulation.clone().runs(runs.end.min(Self::MOST_RUNS));
+        let next = AtomicU64::new(runs.start);
         let parts = pool.broadcast(|_| {
             let mut host = Doubter::new(&first, &sites);
             let mut driver = Driver::new(deck);
@@ -64,7 +76,12 @@ impl Doubts {
         parts.into_iter().reduce(Self::merge)
     }
 
-    fn merge(mut self, other: Self) -> Self {
+    /// Of no runs. `None` if all of the deck is understood.
+    pub(crate) fn blank(deck: &Deck) -> Option<Self> {
+        Sites::of(tables(deck)).map(|sites| sites.no_doubts(deck))
+    }
+
+    pub(crate) fn merge(mut self, other: Self) -> Self {
         self.runs += other.runs;
         self.met_runs += other.met_runs;
         self.scripts.iter_mut().zip(other.scripts).for_each(|(own, more)| own.1 += more.1);
@@ -107,6 +124,8 @@ impl Doubts {
     }
 }
 
+kept! { Doubts { runs, met_runs, scripts, sure } }
+
 /// Where a run comes to the scripts, which go by their places in `spans`.
 struct Sites {
     spans: Vec<Span>,
@@ -132,6 +151,15 @@ impl Sites {
             sites.place_values(deck, &numbers);
         }
         (!numbers.is_empty()).then_some(sites)
+    }
+
+    fn no_doubts(&self, deck: &Deck) -> Doubts {
+        Doubts {
+            runs: 0,
+            met_runs: 0,
+            scripts: self.spans.iter().map(|&span| (span, 0)).collect(),
+            sure: Target::all(deck).map(|_| [0; 2]).collect(),
+        }
     }
 
     /// Finds the instructions that work out each value that was not understood.
@@ -215,12 +243,7 @@ struct Doubter<'a> {
 impl<'a> Doubter<'a> {
     fn new(simulation: &'a Simulation, sites: &'a Sites) -> Self {
         let deck = simulation.setup.deck();
-        let doubts = Doubts {
-            runs: 0,
-            met_runs: 0,
-            scripts: sites.spans.iter().map(|&span| (span, 0)).collect(),
-            sure: Target::all(deck).map(|_| [0; 2]).collect(),
-        };
+        let doubts = sites.no_doubts(deck);
         let (met, reached, turn) = Default::default();
         Self { deck, sites, mind: Mind::new(simulation), doubts, met, reached, turn }
     }

@@ -9,6 +9,7 @@ mod compare;
 mod doubts;
 mod eligibility;
 mod expect;
+mod kept;
 mod knobs;
 mod map;
 mod measure;
@@ -19,6 +20,7 @@ mod results;
 mod route;
 mod run;
 mod simulation;
+mod slice;
 mod stats;
 mod sweep;
 mod tally;
@@ -55,4 +57,10 @@ pub mod balance {
     pub use crate::knobs::{Figure, Knobs, Measure, Point, Turner, UnknownFigure, spread};
     pub use crate::sweep::{Reading, Swept, SweptPoint, along_each, grid, sweep};
     pub use crate::tune::{Closest, Conflict, Tuned, tune};
+}
+
+/// Slices of a simulation, for shards. It is no part of the promised API.
+#[doc(hidden)]
+pub mod slices {
+    pub use crate::slice::{Counted, Joined, Slice};
 }

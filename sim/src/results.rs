@@ -4,6 +4,7 @@ use std::ops::AddAssign;
 
 use storydeck_engine::{CardId, Deck, RunError};
 
+use crate::kept::kept;
 use crate::{Histogram, Moments, Order, Player};
 
 /// The counts of a simulation. Lists follow the deck's own order, so a handle's `index` finds its row.
@@ -202,3 +203,8 @@ impl AddAssign for ChoiceCounts {
         self.taken += other.taken;
     }
 }
+
+kept! { Outcomes { ended, dead_end, turn_limit, error } }
+kept! { Count { runs, times } }
+kept! { CardCounts { eligible, dealt, played, plays, first_turn, earliest_turn } }
+kept! { ChoiceCounts { offered, locked, taken } }

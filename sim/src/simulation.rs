@@ -1,10 +1,11 @@
 //! Spreads runs over threads, and merges what they count.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use storydeck_engine::internal::{Driver, shut_branches, tables};
-use storydeck_engine::{Playthrough, Setup};
+use storydeck_engine::{CardId, Playthrough, Setup};
 
 use crate::details::StoryCounts;
 use crate::measure::{DETAILED_RUNS, PLAYTHROUGHS, Recorder};
@@ -19,6 +20,9 @@ const BATCH_TURNS: u64 = 4096;
 
 /// The most shut cards or choices given as evidence for one dead end.
 const EVIDENCE: usize = 5;
+
+/// The card that a run played last before a dead end, and why it could not go on.
+pub(crate) type Evidence = (Option<CardId>, Vec<String>);
 
 /// Many runs of one deck, yet to be played.
 #[derive(Clone, Debug)]
@@ -67,7 +71,9 @@ impl Progress {
         self.done.load(Relaxed)
     }
 
-    pub(crate) fn advance(&self, runs: u64) {
+    /// Counts some more as finished.
+    #[doc(hidden)]
+    pub fn advance(&self, runs: u64) {
         self.done.fetch_add(runs, Relaxed);
     }
 
@@ -205,26 +211,36 @@ impl Simulation {
         let pool = self.pool()?;
         pool.install(|| self.practise(progress));
         let has_story = !SCANS && StoryCounts::are_wanted(tables(self.setup.deck()));
-        let detailed = if self.details || has_story { self.runs.min(DETAILED_RUNS) } else { 0 };
+        let detailed = if self.details || has_story { DETAILED_RUNS } else { 0 };
+        let (totals, recorder) = self.count::<SCANS>(0..self.runs, detailed, &pool, progress)?;
+        let results = self.results(totals, recorder, |stuck, run| self.evidence(stuck, run));
+        Ok(Results { doubts: crate::Doubts::measure(self, results.runs, &pool), ..results })
+    }
+
+    /// Plays these runs, and records the details of those numbered below `detailed`.
+    pub(crate) fn count<const SCANS: bool>(
+        &self,
+        runs: Range<u64>,
+        detailed: u64,
+        pool: &rayon::ThreadPool,
+        progress: &Progress,
+    ) -> Result<(Totals, Option<Recorder>), SimError> {
+        let detailed = detailed.clamp(runs.start, runs.end);
         let mut shares = Vec::new();
-        if detailed > 0 {
-            let (first, next) = (self.clone().runs(detailed), AtomicU64::new(0));
+        if runs.start < detailed {
+            let (first, next) = (self.clone().runs(detailed), AtomicU64::new(runs.start));
             let recorder = Recorder::maker(self);
             shares =
                 pool.broadcast(|_| first.work::<false, true>(Some(recorder()), &next, progress));
         }
-        if detailed < self.runs {
-            let next = AtomicU64::new(detailed);
-            shares.extend(pool.broadcast(|_| self.work::<SCANS, false>(None, &next, progress)));
+        if detailed < runs.end {
+            let (rest, next) = (self.clone().runs(runs.end), AtomicU64::new(detailed));
+            shares.extend(pool.broadcast(|_| rest.work::<SCANS, false>(None, &next, progress)));
         }
         let (totals, recorders): (Vec<_>, Vec<_>) = shares.into_iter().unzip();
         let totals = totals.into_iter().reduce(Totals::merge).filter(|it| it.lengths.runs() > 0);
-        let results = self.results(totals.ok_or(SimError::NoRuns)?);
-        let mut recorder = recorders.into_iter().flatten().reduce(Recorder::merge);
-        let story = recorder.as_mut().and_then(Recorder::story);
-        let details = recorder.filter(|_| self.details).map(Recorder::finish);
-        let doubts = crate::Doubts::measure(self, results.runs, &pool);
-        Ok(Results { details, doubts, story, ..results })
+        let recorder = recorders.into_iter().flatten().reduce(Recorder::merge);
+        Ok((totals.ok_or(SimError::NoRuns)?, recorder))
     }
 
     /// One thread's share of the runs. It takes batches in order and finishes each, so the runs
@@ -280,7 +296,13 @@ impl Simulation {
         (tally.finish(deck), recorder)
     }
 
-    fn results(&self, totals: Totals) -> Results {
+    /// All but the doubts. `evidence` is asked for the shortest run of each dead end.
+    pub(crate) fn results(
+        &self,
+        totals: Totals,
+        mut recorder: Option<Recorder>,
+        mut evidence: impl FnMut(Stuck, u64) -> Evidence,
+    ) -> Results {
         let Totals {
             outcomes,
             lengths,
@@ -293,8 +315,11 @@ impl Simulation {
             dead_ends,
             failures,
         } = totals;
-        let mut dead_ends: Vec<_> =
-            dead_ends.into_iter().map(|(stuck, cases)| self.dead_end(stuck, cases)).collect();
+        let dead_end = |(stuck, Cases { runs, shortest: (turns, run) })| {
+            let (last_card, evidence) = evidence(stuck, run);
+            DeadEnd { stuck, runs, run, turns, last_card, evidence }
+        };
+        let mut dead_ends: Vec<_> = dead_ends.into_iter().map(dead_end).collect();
         dead_ends.sort_by_key(|dead_end| Reverse(dead_end.runs));
         let failure = |(error, Cases { runs, shortest: (turns, run) }): (Box<_>, _)| Failure {
             error: *error,
@@ -325,14 +350,14 @@ impl Simulation {
             choices,
             dead_ends,
             failures,
-            details: None,
-            story: None,
+            story: recorder.as_mut().and_then(Recorder::story),
+            details: recorder.filter(|_| self.details).map(Recorder::finish),
             doubts: None,
         }
     }
 
-    /// Replays the shortest case to see what was shut.
-    fn dead_end(&self, stuck: Stuck, Cases { runs, shortest: (turns, run) }: Cases) -> DeadEnd {
+    /// Replays a run that came to a dead end, to see what was shut.
+    pub(crate) fn evidence(&self, stuck: Stuck, run: u64) -> Evidence {
         let game = self.replay(run);
         let shut = match stuck {
             Stuck::NothingOpen(_) => shut_branches(&game),
@@ -352,6 +377,6 @@ impl Simulation {
                 (&deck.objectives[goal.objective.index()], state.values.get(deck, goal.slot));
             evidence.push(format!("objective `{}` stood at {progress} of {}", it.name, it.target));
         }
-        DeadEnd { stuck, runs, run, turns, last_card, evidence }
+        (last_card, evidence)
     }
 }

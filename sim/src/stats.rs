@@ -3,6 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
+use storydeck_engine::internal::wire::Writer;
+
+use crate::kept::{Input, Kept, kept};
+
 /// The normal quantile for an interval of 95%.
 pub(crate) const Z: f64 = 1.959_963_984_540_054;
 
@@ -156,6 +160,18 @@ impl AddAssign for Histogram {
 /// Adds one thread's list of counts to another's.
 pub(crate) fn pairwise<T: AddAssign>(ours: &mut [T], theirs: impl IntoIterator<Item = T>) {
     ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| *ours += theirs);
+}
+
+kept! { Moments { count, sum, squares, zeros } }
+
+impl Kept for Histogram {
+    fn put(&self, to: &mut Writer) {
+        self.0.put(to);
+    }
+
+    fn fill(&mut self, from: &mut Input<'_>) -> Option<()> {
+        self.0.fill(from)
+    }
 }
 
 #[cfg(test)]

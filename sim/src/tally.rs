@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use storydeck_engine::internal::compiled::{Address, Slot, State, TextId};
+use storydeck_engine::internal::wire::Writer;
 use storydeck_engine::internal::{Driver, Host, Moment, Pick, ShelfId, tables};
 use storydeck_engine::{CardId, ChoiceId, Deck, OutcomeId, RunError};
 
 use crate::eligibility::Eligibility;
+use crate::kept::{Input, Kept, kept};
 use crate::measure::{Pacer, Pacing, Recorder};
 use crate::player::Mind;
 use crate::run::Stop;
@@ -51,7 +53,7 @@ pub(crate) struct Totals {
 }
 
 /// Runs that stopped for one cause.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Cases {
     pub(crate) runs: u64,
     /// The length and number of the shortest. The lower number wins a tie.
@@ -298,6 +300,18 @@ impl<const SCANS: bool, const DETAILS: bool> Host for Tally<SCANS, DETAILS> {
 }
 
 impl Totals {
+    /// Of no runs.
+    pub(crate) fn blank(deck: &Deck) -> Self {
+        Self {
+            endings: vec![Histogram::default(); deck.endings().len()],
+            objectives: vec![Histogram::default(); deck.objectives().len()],
+            pacing: Pacer::new(deck).pacing,
+            cards: vec![CardCounts::default(); deck.cards().len()],
+            choices: vec![ChoiceCounts::default(); deck.choices().len()],
+            ..Self::default()
+        }
+    }
+
     pub(crate) fn merge(mut self, other: Self) -> Self {
         self.pacing += other.pacing;
         self.cards_seen += other.cards_seen;
@@ -322,4 +336,32 @@ impl Totals {
 fn file<K: Ord>(causes: &mut BTreeMap<K, Cases>, cause: K, more: Cases) {
     let cases = causes.entry(cause).or_insert(Cases { runs: 0, ..more });
     *cases = Cases { runs: cases.runs + more.runs, shortest: cases.shortest.min(more.shortest) };
+}
+
+kept! { Cases { runs, shortest } }
+// A slice keeps its dead ends along with their evidence.
+kept! {
+    Totals { outcomes, lengths, endings, objectives, pacing, cards_seen, cards, choices, failures }
+    without { dead_ends }
+}
+
+impl Kept for BTreeMap<Box<RunError>, Cases> {
+    fn put(&self, to: &mut Writer) {
+        to.number(self.len() as u64);
+        for (error, cases) in self {
+            // As a save holds it, and then the place that a save leaves out.
+            to.text(&serde_json::to_string(error).expect("an error has only text for keys"));
+            error.span.put(to);
+            cases.put(to);
+        }
+    }
+
+    fn fill(&mut self, from: &mut Input<'_>) -> Option<()> {
+        for _ in 0..from.reader.length()? {
+            let mut error: Box<RunError> = serde_json::from_str(from.reader.text()?).ok()?;
+            error.span.fill(from)?;
+            self.insert(error, from.take()?);
+        }
+        Some(())
+    }
 }

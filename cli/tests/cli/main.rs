@@ -23,6 +23,7 @@ mod players;
 mod replay;
 mod serve;
 mod settings;
+mod shards;
 mod status;
 mod story;
 mod streams;

@@ -90,7 +90,7 @@ pub(super) fn misplaced(path: &Path) -> LoadError {
     )
 }
 
-fn put_warning(warning: &Diagnostic, root: &Path, to: &mut Writer) {
+pub(super) fn put_warning(warning: &Diagnostic, root: &Path, to: &mut Writer) {
     // A few messages name a file.
     let root = root.display().to_string();
     let root = format!("`{}{MAIN_SEPARATOR}", root.trim_end_matches(MAIN_SEPARATOR));
@@ -103,7 +103,7 @@ fn put_warning(warning: &Diagnostic, root: &Path, to: &mut Writer) {
     warning.related.put(to);
 }
 
-fn get_warning(from: &mut Reader) -> Option<Diagnostic> {
+pub(super) fn get_warning(from: &mut Reader) -> Option<Diagnostic> {
     let (code, is_error, span) = (lasting(from.text()?)?, bool::get(from)?, Span::get(from)?);
     let mut warning = Diagnostic::warning(code, span, from.text()?, from.text()?);
     warning.severity = if is_error { Severity::Error } else { Severity::Warning };

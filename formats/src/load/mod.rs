@@ -1,5 +1,6 @@
 //! From a path or some text to a compiled deck.
 
+mod carried;
 mod compiled;
 mod kept;
 mod languages;

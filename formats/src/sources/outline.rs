@@ -55,6 +55,27 @@ impl Sources {
         };
         Some(Self { files: (0..count).map(file).collect::<Option<_>>()? })
     }
+
+    /// The outline, and then each file's path as it was given, and its text if that is known.
+    pub(crate) fn put_whole(&self, to: &mut Writer) {
+        self.put_outline(Path::new(""), to);
+        for file in &self.files {
+            to.text(&file.path.to_string_lossy());
+            file.outline.is_none().put(to);
+            to.text(&file.text);
+        }
+    }
+
+    pub(crate) fn get_whole(from: &mut Reader) -> Option<Self> {
+        let mut sources = Self::get_outline(from)?;
+        for file in &mut sources.files {
+            file.path = from.text()?.into();
+            let has_text = bool::get(from)?;
+            file.outline.take_if(|_| has_text);
+            file.text = from.text()?.into();
+        }
+        Some(sources)
+    }
 }
 
 /// A file outside `root` is known by its last part alone.

@@ -9,6 +9,7 @@ use storydeck_engine::internal::compiled::{Piece, TextId};
 use storydeck_engine::{CardId, ChoiceId, ObjectiveId};
 
 use crate::Histogram;
+use crate::kept::kept;
 use crate::nodes::{is_like, step_of};
 use crate::run::Stop;
 use crate::stats::pairwise;
@@ -244,3 +245,6 @@ impl AddAssign for PlayTime {
         pairwise(&mut self.ticks, other.ticks);
     }
 }
+
+kept! { PlayTime { lengths, stopped, endings, objectives, ticks } without { words_per_minute } }
+kept! { Clock { time } without { durations, stated, estimated, is_covered } }

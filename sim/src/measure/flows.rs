@@ -1,5 +1,6 @@
 //! What raises and what lowers each quality.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::ops::AddAssign;
 
@@ -7,8 +8,10 @@ use rustc_hash::FxHashMap;
 use storydeck_engine::CardId;
 use storydeck_engine::internal::Compiled;
 use storydeck_engine::internal::compiled::{Address, Slot};
+use storydeck_engine::internal::wire::Writer;
 
-use super::sums::{Mean, PerRun};
+use super::sums::{Mean, PerRun, Sums};
+use crate::kept::{Input, Kept};
 
 /// Where an effect stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -67,7 +70,7 @@ impl Flows {
         }
     }
 
-    fn settle(&mut self) {
+    pub(super) fn settle(&mut self) {
         let mut places = [0; BATCH];
         for (place, at) in places.iter_mut().zip(0..self.waiting.len()) {
             let Change { at, slot, source, by, .. } = self.waiting[at];
@@ -123,5 +126,33 @@ impl AddAssign for Flows {
             let ours = self.place(flow);
             self.amounts[ours as usize] += other.amounts[theirs as usize];
         }
+    }
+}
+
+/// The keys under which the engine runs effects.
+const KEYS: [&str; 3] = ["opening", "each_turn", "world"];
+
+/// It must be settled first.
+impl Kept for Flows {
+    fn put(&self, to: &mut Writer) {
+        to.number(self.places.len() as u64);
+        for (&(slot, fell, source), &place) in BTreeMap::from_iter(&self.places) {
+            ((slot, fell), (self.amounts[place as usize].sums(), source.card())).put(to);
+            if let Source::Key(key) = source {
+                to.text(key);
+            }
+        }
+    }
+
+    fn fill(&mut self, from: &mut Input<'_>) -> Option<()> {
+        for _ in 0..from.reader.length()? {
+            let ((slot, fell), (sums, card)): (_, (Sums, Option<CardId>)) = from.take()?;
+            let mut key =
+                || from.reader.text().and_then(|read| KEYS.into_iter().find(|it| *it == read));
+            let source = card.map(Source::Card).or_else(|| key().map(Source::Key))?;
+            let place = self.place((slot, fell, source));
+            self.amounts[place as usize] = sums.into();
+        }
+        Some(())
     }
 }

@@ -10,6 +10,7 @@ use super::grid::Lasting;
 use super::series::Series;
 use super::sums::Sums;
 use super::table::Table;
+use crate::kept::kept;
 use crate::stats::pairwise;
 
 /// The most qualities that are followed.
@@ -225,4 +226,11 @@ impl AddAssign for Gauge {
         self.finals += other.finals;
         self.has_gaps |= other.has_gaps;
     }
+}
+
+kept! { Gauges { gauges, lasting } without { places, needles, due, restless, turn } }
+// It must be settled first, which empties its table.
+kept! {
+    Gauge { pinned_shares, pinned_runs, series, finals, has_gaps }
+    without { since, bounds, place, table, pinned }
 }

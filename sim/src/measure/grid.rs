@@ -3,6 +3,10 @@
 
 use std::ops::AddAssign;
 
+use storydeck_engine::internal::wire::Writer;
+
+use crate::kept::{Input, Kept, kept, put_list, take_list};
+
 /// The turns below this each have a column.
 const EXACT: u32 = 128;
 
@@ -99,6 +103,20 @@ impl AddAssign for Lasting {
     fn add_assign(&mut self, other: Self) {
         self.stopped += other.stopped;
         self.turns += other.turns;
+    }
+}
+
+kept! { Lasting { stopped, turns } }
+
+impl<T: Kept + Default + PartialEq> Kept for Row<T> {
+    fn put(&self, to: &mut Writer) {
+        // The zeros at its end would tell how the runs fell to the threads.
+        let used = self.0.iter().rposition(|it| *it != T::default()).map_or(0, |last| last + 1);
+        put_list(&self.0[..used], to);
+    }
+
+    fn fill(&mut self, from: &mut Input<'_>) -> Option<()> {
+        take_list(from).map(|read| self.0 = read)
     }
 }
 

@@ -8,6 +8,7 @@ use storydeck_engine::internal::model::Window;
 use storydeck_engine::internal::tables;
 use storydeck_engine::{Deck, ObjectiveId};
 
+use crate::kept::kept;
 use crate::run::Stop;
 use crate::stats::pairwise;
 use crate::{Histogram, Results};
@@ -177,3 +178,5 @@ impl Results {
         }
     }
 }
+
+kept! { Pacing { ending_gaps, objective_gaps, cut_off, orders } }

@@ -9,12 +9,13 @@ use storydeck_engine::{CardId, ChoiceId, Deck, Event, OutcomeId};
 use super::clock::{Clock, Durations, PlayTime};
 use super::effects::Effects;
 use super::flows::{Change, Flows, Source};
-use super::gauges::Gauges;
+use super::gauges::{Gauge, Gauges};
 use super::qualities::Qualities;
 use super::story::{Chronicle, StoryCounts};
 use super::trials::Trials;
 use super::variety::{Novelty, Variety};
 use crate::Simulation;
+use crate::kept::kept;
 use crate::run::Stop;
 
 /// Details come from only this many runs, beyond which they would hardly get sharper.
@@ -190,6 +191,12 @@ impl Recorder {
         self.gauges.touch(slot);
     }
 
+    /// Brings every count up to date, between runs, so that it can be kept.
+    pub(crate) fn settle(&mut self) {
+        self.gauges.gauges.iter_mut().for_each(Gauge::settle);
+        self.flows.settle();
+    }
+
     pub(crate) fn story(&mut self) -> Option<StoryCounts> {
         self.chronicle.take().map(|it| it.counts)
     }
@@ -219,3 +226,5 @@ impl Recorder {
         self
     }
 }
+
+kept! { Recorder { runs, clock, gauges, flows, novelty, trials, chronicle } without { mark, at, deck } }

@@ -8,6 +8,7 @@ use super::Percentile;
 use super::grid::{Row, columns_before};
 use super::percentile::{Ranks, at_rank, rank};
 use super::sums::UNITS;
+use crate::kept::kept;
 
 /// With more different values than this, neighbours are grouped.
 const MOST_GROUPS: usize = 512;
@@ -71,6 +72,7 @@ pub(super) struct Series {
     groups: FxHashMap<i64, Group>,
 }
 
+#[derive(Default)]
 struct Group {
     least: f64,
     most: f64,
@@ -174,6 +176,9 @@ impl AddAssign for Series {
         self.take_in(other.groups.into_values());
     }
 }
+
+kept! { Series { doublings, groups } }
+kept! { Group { least, most, arrivals, finals } }
 
 #[cfg(test)]
 mod tests {

@@ -5,9 +5,11 @@ use std::ops::AddAssign;
 
 use storydeck_engine::internal::Compiled;
 use storydeck_engine::internal::compiled::State;
+use storydeck_engine::internal::wire::Writer;
 use storydeck_engine::{CardId, OutcomeId};
 
 use super::clock::{Clock, PlayTime};
+use crate::kept::{Input, Kept, kept};
 use crate::run::Stop;
 use crate::stats::pairwise;
 use crate::{Count, Histogram, Moments};
@@ -176,5 +178,20 @@ impl AddAssign for ChapterCounts {
         self.ended += other.ended;
         self.turns += other.turns;
         self.parts += other.parts;
+    }
+}
+
+kept! { ChapterCounts { reached, ended, turns, parts } }
+kept! { StoryCounts { runs, has_minutes, chapters, outcomes, items, retries } }
+kept! { Chronicle { counts } without { turn, furthest, held, banked, retries, drawn_in } }
+
+/// The deck settles whether there is one.
+impl Kept for Option<Chronicle> {
+    fn put(&self, to: &mut Writer) {
+        self.iter().for_each(|it| it.put(to));
+    }
+
+    fn fill(&mut self, from: &mut Input<'_>) -> Option<()> {
+        self.iter_mut().try_for_each(|it| it.fill(from))
     }
 }

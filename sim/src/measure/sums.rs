@@ -4,6 +4,7 @@
 use std::ops::AddAssign;
 
 use crate::Estimate;
+use crate::kept::kept;
 use crate::stats::margin;
 
 /// Units in an amount of 1.
@@ -106,6 +107,12 @@ impl PerRun {
     }
 }
 
+impl From<Sums> for PerRun {
+    fn from(settled: Sums) -> Self {
+        Self { settled, ..Self::default() }
+    }
+}
+
 impl AddAssign for PerRun {
     fn add_assign(&mut self, other: Self) {
         self.settled += other.sums();
@@ -156,3 +163,6 @@ impl AddAssign for CountPerRun {
         self.hits += other.hits;
     }
 }
+
+kept! { Sums { sum, squares, hits, any_negative, any_too_large } }
+kept! { CountPerRun { sum, squares, hits } without { in_run, run, last } }

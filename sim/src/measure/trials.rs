@@ -8,8 +8,10 @@ use std::iter::Sum;
 use std::ops::AddAssign;
 
 use rustc_hash::FxHashMap;
+use storydeck_engine::internal::wire::Writer;
 use storydeck_engine::internal::{Compiled, Pick};
 
+use crate::kept::{Input, Kept, kept, take_list};
 use crate::run::Stop;
 use crate::stats::pairwise;
 
@@ -176,5 +178,35 @@ impl AddAssign for Trials {
             pairwise(self.duels.entry(pair).or_default(), arms);
         }
         self.crowded.iter_mut().zip(other.crowded).for_each(|(ours, theirs)| *ours |= theirs);
+    }
+}
+
+kept! { Weighed { runs, weight, squares } }
+
+impl Kept for Arms {
+    fn put(&self, to: &mut Writer) {
+        self.0.put(to);
+    }
+
+    fn fill(&mut self, from: &mut Input<'_>) -> Option<()> {
+        self.0.fill(from)
+    }
+}
+
+impl Kept for Trials {
+    fn put(&self, to: &mut Writer) {
+        self.cells.iter().for_each(|cells| cells.put(to));
+        self.duels.put(to);
+        self.crowded.put(to);
+    }
+
+    fn fill(&mut self, from: &mut Input<'_>) -> Option<()> {
+        for cells in &mut self.cells {
+            *cells = take_list(from)?;
+            [0, self.tried.len()].contains(&cells.len()).then_some(())?;
+        }
+        self.duels.fill(from)?;
+        self.duels.keys().all(|&[option, _]| option < self.choices).then_some(())?;
+        self.crowded.fill(from)
     }
 }

@@ -9,6 +9,7 @@ use super::grid::{Column, Lasting, Row, column, first_turn};
 use super::series::{Band, Medians, Series};
 use super::sums::{CountPerRun, Mean, Sums};
 use crate::Histogram;
+use crate::kept::kept;
 use crate::stats::pairwise;
 
 /// This many runs in a row stand for one person's playthroughs.
@@ -271,4 +272,13 @@ impl AddAssign for Card {
         self.plays += other.plays;
         self.repeats += other.repeats;
     }
+}
+
+kept! { Card { plays, repeats } without { run, row } }
+kept! {
+    Novelty {
+        in_hand, cards, by_turn, levels, new, lasting, playing, longest_stretch, cards_seen,
+        repeat_share, playthroughs,
+    }
+    without { counts_offers, tick, shelves, counted, eligible, held, run, group }
 }
