@@ -19,6 +19,8 @@ use outline::Outline;
 #[derive(Clone, Default)]
 pub struct Sources {
     files: Vec<File>,
+    /// Where each card is written, if these came in a shard and hold a spreadsheet, which cannot be read again.
+    extents: Option<Vec<Option<Span>>>,
 }
 
 /// A place in a file. It is displayed as `file:line`, or in a spreadsheet as `file:cell`.
@@ -64,6 +66,10 @@ impl Sources {
     /// Each card of `deck` as it is written, from end to end. This reads the files again, so ask once.
     #[doc(hidden)]
     pub fn cards(&self, deck: &Deck) -> Vec<Option<(Span, &str)>> {
+        if let Some(extents) = self.extents.as_ref().filter(|it| it.len() == deck.cards().len()) {
+            let text = |it: Span| self.file(it)?.text.get(it.start as usize..it.end as usize);
+            return extents.iter().map(|&it| it.zip(it.and_then(text))).collect();
+        }
         let written = deck.cards().filter(|card| card.chapter().is_none());
         let mut spans: Vec<_> = written.map(|card| (card.span(), card.id().index())).collect();
         spans.sort_unstable();

@@ -76,7 +76,7 @@ fn players_knobs_settings_and_added_files_merge_with_their_dead_ends_and_errors(
 fn the_summary_the_page_and_the_tables_are_those_of_one_run() {
     let decks = [
         "cli/tests/shards/ford.yaml --player explorer,random --set coin=2 --knob toll=5",
-        "decks/the-lighthouse",
+        "engine/tests/compiled/samples/fair",
         "engine/tests/compiled/samples/street.tw",
         "formats/tests/sheets/samples/ferry.ods",
         CORNERS,
@@ -327,7 +327,7 @@ fn the_commands_of_the_manual_give_the_report_that_it_says() {
     let page = fs::read_to_string(repository().join("docs/shards.md")).unwrap();
     let desk = Desk::new().with("story.yaml", COIN);
     let lines = page.lines().filter_map(|line| line.strip_prefix("storydeck "));
-    assert_eq!(lines.map(|line| desk.run(line).exits(0)).count(), 4);
+    assert_eq!(Vec::from_iter(lines.map(|line| desk.run(line).exits(0))).len(), 4);
     let merged = files(&desk.path("report"));
     let whole = page.lines().find_map(|line| line.strip_prefix("`storydeck ")?.strip_suffix("`."));
     desk.run(whole.unwrap()).exits(0);

@@ -14,6 +14,6 @@ cards:
       - {id: pay, when: coin >= toll, do: coin -= toll, end: across}
       - {id: swim, when: depth > 3, outcomes: [{end: drowned}, {do: coin = 0}]}
 objectives:
-  - {id: saved, when: coin >= 5}
-  - {id: flood, when: depth > 4}
+  - {id: saved, progress: coin, target: 5}
+  - {id: flood, progress: depth, target: 4}
 endings: [{id: across}, {id: drowned, bad: true}]

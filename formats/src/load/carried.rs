@@ -12,7 +12,7 @@ impl Loaded {
     /// The paths and text of its files, and its warnings.
     pub fn source_to_bytes(&self) -> Vec<u8> {
         let mut to = Writer::default();
-        self.sources.put_whole(&mut to);
+        self.sources.put_whole(&self.deck, &mut to);
         self.warnings.len().put(&mut to);
         self.warnings.iter().for_each(|warning| put_warning(warning, "".as_ref(), &mut to));
         to.finish()

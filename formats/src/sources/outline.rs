@@ -3,6 +3,7 @@
 use std::path::{Component, Path};
 use std::sync::OnceLock;
 
+use storydeck_engine::Deck;
 use storydeck_engine::internal::wire::{Reader, Stored, Writer};
 
 use super::{File, Sources};
@@ -53,17 +54,20 @@ impl Sources {
             let sheet = if bool::get(from)? { Some(Sheet::get_places(from)?) } else { None };
             Some(File { path, text: String::new(), sheet, outline, index: OnceLock::new() })
         };
-        Some(Self { files: (0..count).map(file).collect::<Option<_>>()? })
+        Some(Self { files: (0..count).map(file).collect::<Option<_>>()?, extents: None })
     }
 
     /// The outline, and then each file's path as it was given, and its text if that is known.
-    pub(crate) fn put_whole(&self, to: &mut Writer) {
+    pub(crate) fn put_whole(&self, deck: &Deck, to: &mut Writer) {
         self.put_outline(Path::new(""), to);
         for file in &self.files {
             to.text(&file.path.to_string_lossy());
             file.outline.is_none().put(to);
             to.text(&file.text);
         }
+        let has_sheets = self.files.iter().any(|file| file.sheet.is_some());
+        let extents = || Vec::from_iter(self.cards(deck).into_iter().map(|it| Some(it?.0)));
+        has_sheets.then(extents).put(to);
     }
 
     pub(crate) fn get_whole(from: &mut Reader) -> Option<Self> {
@@ -74,7 +78,7 @@ impl Sources {
             file.outline.take_if(|_| has_text);
             file.text = from.text()?.into();
         }
-        Some(sources)
+        Some(Self { extents: Stored::get(from)?, ..sources })
     }
 }
 
