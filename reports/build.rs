@@ -20,13 +20,7 @@ fn main() {
     let write = |name: &str, text: &str| fs::write(out.join(name), text).unwrap();
 
     let scripts = PAGES.map(|(entry, name)| {
-        let mut script = String::from("\"use strict\";\n");
-        link(entry, &mut BTreeSet::new(), &mut script);
-        let lower = script.to_lowercase();
-        assert!(
-            !lower.contains("</script") && !lower.contains("<!--"),
-            "this would end the script"
-        );
+        let script = linked(entry);
         write(name, &script);
         script
     });
@@ -44,6 +38,11 @@ fn main() {
     let hash = |text: &str| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text)));
     let hashes = Vec::from_iter(scripts.iter().chain([&plotly]).map(|it| hash(it)));
     write("hashes", &hashes.join(" "));
+
+    let export = linked("export/main.js");
+    write("export.js", &export);
+    write("export.hash", &hash(&export));
+    write("export.css", &(read("workbench/game.css") + &read("export/export.css")));
 
     let (mut list, mut all) = (String::new(), hash(&plotly));
     for (address, path) in served().into_iter().chain([("report.js".into(), out.join("page.js"))]) {
@@ -94,10 +93,34 @@ fn plotly() -> String {
     script.into()
 }
 
+/// One script, of a module and all that it imports.
+fn linked(entry: &str) -> String {
+    let mut script = String::from("\"use strict\";\n");
+    link(entry, &mut BTreeSet::new(), &mut script);
+    let lower = script.to_lowercase();
+    assert!(!lower.contains("</script") && !lower.contains("<!--"), "this would end the script");
+    script
+}
+
+/// The name of the module at a relative path from another.
+fn beside(module: &str, path: &str) -> String {
+    let mut parts = Vec::from_iter(module.split('/'));
+    parts.pop();
+    for part in path.split('/') {
+        match part {
+            "." => {}
+            ".." => _ = parts.pop(),
+            name => parts.push(name),
+        }
+    }
+    parts.join("/")
+}
+
 /// Adds a module after those that it imports, each in a scope of its own, since a page in one file
-/// cannot load modules. It knows `import { a, b } from "./c.js";` and `export` before a declaration.
+/// cannot load modules. It knows `import { a, b } from "./c.js";`, the same with `export`, and
+/// `export` before a declaration.
 fn link(name: &str, begun: &mut BTreeSet<String>, script: &mut String) {
-    let scope = |name: &str| format!("${}", name.replace(['-', '.'], "_"));
+    let scope = |name: &str| format!("${}", name.replace(['-', '.', '/'], "_"));
     if !begun.insert(name.into()) {
         assert!(script.contains(&format!("const {} =", scope(name))), "{name} imports itself");
         return;
@@ -105,12 +128,13 @@ fn link(name: &str, begun: &mut BTreeSet<String>, script: &mut String) {
     let (source, mut body, mut exports) = (read(name), String::new(), Vec::new());
     let mut rest = source.as_str();
     while let Some(mut line) = rest.split_inclusive('\n').next() {
-        if line.starts_with("import ") {
+        if line.starts_with("import ") || line.starts_with("export {") {
             line = rest.split_inclusive(';').next().unwrap();
-            let (names, from) = line["import ".len()..].split_once(" from \"./").expect(line);
-            let from = from.trim_end_matches(['"', ';']);
-            link(from, begun, script);
-            body += &format!("const {} = {};", names.replace(" as ", ": "), scope(from));
+            let (names, from) = line["import ".len()..].split_once(" from \"").expect(line);
+            let from = beside(name, from.trim_end_matches(['"', ';']));
+            link(&from, begun, script);
+            body += &format!("const {} = {};", names.replace(" as ", ": "), scope(&from));
+            exports.extend(line.starts_with("export").then(|| names.trim_matches(['{', ' ', '}'])));
         } else if let Some(declaration) = line.strip_prefix("export ") {
             let mut words = declaration.split(|c: char| !c.is_alphanumeric() && c != '_');
             exports

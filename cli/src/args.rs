@@ -3,7 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
+use storydeck_engine::{Deck, Setup};
 use storydeck_formats::{Load, Reading};
+
+use crate::exit::Refusal;
 
 /// Deals storylets, and plays decks of them thousands of times to see what happens.
 #[derive(Debug, Parser)]
@@ -85,6 +88,12 @@ Examples:
     /// Write a deck as one binary file for a game to ship, which loads far faster than its source
     Compile(crate::compile::CompileArgs),
 
+    /// Write a deck's names as constants for Rust, C, C# or TypeScript
+    Codegen(crate::codegen::CodegenArgs),
+
+    /// Write a deck as one HTML file that anyone can play
+    Export(crate::export::ExportArgs),
+
     /// Start a small deck, with expectations and a CI job
     New(crate::new::NewArgs),
 
@@ -129,6 +138,32 @@ pub struct Common {
     pub json: bool,
 }
 
+/// What the commands take that build something from a deck, and play nothing.
+#[derive(Debug, Args)]
+pub struct Source {
+    /// A deck in any form that storydeck reads
+    pub deck: PathBuf,
+
+    /// Read this file too, such as the expectations of an imported story
+    #[arg(long, value_name = "FILE")]
+    with: Option<PathBuf>,
+
+    /// Give a knob, a CARD.weight or a QUALITY.start this value (may be repeated)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = turn)]
+    knob: Vec<(String, f64)>,
+
+    #[command(flatten)]
+    twine: Twine,
+}
+
+impl Source {
+    /// The files to read.
+    pub fn load(&self) -> Load {
+        let load = self.twine.apply(self.with.iter().fold(Load::new(&self.deck), Load::with));
+        self.knob.iter().fold(load, |load, (name, value)| load.knob(name, *value))
+    }
+}
+
 /// How a Twine story is read.
 #[derive(Clone, Debug, Args)]
 pub struct Twine {
@@ -154,8 +189,18 @@ impl Twine {
 impl Common {
     /// The files to read.
     pub fn load(&self) -> Load {
-        let load = self.twine.apply(self.with.iter().fold(Load::new(&self.deck), Load::with));
+        self.settle(Load::new(&self.deck))
+    }
+
+    /// Applies the flags that bear on loading.
+    pub fn settle(&self, load: Load) -> Load {
+        let load = self.twine.apply(self.with.iter().fold(load, Load::with));
         self.knob.iter().fold(load, |load, (name, value)| load.knob(name, *value))
+    }
+
+    /// Applies `--seed` and `--set`.
+    pub fn setup(&self, deck: &Deck) -> Result<Setup, Refusal> {
+        crate::settings::apply(Setup::new(deck).seed(self.seed), &self.set)
     }
 
     /// The words that another command needs, besides the deck and the seed, to play the same game.

@@ -29,7 +29,7 @@ Examples:
 Exit status: 0 it passes; 1 it fails; 2 the deck or the call could not be used; 130 stopped by Ctrl-C.")]
 pub struct CheckArgs {
     #[command(flatten)]
-    common: Common,
+    pub common: Common,
 
     /// Print the findings in a form that a CI service reads
     #[arg(long, value_enum, conflicts_with = "json")]
@@ -61,7 +61,7 @@ pub struct CheckArgs {
 
     /// Show the route to a card, `card/choice`, ending or objective, or why there is none (may be repeated)
     #[arg(long, value_name = "ID")]
-    route: Vec<String>,
+    pub route: Vec<String>,
 
     /// Save the route of each finding, ending, objective and --route into this folder
     #[arg(long, value_name = "DIR")]
@@ -96,7 +96,7 @@ pub fn run(args: &CheckArgs) -> Result<Exit, Refusal> {
     }
     let loaded = loaded?;
     args.route.iter().try_for_each(|id| call.ask(id, loaded.deck()))?;
-    let setup = settings::apply(Setup::new(loaded.deck()).seed(common.seed), &common.set)?;
+    let setup = common.setup(loaded.deck())?;
     settings::warn_of_opening(&setup, &common.set);
     let for_baseline = |error| unwritten(error, "--write-baseline");
     args.write_baseline.as_deref().map(Baseline::make_way).transpose().map_err(for_baseline)?;
@@ -128,7 +128,7 @@ pub fn run(args: &CheckArgs) -> Result<Exit, Refusal> {
 }
 
 impl CheckArgs {
-    fn call(&self) -> Result<CheckCall, Refusal> {
+    pub fn call(&self) -> Result<CheckCall, Refusal> {
         Ok(CheckCall {
             deck: self.common.deck.display().to_string(),
             replay_flags: self.common.replay_flags(self.turns),
@@ -139,7 +139,7 @@ impl CheckArgs {
         })
     }
 
-    fn check(&self, setup: Setup) -> Check {
+    pub fn check(&self, setup: Setup) -> Check {
         let mut check = Check::new(setup).seed(self.common.seed).effort(self.effort);
         if let Some(turns) = self.turns {
             check = check.turns(turns as u32);

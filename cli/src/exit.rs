@@ -1,5 +1,6 @@
 //! What goes to the two streams, and the exit status that follows.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -23,6 +24,7 @@ pub enum Exit {
 }
 
 /// Why a command gave no answer, ready for the terminal.
+#[derive(Debug)]
 pub struct Refusal(Exit, String);
 
 impl Refusal {
@@ -65,7 +67,7 @@ impl Refusal {
         parts.collect::<Vec<_>>().join("; ")
     }
 
-    pub fn report(self) -> Exit {
+    pub(crate) fn report(self) -> Exit {
         tell(&self.1);
         self.0
     }
@@ -131,7 +133,21 @@ fn delivered(written: io::Result<()>) -> Result<(), Refusal> {
 
 /// Writes to standard error. If that fails there is nowhere left to say so.
 pub fn tell(text: &str) {
-    let _ = anstream::stderr().write_all(text.as_bytes());
+    KEPT.with_borrow_mut(|kept| match kept {
+        Some(kept) => kept.push(anstream::adapter::strip_str(text.trim()).to_string()),
+        None => drop(anstream::stderr().write_all(text.as_bytes())),
+    });
+}
+
+thread_local! {
+    static KEPT: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
+}
+
+/// Does some work, and gives what it would have told on standard error.
+pub fn keeping_told<T>(work: impl FnOnce() -> T) -> (T, Vec<String>) {
+    KEPT.set(Some(Vec::new()));
+    let done = work();
+    (done, KEPT.take().into_iter().flatten().filter(|it| !it.is_empty()).collect())
 }
 
 pub fn warn(message: &str) {

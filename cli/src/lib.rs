@@ -4,16 +4,21 @@
 
 mod args;
 mod check;
+mod codegen;
 mod compare;
 mod compile;
 mod convert;
 mod exit;
+mod export;
 mod graph;
+pub mod job;
 mod knobs;
 mod merge;
 mod new;
+mod pictures;
 mod play;
 mod players;
+mod product;
 mod progress;
 mod replay;
 mod serve;
@@ -53,6 +58,8 @@ pub fn run(line: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Graph(args) => graph::run(&args),
         Command::Strings(args) => strings::run(&args),
         Command::Compile(args) => compile::run(&args),
+        Command::Codegen(args) => codegen::run(&args),
+        Command::Export(args) => export::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Draw(args) => draw(&args),
         Command::New(args) => new::run(&args),
@@ -82,9 +89,13 @@ fn open(common: &Common) -> Result<(Loaded, Setup), Refusal> {
     let loaded = common.load().run()?;
     // The process ends with the command, and freeing a large deck card by card would delay that.
     std::mem::forget(loaded.deck().clone());
+    show_warnings(&loaded);
+    let setup = common.setup(loaded.deck())?;
+    Ok((loaded, setup))
+}
+
+fn show_warnings(loaded: &Loaded) {
     if !loaded.warnings().is_empty() {
         tell(&(loaded.render_warnings(true) + "\n\n"));
     }
-    let setup = settings::apply(Setup::new(loaded.deck()).seed(common.seed), &common.set)?;
-    Ok((loaded, setup))
 }

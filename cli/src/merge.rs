@@ -8,7 +8,7 @@ use storydeck_reports::shards::{ShardError, Shards};
 use storydeck_sim::{SimError, Simulation};
 
 use crate::args::whole;
-use crate::exit::{Exit, Refusal, tell};
+use crate::exit::{Exit, Refusal};
 use crate::settings;
 use crate::sim::Plan;
 
@@ -41,9 +41,7 @@ pub struct MergeArgs {
 pub fn run(args: &MergeArgs) -> Result<Exit, Refusal> {
     let shards = Shards::open(&args.shards)?;
     let (loaded, call) = (shards.loaded(), shards.call());
-    if !loaded.warnings().is_empty() {
-        tell(&(loaded.render_warnings(true) + "\n\n"));
-    }
+    crate::show_warnings(loaded);
     let setup = settings::apply(Setup::new(loaded.deck()).seed(call.seed), &call.set)?;
     let plan = Plan::new(loaded, setup, call.clone(), args.threads)?;
     plan.report(args.json, args.out.as_deref(), |simulations, progress| {

@@ -31,7 +31,7 @@ Examples:
 Ctrl-C stops early and reports the runs that have finished.")]
 pub struct SimArgs {
     #[command(flatten)]
-    common: Common,
+    pub common: Common,
 
     /// How many runs to play
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = whole(1, Simulation::MAX_RUNS), allow_negative_numbers = true)]
@@ -51,7 +51,7 @@ pub struct SimArgs {
 
     /// Also measure qualities, variety, play time and the effects of choices, as --out does
     #[arg(long)]
-    details: bool,
+    pub details: bool,
 
     /// Write report.html into this folder, and every table as CSV and Parquet
     #[arg(long, value_name = "DIR")]
@@ -64,7 +64,7 @@ pub struct SimArgs {
 
 pub fn run(args: &SimArgs) -> Result<Exit, Refusal> {
     let (loaded, setup) = open(&args.common)?;
-    let plan = Plan::new(&loaded, setup, args.call(), args.threads)?;
+    let plan = args.plan(&loaded, setup)?;
     match (args.shard, args.out.as_deref()) {
         (Some(slice), Some(folder)) => shard::run(&plan, slice, folder, args.common.json),
         (_, out) => {
@@ -74,6 +74,16 @@ pub fn run(args: &SimArgs) -> Result<Exit, Refusal> {
 }
 
 impl SimArgs {
+    pub fn plan<'a>(&self, loaded: &'a Loaded, setup: Setup) -> Result<Plan<'a>, Refusal> {
+        Plan::new(loaded, setup, self.call(), self.threads)
+    }
+
+    /// One for each player, to be played in slices.
+    pub fn simulations(&self, setup: Setup) -> Result<Vec<Simulation>, Refusal> {
+        let players = players::several(&setup, &self.player)?;
+        Ok(simulations(setup, &self.call(), &players, self.threads, true))
+    }
+
     fn call(&self) -> SimCall {
         let common = &self.common;
         SimCall {
@@ -119,11 +129,8 @@ impl<'a> Plan<'a> {
     }
 
     /// One for each player.
-    fn simulations(&self, details: bool) -> Vec<Simulation> {
-        let SimCall { runs, seed, turns, .. } = self.call;
-        let all = Simulation::new(self.setup.clone()).runs(runs).seed(seed).turns(turns);
-        let all = self.threads.iter().fold(all, |it, &threads| it.threads(threads as usize));
-        self.players.iter().map(|it| all.clone().details(details).player(it.clone())).collect()
+    pub fn simulations(&self, details: bool) -> Vec<Simulation> {
+        simulations(self.setup.clone(), &self.call, &self.players, self.threads, details)
     }
 
     /// Prints the report on what `count` gives for each player, and writes it into any `folder`.
@@ -189,8 +196,23 @@ impl<'a> Plan<'a> {
     }
 }
 
+fn simulations(
+    setup: Setup,
+    &SimCall { runs, seed, turns, .. }: &SimCall,
+    players: &[Player],
+    threads: Option<u64>,
+    details: bool,
+) -> Vec<Simulation> {
+    let all = Simulation::new(setup).runs(runs).seed(seed).turns(turns).details(details);
+    let all = threads.iter().fold(all, |it, &threads| it.threads(threads as usize));
+    players.iter().map(|it| all.clone().player(it.clone())).collect()
+}
+
 /// Ctrl-C keeps the players who had begun. There is at least one.
-fn play_each(simulations: &[Simulation], progress: &Progress) -> Result<Vec<Results>, SimError> {
+pub fn play_each(
+    simulations: &[Simulation],
+    progress: &Progress,
+) -> Result<Vec<Results>, SimError> {
     let mut results = Vec::new();
     for simulation in simulations {
         match simulation.run_with(progress) {

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use storydeck_engine::Deck;
 use storydeck_engine::internal::model::Knob;
+use storydeck_engine::{Deck, Setup};
+use storydeck_formats::Loaded;
 use storydeck_reports::{SweepCall, SweepFolder, SweepReport, for_shell};
-use storydeck_sim::balance::{self, Figure, Knobs};
+use storydeck_sim::balance::{self, Figure, Knobs, Point, Swept};
+use storydeck_sim::{Player, Progress, SimError, Simulation};
 
 use crate::args::{Common, whole};
 use crate::exit::{Exit, Refusal, note, print, print_data, warn};
@@ -31,7 +33,7 @@ Exit status: 0 fine; 1 a run stopped on an error; 2 the deck or the call could n
 by Ctrl-C.")]
 pub struct SweepArgs {
     #[command(flatten)]
-    common: Common,
+    pub common: Common,
 
     /// One or two knobs, each as NAME, NAME=FROM..TO, NAME=FROM..TO:STEP or NAME=A,B,C
     #[arg(value_name = "KNOB", value_parser = knobs::named)]
@@ -66,69 +68,17 @@ pub struct SweepArgs {
 }
 
 pub fn run(args: &SweepArgs) -> Result<Exit, Refusal> {
-    let common = &args.common;
-    let (loaded, setup) = open(common)?;
-    settings::warn_of_opening(&setup, &common.set);
-    let player = players::one(&setup, &args.player)?;
-    let figures = args.figures(loaded.deck())?;
-    let is_ranking = args.rank.is_some();
-    if args.knobs.is_empty() && !is_ranking && loaded.knobs().len() != 1 {
-        let names = Vec::from_iter(loaded.knobs().iter().take(12).map(|it| &*it.name.text));
-        let names = if names.is_empty() {
-            "a CARD.weight or a QUALITY.start".into()
-        } else {
-            names.join(", ")
-        };
-        let hint = format!("name one or two ({names}), or rank them all with `--rank FIGURE`");
-        return Err(Refusal::new("which knob is to be turned?", &hint));
-    }
-    let found = match loaded.knobs() {
-        [only] if args.knobs.is_empty() && !is_ranking => vec![(only.clone(), Values::Own)],
-        _ => knobs::find(&loaded, &args.knobs)?,
-    };
-    if found.len() > 2 && !is_ranking {
-        let hint = "name one for curves or two for a heat map; `--rank FIGURE` takes any number";
-        return Err(Refusal::new(format!("{} knobs cannot be drawn at once", found.len()), hint));
-    }
-    let values = found.iter().map(|(knob, values)| args.values(knob, values, found.len()));
-    let values: Vec<_> = values.collect::<Result<_, _>>()?;
-    let count = if is_ranking { 2 * values.len() } else { values.iter().map(Vec::len).product() };
-    if count > MOST_POINTS || count * figures.len() > MOST_READINGS {
-        return Err(too_many());
-    }
+    let (loaded, setup) = open(&args.common)?;
+    let plan = Plan::new(args, &loaded, setup)?;
     let out = args.out.as_ref().map(SweepFolder::open).transpose()?;
+    let runs = args.runs * (plan.points.len() as u64 + 1);
+    let swept = progress::counted(runs, |progress| plan.sweep(progress))?;
+    let report = plan.report(&swept)?;
 
-    let list = Vec::from_iter(found.into_iter().map(|(knob, _)| knob));
-    let simulation = args.limits.simulation(common, setup).runs(args.runs).player(player.clone());
-    let turner = |turns: &[(&str, f64)]| {
-        args.limits.turned(common, &loaded, &args.player, turns).map(|it| it.runs(args.runs))
-    };
-    let knobs = Knobs { simulation: &simulation, knobs: &list, turner: &turner };
-    let points =
-        if is_ranking { balance::along_each(knobs, &values) } else { balance::grid(&values) };
-    let runs = args.runs * (points.len() as u64 + 1);
-    let swept = progress::counted(runs, |it| balance::sweep(knobs, &points, &figures, it))?;
-
-    let call = SweepCall {
-        deck: common.deck.display().to_string(),
-        command: args.command(),
-        player: player.name().into(),
-        seed: common.seed,
-        turns: args.limits.turns as u32,
-        knobs: list,
-        values,
-        figures,
-        is_chosen: is_ranking || !args.figure.is_empty(),
-        is_ranking,
-    };
-    let report = SweepReport::new(&swept, &loaded, &call);
-    if swept.points.iter().all(|it| it.readings.is_err()) {
-        return Err(Refusal::new(report.troubles().concat(), "give other values"));
-    }
     // The files come first, so that a closed pipe does not cost them.
     let saved = out.as_ref().map(|out| report.save(out).map(|()| out.page())).transpose();
     report.troubles().iter().for_each(|trouble| warn(trouble));
-    if common.json {
+    if args.common.json {
         print_data(|to| report.write_json(to))?;
     } else {
         print(&report.text())?;
@@ -137,13 +87,115 @@ pub fn run(args: &SweepArgs) -> Result<Exit, Refusal> {
     Ok(if swept.points.iter().any(|it| it.errors > 0) { Exit::Failed } else { Exit::Fine })
 }
 
+/// A sweep that is ready to be played, here or point by point elsewhere.
+pub struct Plan<'a> {
+    args: &'a SweepArgs,
+    loaded: &'a Loaded,
+    simulation: Simulation,
+    pub points: Vec<Point>,
+    call: SweepCall,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(args: &'a SweepArgs, loaded: &'a Loaded, setup: Setup) -> Result<Self, Refusal> {
+        let common = &args.common;
+        settings::warn_of_opening(&setup, &common.set);
+        let (simulation, player) = args.simulation(setup)?;
+        let figures = args.figures(loaded.deck())?;
+        let is_ranking = args.rank.is_some();
+        if args.knobs.is_empty() && !is_ranking && loaded.knobs().len() != 1 {
+            let names = Vec::from_iter(loaded.knobs().iter().take(12).map(|it| &*it.name.text));
+            let names = if names.is_empty() {
+                "a CARD.weight or a QUALITY.start".into()
+            } else {
+                names.join(", ")
+            };
+            let hint = format!("name one or two ({names}), or rank them all with `--rank FIGURE`");
+            return Err(Refusal::new("which knob is to be turned?", &hint));
+        }
+        let found = match loaded.knobs() {
+            [only] if args.knobs.is_empty() && !is_ranking => vec![(only.clone(), Values::Own)],
+            _ => knobs::find(loaded, &args.knobs)?,
+        };
+        if found.len() > 2 && !is_ranking {
+            let hint =
+                "name one for curves or two for a heat map; `--rank FIGURE` takes any number";
+            return Err(Refusal::new(
+                format!("{} knobs cannot be drawn at once", found.len()),
+                hint,
+            ));
+        }
+        let values = found.iter().map(|(knob, values)| args.values(knob, values, found.len()));
+        let values: Vec<_> = values.collect::<Result<_, _>>()?;
+        let count =
+            if is_ranking { 2 * values.len() } else { values.iter().map(Vec::len).product() };
+        if count > MOST_POINTS || count * figures.len() > MOST_READINGS {
+            return Err(too_many());
+        }
+
+        let call = SweepCall {
+            deck: common.deck.display().to_string(),
+            command: args.command(),
+            player: player.name().into(),
+            seed: common.seed,
+            turns: args.limits.turns as u32,
+            knobs: found.into_iter().map(|(knob, _)| knob).collect(),
+            values,
+            figures,
+            is_chosen: is_ranking || !args.figure.is_empty(),
+            is_ranking,
+        };
+        let plan = Self { args, loaded, simulation, points: Vec::new(), call };
+        let points = match is_ranking {
+            true => plan.with_knobs(|knobs| balance::along_each(knobs, &plan.call.values)),
+            false => balance::grid(&plan.call.values),
+        };
+        Ok(Self { points, ..plan })
+    }
+
+    pub fn sweep(&self, progress: &Progress) -> Result<Swept, SimError> {
+        self.with_knobs(|knobs| balance::sweep(knobs, &self.points, &self.call.figures, progress))
+    }
+
+    /// The same, from the points as they were played elsewhere.
+    pub fn join(&self, played: &[Vec<u8>]) -> Option<Swept> {
+        self.with_knobs(|knobs| {
+            balance::join_points(knobs, &self.points, &self.call.figures, played)
+        })
+    }
+
+    pub fn report<'b>(&'b self, swept: &'b Swept) -> Result<SweepReport<'b>, Refusal> {
+        let report = SweepReport::new(swept, self.loaded, &self.call);
+        if swept.points.iter().all(|it| it.readings.is_err()) {
+            return Err(Refusal::new(report.troubles().concat(), "give other values"));
+        }
+        Ok(report)
+    }
+
+    pub fn with_knobs<T>(&self, work: impl FnOnce(Knobs<'_>) -> T) -> T {
+        let Self { args, loaded, simulation, .. } = self;
+        let turner = |turns: &[(&str, f64)]| {
+            args.limits
+                .turned(&args.common, loaded, &args.player, turns)
+                .map(|it| it.runs(args.runs))
+        };
+        work(Knobs { simulation, knobs: &self.call.knobs, turner: &turner })
+    }
+}
+
 fn too_many() -> Refusal {
     let message = "a sweep has at most 10,000 points, and 1,000,000 figures in all";
     Refusal::new(message, "take longer steps, or name what to measure with `--figure`")
 }
 
 impl SweepArgs {
-    fn figures(&self, deck: &Deck) -> Result<Vec<Figure>, Refusal> {
+    pub fn simulation(&self, setup: Setup) -> Result<(Simulation, Player), Refusal> {
+        let player = players::one(&setup, &self.player)?;
+        let simulation = self.limits.simulation(&self.common, setup).runs(self.runs);
+        Ok((simulation.player(player.clone()), player))
+    }
+
+    pub fn figures(&self, deck: &Deck) -> Result<Vec<Figure>, Refusal> {
         let named = |name: &String| {
             Figure::named(deck, name).map_err(|it| Refusal::new(it.message, &it.hint))
         };

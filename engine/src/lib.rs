@@ -30,6 +30,7 @@
 //! | keep plain chapters as a value of your own | [`Runner`] and [`StoryState`] |
 //! | learn why a call was refused | [`Error`] |
 
+mod compact;
 mod compile;
 mod deck;
 mod diagnostic;

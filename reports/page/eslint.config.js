@@ -26,7 +26,7 @@ export default [
     ignores: ["eslint.config.js"],
     rules: { "no-restricted-properties": ["error", ...markup], "no-restricted-syntax": ["error", ...unlinked] },
   },
-  { files: ["components/*.js", "workbench/*.js"], rules: { "no-restricted-properties": ["error", ...markup] } },
+  { files: ["components/*.js", "export/*.js", "workbench/*.js"], rules: { "no-restricted-properties": ["error", ...markup] } },
   // The components ship on their own.
   { files: ["components/*.js"], rules: { "no-restricted-imports": ["error", { patterns: [{ regex: "^(?!\\./[^/]+$)" }] }] } },
   { files: ["tests/*.js"], languageOptions: { globals: globals.node } },

@@ -4,9 +4,11 @@
 //! A writer's own words never do.
 
 mod check;
+mod codegen;
 mod compare;
 mod doubts;
 mod draw;
+mod export;
 mod figures;
 mod graph;
 mod json;
@@ -37,8 +39,12 @@ use storydeck_sim::Results;
 pub use check::{Baseline, CheckCall, CheckError, CheckReport, Denied, Format};
 #[doc(hidden)]
 pub use check::{Findings, Since, for_shell};
+#[doc(hidden)]
+pub use codegen::{Constants, Language};
 pub use compare::{CompareCall, CompareReport, DeniedChanges, UnknownChange};
 pub use draw::Draw;
+#[doc(hidden)]
+pub use export::Export;
 pub use graph::{DeckGraph, GroupBy, NotOnGraph};
 #[doc(hidden)]
 pub use out::SweepFolder;
@@ -122,6 +128,17 @@ impl<'a> Report<'a> {
     /// Writes every count as one JSON document.
     pub fn write_json(&self, to: impl Write) -> io::Result<()> {
         json::write(to, &json::sim(*self))
+    }
+
+    /// Each table by its name, as Parquet.
+    #[doc(hidden)]
+    pub fn to_parquet(&self) -> Result<Vec<(&'static str, Vec<u8>)>, ReportError> {
+        let written = |&(name, build): &(&'static str, tables::Table)| {
+            let mut bytes = Vec::new();
+            polars_io::prelude::ParquetWriter::new(&mut bytes).finish(&mut build(*self)?)?;
+            Ok((name, bytes))
+        };
+        tables::TABLES.iter().map(written).collect()
     }
 
     /// The file and line of a span.

@@ -48,6 +48,8 @@ pub use results::{CardCounts, ChoiceCounts, Count, DeadEnd, Failure, Outcomes, R
 pub use route::{BadRoute, Move, Route, SavedRoute};
 pub use simulation::{Progress, SimError, Simulation};
 pub use stats::{Estimate, Histogram, Moments};
+#[doc(hidden)]
+pub use transcript::in_reading_order;
 pub use transcript::{Beat, ChangedBy, Finish, Halt, PlayedBy};
 pub use why::{Miss, Part, Rival, Source, Test, Way, Why, Writer, Written, left_to_the_game};
 
@@ -55,7 +57,9 @@ pub use why::{Miss, Part, Rival, Source, Test, Way, Why, Writer, Written, left_t
 #[doc(hidden)]
 pub mod balance {
     pub use crate::knobs::{Figure, Knobs, Measure, Point, Turner, UnknownFigure, spread};
-    pub use crate::sweep::{Reading, Swept, SweptPoint, along_each, grid, sweep};
+    pub use crate::sweep::{
+        Reading, Swept, SweptPoint, along_each, grid, join_points, play_point, sweep,
+    };
     pub use crate::tune::{Closest, Conflict, Tuned, tune};
 }
 

@@ -1,9 +1,10 @@
 //! Measures some figures at given values of the knobs, each against the deck as it stands.
 
+use rayon::ThreadPool;
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use crate::knobs::{Figure, Knobs, Point, Runs};
-use crate::{Estimate, Progress, SimError};
+use crate::knobs::{Figure, Knobs, Measure, Point, Runs};
+use crate::{Estimate, Progress, SimError, Simulation};
 
 /// The most that a sweep risks, over all its points and figures, of calling noise a clear change.
 const RISK: f64 = 0.05;
@@ -70,14 +71,53 @@ pub fn sweep(
     figures: &[Figure],
     progress: &Progress,
 ) -> Result<Swept, SimError> {
-    let (pool, runs) = (knobs.simulation.pool()?, knobs.simulation.runs);
-    let measures = figures.iter().map(|it| it.measure).chain([crate::knobs::Measure::Errors]);
-    let measures = Vec::from_iter(measures);
-    let play = |simulation| {
-        let mut played = Runs::default();
-        played.extend(&simulation, &measures, runs, &pool, progress).map(|()| played)
-    };
-    let (origin, now) = (knobs.origin(), play(knobs.simulation.clone())?);
+    let pool = knobs.simulation.pool()?;
+    read_points(knobs, points, figures, |_, simulation| play(simulation, figures, &pool, progress))
+}
+
+/// Plays one point of a sweep, for [`join_points`].
+pub fn play_point(
+    simulation: &Simulation,
+    figures: &[Figure],
+    progress: &Progress,
+) -> Result<Vec<u8>, SimError> {
+    Ok(play(simulation, figures, &simulation.pool()?, progress)?.to_bytes())
+}
+
+/// What [`sweep`] gives, from points that were played elsewhere: the deck as it stands, and then each
+/// point, with no bytes where [`Knobs::deck_at`] has no deck. `None` if they are not this sweep's.
+pub fn join_points(
+    knobs: Knobs<'_>,
+    points: &[Point],
+    figures: &[Figure],
+    played: &[Vec<u8>],
+) -> Option<Swept> {
+    let read =
+        |at: usize| Runs::from_bytes(played.get(at)?, knobs.simulation.runs, figures.len() + 1);
+    read_points(knobs, points, figures, |at, _| read(at).ok_or(())).ok()
+}
+
+/// The measure after those of the figures counts errors.
+fn play(
+    simulation: &Simulation,
+    figures: &[Figure],
+    pool: &ThreadPool,
+    progress: &Progress,
+) -> Result<Runs, SimError> {
+    let measures = Vec::from_iter(figures.iter().map(|it| it.measure).chain([Measure::Errors]));
+    let mut played = Runs::default();
+    played.extend(simulation, &measures, simulation.runs, pool, progress).map(|()| played)
+}
+
+/// `play` is given 0 for the deck as it stands, and else the number of a point, from 1.
+fn read_points<E>(
+    knobs: Knobs<'_>,
+    points: &[Point],
+    figures: &[Figure],
+    play: impl Fn(usize, &Simulation) -> Result<Runs, E>,
+) -> Result<Swept, E> {
+    let runs = knobs.simulation.runs;
+    let (origin, now) = (knobs.origin(), play(0, knobs.simulation)?);
     let looks = (points.len() * figures.len()).max(1) as f64;
     let enough = Normal::standard().inverse_cdf(1.0 - RISK / (2.0 * looks));
     let read = |played: &Runs, is_now: bool| {
@@ -93,10 +133,10 @@ pub fn sweep(
         (Ok(figures.iter().enumerate().map(reading).collect()), played.hits(figures.len()))
     };
     let mut swept = Swept { runs, now: read(&now, true).0.unwrap_or_default(), points: Vec::new() };
-    for point in points {
+    for (point, number) in points.iter().zip(1..) {
         let (readings, errors) = match knobs.at(point) {
             _ if *point == origin => read(&now, true),
-            Ok(simulation) => read(&play(simulation)?, false),
+            Ok(simulation) => read(&play(number, &simulation)?, false),
             Err(why) => (Err(why), 0),
         };
         swept.points.push(SweptPoint { values: point.clone(), readings, errors });

@@ -1,36 +1,39 @@
 //! What happened, and how the run stands.
 
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 use storydeck_engine::{Event, Playthrough, Status};
 
 use crate::fields::{fields, number};
+use crate::object;
 
 /// Something that happened in this playthrough, by its `kind`.
 pub fn event(game: &Playthrough, event: &Event) -> Json {
     let deck = game.deck();
     match event {
         Event::Played(card) => {
-            json!({"kind": "played", "card": deck.card(*card).ok().map(|it| it.name())})
+            object! {"kind": "played", "card": deck.card(*card).ok().map(|it| it.name())}
         }
-        Event::Text(text) => json!({"kind": "text", "text": text}),
+        Event::Text(text) => object! {"kind": "text", "text": text},
         Event::Outcome(outcome) => {
             let outcome = deck.outcome(*outcome).ok();
             let (name, data) = (outcome.map(|it| it.name()), outcome.and_then(|it| it.data()));
-            json!({"kind": "outcome", "outcome": name, "data": data})
+            object! {"kind": "outcome", "outcome": name, "data": data}
         }
         Event::Check { odds, passed, .. } => {
-            json!({"kind": "check", "odds": number(*odds), "passed": passed})
+            object! {"kind": "check", "odds": number(*odds), "passed": passed}
         }
-        Event::Step(step) => json!({"kind": "step", "step": crate::step(game, step)}),
-        Event::Command(it) => json!({"kind": "command", "name": it.name, "args": fields(&it.args)}),
-        Event::Retried => json!({"kind": "retried"}),
+        Event::Step(step) => object! {"kind": "step", "step": crate::step(game, step)},
+        Event::Command(it) => {
+            object! {"kind": "command", "name": it.name, "args": fields(&it.args)}
+        }
+        Event::Retried => object! {"kind": "retried"},
         Event::Met(objective) => {
-            json!({"kind": "met", "objective": deck.objective(*objective).ok().map(|it| it.name())})
+            object! {"kind": "met", "objective": deck.objective(*objective).ok().map(|it| it.name())}
         }
         Event::Ended(ending) => {
-            json!({"kind": "ended", "ending": deck.ending(*ending).ok().map(|it| it.name())})
+            object! {"kind": "ended", "ending": deck.ending(*ending).ok().map(|it| it.name())}
         }
-        _ => json!({"kind": "other"}),
+        _ => object! {"kind": "other"},
     }
 }
 
@@ -43,5 +46,5 @@ pub fn status(game: &Playthrough) -> Json {
         Status::Failed(error) => ("failed", None, Some(error.to_string())),
         _ => ("other", None, None),
     };
-    json!({"kind": kind, "ending": ending, "error": error})
+    object! {"kind": kind, "ending": ending, "error": error}
 }

@@ -1,23 +1,29 @@
 //! Values, fields, and those who speak.
 
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 use storydeck_engine::{
     Entity, FieldValue, Fields, Item, Mention, Portrait, RichText, Side, Speaker, Value, Variable,
 };
 
+use crate::{object, plain};
+
 /// A quality's value. It is null if that is unset, or a number that is not finite.
 pub fn value(value: &Value) -> Json {
     match value {
-        Value::Flag(flag) => json!(flag),
+        Value::Flag(flag) => plain(&flag),
         Value::Number(it) => number(*it),
-        Value::Text(text) => json!(&**text),
+        Value::Text(text) => plain(&&**text),
         _ => Json::Null,
     }
 }
 
 /// A whole number is written with no point.
 pub fn number(number: f64) -> Json {
-    if number.fract() == 0.0 && number.abs() < 1e15 { json!(number as i64) } else { json!(number) }
+    if number.fract() == 0.0 && number.abs() < 1e15 {
+        (number as i64).into()
+    } else {
+        number.into()
+    }
 }
 
 /// Fields by their codes.
@@ -36,7 +42,7 @@ pub(crate) fn mentions(fields: &Fields) -> Json {
         }
         all.push((at..rich.text.len(), None));
         let all = all.into_iter().filter(|(bytes, _)| !bytes.is_empty());
-        all.map(|(bytes, id)| json!({"text": rich.text.get(bytes), "entity": id})).collect()
+        all.map(|(bytes, id)| object! {"text": rich.text.get(bytes), "entity": id}).collect()
     };
     let texts = fields.iter().filter_map(|field| match &field.value {
         FieldValue::Text(rich) if !rich.mentions.is_empty() => {
@@ -51,31 +57,31 @@ pub(crate) fn mentions(fields: &Fields) -> Json {
 pub(crate) fn grids(fields: &Fields) -> Json {
     let grids = fields.iter().filter_map(|field| {
         let grid = fields.items(&field.code)?.grid?;
-        Some((field.code.clone(), json!({"capacity": grid.capacity, "columns": grid.columns})))
+        Some((field.code.clone(), object! {"capacity": grid.capacity, "columns": grid.columns}))
     });
     Json::Object(grids.collect())
 }
 
 /// An entity, with its fields.
 pub fn entity(it: &Entity) -> Json {
-    json!({"id": it.id, "kind": it.kind, "name": it.name, "fields": fields(&it.fields)})
+    object! {"id": it.id, "kind": it.kind, "name": it.name, "fields": fields(&it.fields)}
 }
 
 fn field(held: &FieldValue) -> Json {
-    let variable = |it: &Variable| json!({"name": it.name, "value": value(&it.value)});
+    let variable = |it: &Variable| object! {"name": it.name, "value": value(&it.value)};
     match held {
-        FieldValue::Text(rich) => json!(rich.text),
+        FieldValue::Text(rich) => plain(&rich.text),
         FieldValue::Number(it) => number(*it),
-        FieldValue::Flag(flag) => json!(flag),
-        FieldValue::Code(text) | FieldValue::Media(text) => json!(text),
+        FieldValue::Flag(flag) => plain(&flag),
+        FieldValue::Code(text) | FieldValue::Media(text) => plain(&text),
         FieldValue::Speaker(it) => speaker(it),
         FieldValue::Entity(it) => entity(it),
         FieldValue::Entities(all) => all.iter().map(entity).collect(),
         FieldValue::Variable(it) => variable(it),
         FieldValue::Variables(all) => all.iter().map(variable).collect(),
-        FieldValue::Point(it) => json!({"x": it.x, "y": it.y, "on": it.on}),
+        FieldValue::Point(it) => object! {"x": it.x, "y": it.y, "on": it.on},
         FieldValue::Rectangle(it) => {
-            json!({"x": it.x, "y": it.y, "width": it.width, "height": it.height, "on": it.on})
+            object! {"x": it.x, "y": it.y, "width": it.width, "height": it.height, "on": it.on}
         }
         FieldValue::Items(list) => items(&list.entries),
         FieldValue::Portrait(it) => portrait(it),
@@ -91,28 +97,28 @@ pub fn items(items: &[Item]) -> Json {
             FieldValue::Media(path) => Some(path),
             _ => None,
         });
-        json!({"id": item.id, "name": item.name, "count": count, "picture": picture, "cell": cell})
+        object! {"id": item.id, "name": item.name, "count": count, "picture": picture, "cell": cell}
     };
     items.iter().map(one).collect()
 }
 
 /// Somebody who has lines.
 pub fn speaker(it: &Speaker) -> Json {
-    json!({
+    object! {
         "id": it.id,
         "name": it.name,
         "role": it.role,
         "color": it.color,
         "portrait": it.portrait.as_ref().map(portrait),
         "side": if it.side == Side::Right { "right" } else { "left" },
-    })
+    }
 }
 
 pub(crate) fn portrait(portrait: &Portrait) -> Json {
     match portrait {
-        Portrait::Icon(icon) => json!({"icon": icon}),
+        Portrait::Icon(icon) => object! {"icon": icon},
         Portrait::Sheet { source, cols, rows, frame } => {
-            json!({"source": source, "cols": cols, "rows": rows, "frame": frame})
+            object! {"source": source, "cols": cols, "rows": rows, "frame": frame}
         }
         _ => Json::Null,
     }

@@ -18,7 +18,11 @@
 
 mod events;
 mod fields;
+
 mod offers;
+mod plain;
+#[cfg(feature = "playtest")]
+pub mod playtest;
 mod reasons;
 mod signals;
 mod standing;
@@ -27,6 +31,7 @@ mod steps;
 pub use events::{event, status};
 pub use fields::{entity, fields, items, number, speaker, value};
 pub use offers::{card_with_key, choice_with_key, choices, hands};
+pub use plain::{object_of, plain};
 pub use reasons::{explanation, locks};
 pub use signals::signal;
 pub use standing::{chapter, objectives, qualities, theme, tracker};

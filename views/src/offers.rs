@@ -4,25 +4,26 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 use storydeck_engine::{Beat, CardId, ChoiceId, Dealt, Offered, Playthrough};
 
 use crate::fields::portrait;
 use crate::locks;
+use crate::object;
 
 /// The hand of each pile that the player picks from, unless it is empty. It deals nothing.
 pub fn hands(game: &Playthrough, may_discard: impl Fn(CardId) -> bool) -> Json {
     let deck = game.deck();
     let card = |&Dealt { card, playable, .. }: &Dealt| {
         let written = deck.card(card).ok()?;
-        Some(json!({
+        Some(object! {
             "id": written.name(),
             "key": format!("card:{}", written.name()),
             "handle": card.index(),
             "label": game.title(card).ok()?,
-            "detail": null,
-            "icon": null,
-            "portrait": null,
+            "detail": (),
+            "icon": (),
+            "portrait": (),
             "open": playable,
             "locks": locks(&game.locks(card).ok()?),
             "odds": game.card_odds(card).unwrap_or_default(),
@@ -30,12 +31,12 @@ pub fn hands(game: &Playthrough, may_discard: impl Fn(CardId) -> bool) -> Json {
             "may_discard": may_discard(card),
             "tags": Json::from_iter(written.tags()),
             "data": written.data(),
-        }))
+        })
     };
     let hands = deck.piles().filter(|pile| !pile.is_auto()).filter_map(|pile| {
         let held = game.hand(pile.id()).ok().filter(|held| !held.is_empty())?;
         let cards = Json::from_iter(held.iter().filter_map(card));
-        Some(json!({"pile": pile.name(), "layout": deck.theme().layout(pile.name()), "cards": cards}))
+        Some(object! {"pile": pile.name(), "layout": deck.theme().layout(pile.name()), "cards": cards})
     });
     hands.collect()
 }
@@ -51,7 +52,7 @@ pub fn choices(game: &Playthrough) -> Json {
         let written = game.deck().choice(choice).ok()?;
         let option = options.iter().find(|option| option.id == written.name());
         let failed = if open { Vec::new() } else { game.explain_choice(choice).ok()? };
-        Some(json!({
+        Some(object! {
             "id": written.name(),
             "key": key,
             "handle": choice.index(),
@@ -66,7 +67,7 @@ pub fn choices(game: &Playthrough) -> Json {
             "may_discard": false,
             "tags": Json::from_iter(written.leads_to().into_iter().flat_map(|card| card.tags())),
             "data": written.data(),
-        }))
+        })
     };
     keyed(game).filter_map(one).collect()
 }

@@ -1,29 +1,31 @@
 //! Why a card is not dealt, or a choice is locked.
 
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 use storydeck_engine::{Explanation, FailedTest, Reason};
 
 use crate::fields::{number, value};
+use crate::object;
 
 /// Tests that fail, each with what it reads.
 pub fn locks(tests: &[FailedTest]) -> Json {
     let lock = |test: &FailedTest| {
-        let values = test.values.iter().map(|(name, it)| json!({"name": name, "value": value(it)}));
-        json!({"test": test.test, "values": Json::from_iter(values), "words": test.to_string()})
+        let values =
+            test.values.iter().map(|(name, it)| object! {"name": name, "value": value(it)});
+        object! {"test": test.test, "values": Json::from_iter(values), "words": test.to_string()}
     };
     tests.iter().map(lock).collect()
 }
 
 /// Why a card can or cannot be dealt.
 pub fn explanation(it: &Explanation) -> Json {
-    json!({
+    object! {
         "can_be_dealt": it.can_be_dealt(),
         "words": it.to_string(),
         "reasons": Json::from_iter(it.reasons.iter().map(reason)),
         "locks": locks(&it.locks),
         "chance": number(it.chance),
         "rivals": it.rivals,
-    })
+    }
 }
 
 fn reason(reason: &Reason) -> Json {
@@ -50,11 +52,11 @@ fn reason(reason: &Reason) -> Json {
         Reason::ThrownBack => "thrown_back",
         _ => "other",
     };
-    json!({
+    object! {
         "kind": kind,
         "words": reason.to_string(),
         "tests": locks(tests),
         "cards": cards,
         "amount": amount.map(number),
-    })
+    }
 }

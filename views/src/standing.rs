@@ -1,35 +1,36 @@
 //! What stands around the story: the theme, the chapter, objectives and qualities.
 
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Map, Value as Json};
 use storydeck_engine::internal::compiled::Holds;
 use storydeck_engine::internal::tables;
 use storydeck_engine::{Chapter, Deck, ObjectiveRef, Playthrough, QualityRef, Tracker};
 
 use crate::fields::{number, value};
+use crate::{object, plain};
 
 /// The deck's theme, under the deck's own keys.
 pub fn theme(deck: &Deck) -> Json {
-    let hands = deck.theme().hands.iter().map(|(pile, layout)| (pile.clone(), json!(layout)));
-    let mut theme = json!(deck.theme());
+    let hands = deck.theme().hands.iter().map(|(pile, layout)| (pile.clone(), plain(&layout)));
+    let mut theme = plain(&deck.theme());
     theme["hands"] = Map::from_iter(hands).into();
     theme
 }
 
 /// A chapter.
 pub fn chapter(chapter: &Chapter) -> Json {
-    json!({"index": chapter.index, "id": chapter.id, "title": chapter.title, "beats": chapter.beats})
+    object! {"index": chapter.index, "id": chapter.id, "title": chapter.title, "beats": chapter.beats}
 }
 
 /// How an objective beat stands.
 pub fn tracker(it: &Tracker) -> Json {
-    json!({
+    object! {
         "id": it.id,
         "text": it.text,
         "hint": it.hint,
         "progress": number(it.progress),
         "target": number(it.target),
         "met": it.is_met(),
-    })
+    }
 }
 
 /// Each of the deck's own `objectives`, as a tracker. Those of beats are left out.
@@ -37,14 +38,14 @@ pub fn objectives(game: &Playthrough) -> Json {
     let goals = &tables(game.deck()).story.goals;
     let one = |objective: ObjectiveRef<'_>| {
         let (progress, target) = game.progress(objective.id()).ok()?;
-        Some(json!({
+        Some(object! {
             "id": objective.name(),
             "text": game.objective_text(objective.id()).ok()?,
-            "hint": null,
+            "hint": (),
             "progress": number(progress),
             "target": number(target),
             "met": game.met(objective.id()).ok()?.is_some(),
-        }))
+        })
     };
     game.deck().objectives().filter(|it| !goals.contains_key(it.name())).filter_map(one).collect()
 }
@@ -62,7 +63,7 @@ pub fn qualities(game: &Playthrough) -> Json {
             Holds::Any(_) => ("any", &[][..]),
         };
         let bound = |it: f64| (kind == "number" && it.is_finite()).then(|| number(it));
-        Some(json!({
+        Some(object! {
             "name": quality.name(),
             "value": value(&game.get(id).ok()?),
             "label": game.quality_name(id).ok()?,
@@ -73,7 +74,7 @@ pub fn qualities(game: &Playthrough) -> Json {
             "max": bound(deck.rules[at].max),
             "options": Json::from_iter(options.iter().map(|name| &**name)),
             "editable": deck.qualities[at].formula.is_none(),
-        }))
+        })
     };
     game.deck().qualities().filter_map(one).collect()
 }

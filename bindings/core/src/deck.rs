@@ -1,8 +1,9 @@
 //! Loads a deck, and turns names into numbers and back.
 
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 use storydeck_engine::internal::{Numbered, tables};
 use storydeck_engine::{CardId, ChoiceId, Diagnostic, PileId, QualityId, Severity};
+use storydeck_views::object;
 
 use crate::Outcome;
 
@@ -46,35 +47,16 @@ impl Deck {
 
     #[cfg(feature = "source")]
     fn read(load: &storydeck_formats::Load) -> Outcome<Self> {
-        let faults = |all: &[Diagnostic], sources: &storydeck_formats::Sources| {
-            let placed = |it: &Diagnostic| {
-                let mut fault = fault(it);
-                if let Some(place) = sources.locate(it.span) {
-                    fault["file"] = place.file.into();
-                    fault["line"] = place.line.into();
-                    fault["column"] = place.column.into();
-                }
-                fault
-            };
-            all.iter().map(placed).collect()
-        };
-        match load.run() {
-            Ok(loaded) => {
-                let warnings = faults(loaded.warnings(), loaded.sources());
-                Ok(Self { deck: loaded.into_deck(), warnings })
-            }
-            Err(error) => Err(crate::Failure {
-                faults: faults(error.diagnostics(), error.sources()),
-                ..crate::Failure::new(crate::Code::BadDeck, error.to_string())
-            }),
-        }
+        let loaded = load.run()?;
+        let warnings = placed(loaded.warnings(), loaded.sources());
+        Ok(Self { deck: loaded.into_deck(), warnings })
     }
 
     /// Its title, theme and languages, the names of its parts, and its warnings.
     pub fn outline(&self) -> Json {
         let deck = &self.deck;
-        let piles = deck.piles().map(|it| json!({"id": it.name(), "is_auto": it.is_auto()}));
-        json!({
+        let piles = deck.piles().map(|it| object! {"id": it.name(), "is_auto": it.is_auto()});
+        object! {
             "title": deck.title(),
             "theme": storydeck_views::theme(deck),
             "languages": Json::from_iter(deck.languages()),
@@ -83,7 +65,7 @@ impl Deck {
             "objectives": Json::from_iter(deck.objectives().map(|it| it.name())),
             "endings": Json::from_iter(deck.endings().map(|it| it.name())),
             "warnings": self.warnings,
-        })
+        }
     }
 
     /// The name of every card that was written. A deck may have a million, so the outline has none.
@@ -94,12 +76,12 @@ impl Deck {
     /// What the deck says of a card.
     pub fn card(&self, card: u32) -> Outcome<Json> {
         let card = self.deck.card(CardId::numbered(card))?;
-        Ok(json!({
+        Ok(object! {
             "id": card.name(),
             "pile": card.pile().map(|it| it.name()),
             "tags": Json::from_iter(card.tags()),
             "data": card.data(),
-        }))
+        })
     }
 
     /// The number of the part with this name.
@@ -136,15 +118,37 @@ impl Deck {
     }
 }
 
+#[cfg(feature = "source")]
+impl From<storydeck_formats::LoadError> for crate::Failure {
+    fn from(error: storydeck_formats::LoadError) -> Self {
+        let faults = placed(error.diagnostics(), error.sources());
+        Self { faults, ..Self::new(crate::Code::BadDeck, error.to_string()) }
+    }
+}
+
+#[cfg(feature = "source")]
+fn placed(faults: &[Diagnostic], sources: &storydeck_formats::Sources) -> Vec<Json> {
+    let one = |it: &Diagnostic| {
+        let mut fault = fault(it);
+        if let Some(place) = sources.locate(it.span) {
+            fault["file"] = place.file.into();
+            fault["line"] = place.line.into();
+            fault["column"] = place.column.into();
+        }
+        fault
+    };
+    faults.iter().map(one).collect()
+}
+
 /// A fault with no place.
 pub(crate) fn fault(it: &Diagnostic) -> Json {
-    json!({
+    object! {
         "severity": if it.severity == Severity::Error { "error" } else { "warning" },
         "code": it.code,
         "message": it.message,
         "hint": it.hint,
-        "file": null,
-        "line": null,
-        "column": null,
-    })
+        "file": (),
+        "line": (),
+        "column": (),
+    }
 }

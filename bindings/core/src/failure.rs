@@ -1,8 +1,9 @@
 //! One kind of error for every call.
 
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 use storydeck_engine::stage::InstallError;
 use storydeck_engine::{Error, FileError};
+use storydeck_views::object;
 
 /// Why a call was refused.
 #[derive(Clone, Debug)]
@@ -51,7 +52,7 @@ impl Failure {
 
     /// Its `code`, `message` and `faults`.
     pub fn to_json(&self) -> Json {
-        json!({"code": self.code.name(), "message": self.message, "faults": self.faults})
+        object! {"code": self.code.name(), "message": self.message, "faults": self.faults}
     }
 }
 

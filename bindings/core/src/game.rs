@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::VecDeque;
 
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 use storydeck_engine::internal::Numbered;
 use storydeck_engine::stage::Stage;
 use storydeck_engine::{
@@ -11,6 +11,7 @@ use storydeck_engine::{
     Value,
 };
 use storydeck_views as views;
+use storydeck_views::{object, plain};
 
 use crate::mailbox::Mailbox;
 use crate::{Deck, Outcome};
@@ -84,7 +85,7 @@ impl Game {
 
     /// What no longer fitted the deck in the last save that was opened.
     pub fn notices(&self) -> Json {
-        let one = |it: &Notice| json!({"kind": it.kind, "name": it.name, "words": it.to_string()});
+        let one = |it: &Notice| object! {"kind": it.kind, "name": it.name, "words": it.to_string()};
         self.notices.iter().map(one).collect()
     }
 
@@ -127,7 +128,7 @@ impl Game {
     }
 
     pub fn level(&self, quality: u32) -> Outcome<Json> {
-        Ok(json!(self.game().level(QualityId::numbered(quality))?))
+        Ok(plain(&self.game().level(QualityId::numbered(quality))?))
     }
 
     pub fn qualities(&self) -> Json {
@@ -146,7 +147,7 @@ impl Game {
         let eligible = self.act(|game| game.peek(PileId::numbered(pile)))?;
         let each = eligible.iter().map(|it| {
             let (card, chance) = (self.card_name(Some(it.card)), views::number(it.chance));
-            json!({"card": card, "playable": it.playable, "chance": chance})
+            object! {"card": card, "playable": it.playable, "chance": chance}
         });
         Ok(each.collect())
     }
@@ -220,12 +221,12 @@ impl Game {
     /// A card's title, text, odds and locks, as things stand.
     pub fn preview(&self, card: u32) -> Outcome<Json> {
         let (game, card) = (self.game(), CardId::numbered(card));
-        Ok(json!({
+        Ok(object! {
             "title": game.title(card)?,
             "text": game.text(card)?,
             "odds": game.card_odds(card)?,
             "locks": views::locks(&game.locks(card)?),
-        }))
+        })
     }
 
     pub fn explain(&self, card: u32) -> Outcome<Json> {
@@ -278,6 +279,6 @@ impl Game {
 
     pub(crate) fn card_name(&self, card: Option<CardId>) -> Json {
         let card = card.and_then(|card| self.game().deck().card(card).ok());
-        json!(card.filter(|it| it.chapter().is_none()).map(|it| it.name()))
+        plain(&card.filter(|it| it.chapter().is_none()).map(|it| it.name()))
     }
 }

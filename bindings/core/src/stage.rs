@@ -1,9 +1,10 @@
 //! Puts a playthrough on a stage, whose messages the game polls.
 
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 use storydeck_engine::Error;
 use storydeck_engine::stage::{Context, Handler, Shown, Stage};
 use storydeck_views as views;
+use storydeck_views::object;
 
 use crate::deck::fault;
 use crate::game::Seat;
@@ -211,7 +212,7 @@ impl Game {
 
     fn message(&self, letter: Letter) -> Json {
         match letter {
-            Letter::Step(step, shown, visit, handler) => json!({
+            Letter::Step(step, shown, visit, handler) => object! {
                 "kind": if handler.is_some() { "handle" } else { "step" },
                 "handler": handler,
                 "shown": match shown {
@@ -222,8 +223,8 @@ impl Game {
                 },
                 "visit": visit,
                 "step": views::step(self.game(), &step),
-            }),
-            Letter::Problem(problem) => json!({"kind": "problem", "problem": fault(&problem)}),
+            },
+            Letter::Problem(problem) => object! {"kind": "problem", "problem": fault(&problem)},
             Letter::Signal(signal) => views::signal(self.game(), &signal),
             Letter::Event(event) => self.event(&event),
         }

@@ -1,15 +1,16 @@
 //! Steps, chapters, commands, entities and languages.
 
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 use storydeck_engine::{Event, Playthrough, StoryState, Token};
 use storydeck_views as views;
+use storydeck_views::plain;
 
 use crate::{Game, Outcome};
 
 #[expect(missing_docs, reason = "each is the engine's call of the same name")]
 impl Game {
     pub fn step(&self) -> Json {
-        json!(self.game().step().map(|step| views::step(self.game(), &step)))
+        plain(&self.game().step().map(|step| views::step(self.game(), &step)))
     }
 
     pub fn advance(&mut self) -> Outcome<bool> {
@@ -33,11 +34,11 @@ impl Game {
     }
 
     pub fn chapter(&self) -> Json {
-        json!(self.game().chapter().as_ref().map(views::chapter))
+        plain(&self.game().chapter().as_ref().map(views::chapter))
     }
 
     pub fn tracker(&self) -> Json {
-        json!(self.game().tracker().as_ref().map(views::tracker))
+        plain(&self.game().tracker().as_ref().map(views::tracker))
     }
 
     pub fn report(&mut self, objective: &str, amount: f64) -> Outcome<bool> {
@@ -49,7 +50,7 @@ impl Game {
     }
 
     pub fn story_state(&self) -> Json {
-        json!(self.game().story_state())
+        plain(&self.game().story_state())
     }
 
     pub fn set_story_state(&mut self, json: &str) -> Outcome<()> {
@@ -58,7 +59,7 @@ impl Game {
     }
 
     pub fn command(&self) -> Json {
-        json!(self.game().command().map(|it| self.event(&Event::Command(Box::new(it)))))
+        plain(&self.game().command().map(|it| self.event(&Event::Command(Box::new(it)))))
     }
 
     pub fn is_stale(&self, token: u32) -> bool {
@@ -98,7 +99,7 @@ impl Game {
     }
 
     pub fn story_title(&self) -> Json {
-        json!(self.game().story_title())
+        plain(&self.game().story_title())
     }
 }
 

@@ -3,7 +3,6 @@
 mod bench;
 mod edition;
 mod guard;
-mod pictures;
 mod routes;
 mod stages;
 mod table;

@@ -21,8 +21,9 @@ use storydeck_reports::workbench::{self, Asset};
 
 use super::bench::Bench;
 use super::table::{self, Table};
-use super::{guard, lock, pictures};
+use super::{guard, lock};
 use crate::exit::Refusal;
+use crate::pictures::{self, Unshown};
 
 const MAX_BODY: usize = 1 << 20;
 const MOST_PLAYS: usize = 32;
@@ -81,7 +82,19 @@ async fn report(State(site): Shared, Query(asked): Asked) -> Answer {
 }
 
 async fn picture(State(site): Shared, Path(path): Path<String>) -> Answer {
-    aside(move || pictures::picture(&site.folder, &path)).await
+    // An SVG that is opened as a page can run no script, and fetch nothing.
+    const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox";
+    aside(move || match pictures::read(&site.folder, &path) {
+        Ok((kind, bytes)) => {
+            let headers = [(header::CONTENT_TYPE, kind), (header::CONTENT_SECURITY_POLICY, POLICY)];
+            Ok((headers, bytes).into_response())
+        }
+        Err(Unshown::Missing) => {
+            Err(Refused::new(StatusCode::NOT_FOUND, format!("there is no picture `{path}`")))
+        }
+        Err(why) => Err(Refused::new(StatusCode::FORBIDDEN, why)),
+    })
+    .await
 }
 
 async fn standing(State(site): Shared, Query(asked): Asked) -> Response {

@@ -6,11 +6,11 @@ use std::time::Duration;
 use axum::http::StatusCode;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
-use storydeck_engine::internal::{Pick, tables};
-use storydeck_engine::{Playthrough, Value};
+use storydeck_engine::Value;
+use storydeck_engine::internal::tables;
 use storydeck_reports::workbench;
 use storydeck_sim::{Beat, Playtest, Progress, Target};
-use storydeck_views as views;
+use storydeck_views::playtest;
 
 use super::bench::{Bench, Finished, Job};
 use super::edition::Edition;
@@ -123,7 +123,7 @@ impl Table {
     }
 
     pub fn view(&self) -> Json {
-        let mut view = workbench::playtest(&self.play);
+        let mut view = playtest::standing(&self.play);
         let title =
             self.play.game().story_title().unwrap_or_else(|| self.edition.call.deck.clone());
         let own = [
@@ -162,21 +162,14 @@ impl Table {
         let (play, unless) = (&mut self.play, |is_done: bool, words: &str| {
             is_done.then_some(()).ok_or(words.to_owned())
         });
-        let absent =
-            |key: &str| format!("`{}` is not on offer", key.split_once(':').map_or(key, |it| it.1));
         match act {
             Act::Advance => {
                 unless(play.go_on(), "there is no step to leave, and no idle turn to pass")?
             }
             Act::Skip => unless(play.skip(), "only titles and lines can be skipped")?,
             Act::Undo => unless(play.undo(), "there is nothing to undo")?,
-            Act::Pick { key } => match pick(play.game(), &key).ok_or_else(|| absent(&key))? {
-                Pick::Choice(choice) => play.choose(choice)?,
-                Pick::Card(card) | Pick::Discard(card) => play.play(card)?,
-            },
-            Act::Discard { key } => {
-                play.discard(views::card_with_key(play.game(), &key).ok_or_else(|| absent(&key))?)?;
-            }
+            Act::Pick { key } => playtest::take(play, &key)?,
+            Act::Discard { key } => playtest::discard(play, &key)?,
             Act::Set { quality, value } => self.set(&quality, &value)?,
             Act::Retry => play.retry()?,
             Act::Chapter { id } => self.chapter(&id)?,
@@ -215,7 +208,7 @@ impl Table {
         game.set_story_state(&game.story_state().at(index, 0))?;
         self.play.load(&game.save()?, None)?;
         let heading = game.chapter().map(|it| Beat::Chapter(it.id, Some(it.title)));
-        self.news.extend(workbench::news(&self.play, heading.as_slice()));
+        self.news.extend(playtest::news(&self.play, heading.as_slice()));
         Ok(())
     }
 
@@ -240,7 +233,7 @@ impl Table {
                 beat => matches!(beat, Beat::Turn(_)),
             };
             beats.retain(|beat| !is_old(beat));
-            self.news.extend(workbench::news(&self.play, &beats));
+            self.news.extend(playtest::news(&self.play, &beats));
         }
         (self.edition, self.version) = (latest.edition.clone(), latest.version);
         Ok(())
@@ -248,7 +241,7 @@ impl Table {
 
     fn take_news(&mut self) {
         let beats = self.play.news();
-        self.news.extend(workbench::news(&self.play, &beats));
+        self.news.extend(playtest::news(&self.play, &beats));
     }
 }
 
@@ -256,11 +249,6 @@ fn start(edition: &Edition, seed: u64, language: Option<&str>) -> Result<Playtes
     let setup =
         language.into_iter().try_fold(edition.setup.clone(), |it, code| it.language(code))?;
     Ok(Playtest::start(&setup, seed))
-}
-
-fn pick(game: &Playthrough, key: &str) -> Option<Pick> {
-    let choice = views::choice_with_key(game, key).map(Pick::Choice);
-    choice.or_else(|| views::card_with_key(game, key).map(Pick::Card))
 }
 
 /// Opens a run or a route of a report, and says which.
@@ -312,13 +300,14 @@ pub fn odds(table: &Mutex<Table>, wanted: Wanted) -> Result<Json, Refused> {
     let mut held = lock(table);
     let (edition, revision, outlook) = (held.edition.clone(), held.revision, held.play.outlook());
     let player = edition.player(wanted.player.as_deref().unwrap_or("random"))?;
-    let view = workbench::playtest(&held.play);
+    let view = playtest::standing(&held.play);
     let listed = |list: &Json| list.as_array().cloned().unwrap_or_default();
     let cards = listed(&view["hands"]).into_iter().flat_map(|hand| listed(&hand["cards"]));
     let open = cards
         .chain(listed(&view["choices"]))
         .filter(|it| it["open"] == true && view["pause"] != "over");
-    let picked = |option: Json| Some((pick(held.play.game(), option["key"].as_str()?), option));
+    let picked =
+        |option: Json| Some((playtest::pick(held.play.game(), option["key"].as_str()?), option));
     let (mut firsts, options): (Vec<_>, Vec<_>) =
         open.take(MOST_OPTIONS).filter_map(picked).unzip();
     firsts.push(None);

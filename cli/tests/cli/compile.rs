@@ -87,7 +87,7 @@ fn a_spreadsheet_keeps_its_cells() {
 fn what_needs_the_source_says_so() {
     let desk = compiled().with("more.yaml", "title: More");
     for (call, says) in [
-        ("convert deck.storydeck new.yaml", "keeps no source to convert"),
+        ("convert deck.storydeck new.yaml", "keeps no source"),
         ("strings deck.storydeck", "name the deck that it was compiled from"),
         ("sim deck.storydeck --with more.yaml", "no file can be added"),
         ("sim deck.storydeck --reading shipped", "story and reading are settled"),

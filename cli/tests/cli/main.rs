@@ -2,6 +2,7 @@
 
 mod card_pages;
 mod check;
+mod codegen;
 mod compare;
 mod compile;
 mod convert;
@@ -10,6 +11,7 @@ mod decks;
 mod documents;
 mod draw;
 mod exact_odds;
+mod export;
 mod folders;
 mod graph;
 mod hands;

@@ -1,5 +1,6 @@
 //! Splits a condition into the tests that the index keeps, and finds where each can change.
 
+use crate::compact;
 use crate::deck::{Compiled, Holds};
 use crate::expr::{Facts, Node, NodeId, Num, Slot};
 use crate::model::Compare;
@@ -61,9 +62,11 @@ impl Triggers {
         self.thresholds.clear();
         self.slots.clear();
         self.add(deck, test);
-        self.thresholds.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        compact::sort_distinct(&mut self.thresholds, |a, b| {
+            a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))
+        });
         self.thresholds.dedup();
-        self.slots.sort_unstable();
+        compact::sort_distinct(&mut self.slots, Ord::cmp);
         self.slots.dedup();
     }
 

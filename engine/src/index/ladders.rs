@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::gate::{Triggers, holds_at, pair};
 use super::{Formula, Index, NONE, Rung, Section, Watch};
+use crate::compact;
 use crate::deck::{Compiled, EntryId, Holds};
 use crate::expr::{NodeId, Slot, Stretch};
 
@@ -77,12 +78,12 @@ impl Ladders {
     /// Makes a section of these entries, whose tests have all been added.
     pub(super) fn close(&mut self, deck: &Compiled, index: &mut Index, entries: Stretch) {
         let first = index.watches.len();
-        self.effects.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        compact::sort(&mut self.effects, |a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         self.effects.chunk_by(|a, b| a.0 == b.0).for_each(|effects| index.watch(deck, effects));
         self.effects.clear();
         let watches = Stretch::new(first, index.watches.len());
 
-        self.followers.sort_unstable();
+        compact::sort_distinct(&mut self.followers, Ord::cmp);
         for followers in self.followers.chunk_by(|a, b| a.0 == b.0) {
             let start = index.followers.len();
             index.followers.extend(followers.iter().map(|&(_, edge)| edge));

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::gate::{equality, gate};
 use super::{Row, Tier, urn};
+use crate::compact;
 use crate::deck::{Compiled, Entry, HEAVIEST, Pool, Rank, rank};
 use crate::expr::{Facts, Slot, bounds};
 use crate::model::Draw;
@@ -77,14 +78,18 @@ pub(super) fn lay_out(deck: &Compiled, facts: &[Facts], pool: &Pool, shared: &[b
     equalities.retain(|&(_, slot, _)| Some(slot) == key);
     equalities.dedup_by_key(|&mut (at, ..)| at);
     let mut key_values: Vec<f64> = equalities.iter().map(|&(.., value)| value).collect();
-    key_values.sort_unstable_by(f64::total_cmp);
+    compact::sort_distinct(&mut key_values, f64::total_cmp);
     key_values.dedup();
     for (at, _, value) in equalities {
         placed[at as usize].bucket = 1 + key_values.partition_point(|&known| known < value) as u32;
     }
-    placed.sort_unstable_by_key(|it| (it.row, it.bucket, it.written));
+    compact::sort_distinct(&mut placed, |a, b| {
+        (a.row, a.bucket, a.written).cmp(&(b.row, b.bucket, b.written))
+    });
     for shelf in placed.chunk_by_mut(|a, b| (a.row, a.bucket) == (b.row, b.bucket)) {
-        shelf.sort_by_key(|it| Reverse(entries[it.written as usize].rank));
+        compact::sort(shelf, |a, b| {
+            entries[b.written as usize].rank.cmp(&entries[a.written as usize].rank)
+        });
     }
 
     let has_room = pool.as_written && pool.hand == u32::MAX && pool.freshness_shift.is_none();
@@ -106,7 +111,7 @@ pub(super) fn heaviest(deck: &Compiled, entry: &Entry) -> Option<f64> {
 /// The highest and lowest rank of each of about `wanted` tiers, best first. Among several tiers,
 /// a large rank has one to itself.
 fn tier_spans(mut ranks: Vec<Rank>, wanted: usize) -> Vec<[Rank; 2]> {
-    ranks.sort_unstable_by_key(|&rank| Reverse(rank));
+    compact::sort_distinct(&mut ranks, |a, b| b.cmp(a));
     let groups = || ranks.chunk_by(|a, b| a == b);
     let enough = if groups().count() <= wanted { 0 } else { ranks.len() / wanted };
     let (mut spans, mut size) = (Vec::<[Rank; 2]>::new(), 0);

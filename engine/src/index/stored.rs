@@ -5,6 +5,7 @@
 use super::build::{build, link_entries};
 use super::gate::pair;
 use super::{Formula, Index, NONE, Rack, Rung, Section, Shelf, Short, Tier, Watch, urn};
+use crate::compact;
 use crate::deck::Compiled;
 use crate::expr::Facts;
 use crate::file::Sizes;
@@ -58,7 +59,7 @@ pub(crate) fn restore(deck: &mut Compiled, stream: &[u8]) -> Option<()> {
 fn rebuild(deck: &mut Compiled) -> Option<()> {
     for pool in &deck.pools {
         let entries = &mut deck.entries[pool.entries.range()];
-        entries.sort_unstable_by_key(|entry| entry.written);
+        compact::sort_distinct(entries, |a, b| a.written.cmp(&b.written));
         entries.iter().zip(0..).all(|(entry, at)| entry.written == at).then_some(())?;
     }
     build(deck, &Facts::of_all(deck));

@@ -21,7 +21,9 @@ pub use expect::{Allowance, Claim, Expectation, Milestone, Share};
 pub use expr::{Arith, Builtin, Compare, Expr, ExprKind, Function, Loose, Subject};
 pub use knob::Knob;
 pub use language::{Languages, Named, Translation, is_same_language};
-pub use node::{Checkpoint, Command, Content, Entity, Exit, Field, Item, Presented, Row};
+pub use node::{
+    Checkpoint, Command, Content, DeclaredField, Entity, Exit, Field, Item, Presented, Row,
+};
 pub use player::Persona;
 pub use step::{Assign, Branch, Check, Contender, Menu, Part, Step, Text, Variation};
 pub use story::{Beat, BeatKind, BeatOption, Chapter, Goal, Speaker};
@@ -77,6 +79,8 @@ pub struct DeckModel {
     pub entities: Vec<Entity>,
     /// The types of its nodes.
     pub types: Vec<crate::NodeType>,
+    /// Every field that those types declare, whether or not a node fills it.
+    pub declared_fields: Vec<DeclaredField>,
     /// What it is written in, and translated into.
     pub languages: Languages,
     /// How it asks to be shown.

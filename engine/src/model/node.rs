@@ -38,6 +38,19 @@ impl Field {
     }
 }
 
+/// A field or a repeater, as its type declares it.
+#[derive(Clone, Debug)]
+pub struct DeclaredField {
+    /// The id of the type.
+    pub kind: Box<str>,
+    /// The repeater that it stands in.
+    pub repeater: Option<Box<str>>,
+    /// What the type calls it.
+    pub code: Box<str>,
+    /// It holds rows.
+    pub is_repeater: bool,
+}
+
 /// One row of a repeater.
 #[derive(Clone, Debug, Default)]
 pub struct Row {

@@ -8,7 +8,7 @@ use super::{Host, Notice, Playthrough, State, Status};
 use crate::deck::{Compiled, Holds};
 use crate::model::Named;
 use crate::story::recount;
-use crate::{Beat, Chapter, Error, QualityId, StoryState, Tracker};
+use crate::{Beat, Chapter, Error, QualityId, StoryState, Tracker, compact};
 
 impl Playthrough {
     /// The current chapter. `None` once the run has ended.
@@ -100,8 +100,8 @@ pub(super) fn story_state(deck: &Compiled, state: &State, memory: &Memory) -> St
     StoryState {
         chapter,
         beat,
-        choices: Arc::new(choices.collect()),
-        progress: Arc::new(counts.chain(memory.spare_progress.clone()).collect()),
+        choices: Arc::new(compact::tree(choices)),
+        progress: Arc::new(compact::tree(counts.chain(memory.spare_progress.clone()))),
         finished: place == Some(story.beats.len()),
     }
 }
@@ -126,7 +126,7 @@ impl<H: Host> Machine<'_, H> {
             let _ = self.write(goal.slot, state.progress(id), false);
         }
         let spare = state.progress.iter().filter(|(id, _)| !story.goals.contains_key(id.as_str()));
-        self.memory.spare_progress = spare.map(|(id, &count)| (id.clone(), count)).collect();
+        self.memory.spare_progress = compact::tree(spare.map(|(id, &count)| (id.clone(), count)));
         let place = story.nearest(state.chapter, state.beat).filter(|_| !state.finished);
         self.seek(place.unwrap_or(story.beats.len()));
     }

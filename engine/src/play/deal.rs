@@ -8,7 +8,7 @@ use super::{Dealt, Host, Moment, Offered};
 use crate::deck::{Address, Branch, Compiled, Entry, EntryId, Pool, PoolId};
 use crate::error::Ran;
 use crate::expr::{Eval, Fault};
-use crate::{CardId, PileId, RunError};
+use crate::{CardId, PileId, RunError, compact};
 
 impl<'a, H: Host> Machine<'a, H> {
     pub(super) fn deal(&mut self, id: PileId) -> Ran {
@@ -115,7 +115,7 @@ impl<'a, H: Host> Machine<'a, H> {
                 Branch::Choice(choice) => deck.choices[choice.index()].order,
                 _ => 0,
             };
-            self.scratch.taken.sort_by_key(order);
+            compact::sort(&mut self.scratch.taken, |a, b| order(a).cmp(&order(b)));
         }
         self.state.offer.clear();
         let mut any_open = false;

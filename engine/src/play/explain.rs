@@ -6,7 +6,7 @@ use super::Playthrough;
 use crate::deck::{Branch, Compiled, Entry, EntryId, Pool, URGENT};
 use crate::error::Ran;
 use crate::expr::{Eval, NodeId};
-use crate::{CardId, ChoiceId, Error, Key, PileId, Value};
+use crate::{CardId, ChoiceId, Error, Key, PileId, Value, compact};
 
 /// Why a card can or cannot be dealt now. Printing it gives a sentence for a designer.
 #[derive(Clone, Debug, PartialEq)]
@@ -210,7 +210,7 @@ impl Playthrough {
             }
         }
         let names = |mut cards: Vec<CardId>| {
-            cards.sort_unstable();
+            compact::sort_distinct(&mut cards, Ord::cmp);
             cards.into_iter().map(|card| deck.card(card).name.to_string()).collect()
         };
         if !urgent.is_empty() {

@@ -11,7 +11,9 @@ use crate::deck::language::LanguageId;
 use crate::error::Ran;
 use crate::expr::Eval;
 use crate::index::Cache;
-use crate::{CardId, ChoiceId, Deck, Error, Key, ObjectiveId, PileId, QualityId, RunError, Value};
+use crate::{
+    CardId, ChoiceId, Deck, Error, Key, ObjectiveId, PileId, QualityId, RunError, Value, compact,
+};
 
 /// One player's way through a deck. The same deck, seed and calls always give the same run.
 ///
@@ -220,7 +222,7 @@ impl Playthrough {
                 eligible.push(Eligible { card, playable: state.is_unlocked(deck, entry)?, chance });
             }
         }
-        eligible.sort_unstable_by_key(|eligible| eligible.card);
+        compact::sort_distinct(&mut eligible, |a, b| a.card.cmp(&b.card));
         Ok(eligible)
     }
 

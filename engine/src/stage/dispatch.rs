@@ -8,7 +8,7 @@ use super::handler::Behaviour;
 use super::wings::{Visit, Wings};
 use super::{Context, Handler, Host, InstallError, Location, Shown, Signal};
 use crate::spelling::nearest;
-use crate::{CardId, ChoiceId, Diagnostic, Error, Key, Notice, Playthrough, Step, Token};
+use crate::{CardId, ChoiceId, Diagnostic, Error, Key, Notice, Playthrough, Step, Token, compact};
 
 /// One playthrough, with the game that hosts it and the handlers that present its steps.
 ///
@@ -41,7 +41,7 @@ impl<H: Host> Stage<H> {
             }
             if let Some(rival) = added.get(&handler.kind).or(self.handlers.get(&handler.kind)) {
                 let mut names = [rival.name.clone(), handler.name];
-                names.sort();
+                compact::sort_distinct(&mut names, Ord::cmp);
                 let [first, second] = names;
                 return Err(InstallError::Twice { kind: handler.kind, first, second });
             }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::wings::{Visit, Wings};
 use super::{Host, Shown, Signal, has_reached};
-use crate::{Error, Playthrough, Row, Step};
+use crate::{Error, Playthrough, Row, Step, compact};
 
 /// The rows of a sequence on their shared ruler.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +40,7 @@ impl Timeline {
             Timed { row: row.clone(), start, duration }
         };
         let mut rows: Vec<_> = rows.map(timed).collect();
-        rows.sort_by(|a, b| a.start.total_cmp(&b.start));
+        compact::sort(&mut rows, |a, b| a.start.total_cmp(&b.start));
         let declared = step.kind.role("length", None).and_then(|code| step.fields.number(code));
         let latest = || rows.iter().map(Timed::end).fold(0.0, f64::max);
         Self { length: declared.filter(|&length| length > 0.0).unwrap_or_else(latest), rows }

@@ -2,7 +2,7 @@
 
 use super::wings::{Visit, Wings};
 use super::{Host, Input, Line, Shown, Signal, has_reached};
-use crate::{Entity, Error, Fields, Row, Step};
+use crate::{Entity, Error, Fields, Row, Step, compact};
 
 /// How far a stick must be pushed to count as moving.
 const HALF_WAY: f64 = 0.5;
@@ -46,7 +46,7 @@ impl Progress {
         let is_due = |row: &&Row| has_reached(self.waited, delay(row));
         let mut due: Vec<_> =
             step.rows("nudges").filter(is_due).filter(|it| !self.fired.contains(&it.id)).collect();
-        due.sort_by(|a, b| delay(a).total_cmp(&delay(b)));
+        compact::sort(&mut due, |a, b| delay(a).total_cmp(&delay(b)));
         for row in due {
             self.fired.push(row.id.clone());
             match (row.fields.text("kind"), drawn(&row.fields, "text", step, host)) {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use crate::compact;
 
 /// A place in the chapters, with the picks and the progress so far. A clone copies no map.
 ///
@@ -55,7 +56,9 @@ impl TryFrom<Written> for StoryState {
             chapter: index(written.chapter),
             beat: index(written.beat),
             choices: Arc::new(written.choices),
-            progress: Arc::new(written.progress.into_iter().map(count).collect::<Result<_, _>>()?),
+            progress: Arc::new(compact::tree(
+                written.progress.into_iter().map(count).collect::<Result<Vec<_>, _>>()?,
+            )),
             finished: written.finished,
         })
     }
@@ -73,7 +76,7 @@ impl From<StoryState> for Written {
         Self {
             chapter: index(state.chapter),
             beat: index(state.beat),
-            progress: progress.collect(),
+            progress: compact::tree(progress),
             choices: Arc::unwrap_or_clone(state.choices),
             finished: state.finished,
         }
@@ -146,7 +149,8 @@ impl StoryState {
 
     /// Reads what [`to_json`](Self::to_json) wrote.
     pub fn from_json(json: &str) -> Result<Self, Error> {
-        serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(|error| {
+        let tree = serde_json::from_str::<serde_json::Value>(json.trim_start_matches('\u{feff}'));
+        tree.and_then(|tree| Self::deserialize(&tree)).map_err(|error| {
             Error::BadSave(format!("it is damaged, or is not a story's state ({error})"))
         })
     }

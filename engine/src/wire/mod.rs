@@ -32,7 +32,7 @@ pub trait Stored: Sized {
     fn get(from: &mut Reader<'_>) -> Option<Self>;
 
     /// Reads this many. Plain numbers have a quicker way.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn get_many(from: &mut Reader<'_>, count: usize, items: &mut Vec<Self>) -> Option<()> {
         for _ in 0..count {
             items.push(Self::get(from)?);
@@ -67,7 +67,7 @@ impl Writer {
 
     /// A number below 2^56, in a byte for every seven bits. The first byte ends in as many zero
     /// bits as there are bytes to follow, and then a one.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn number(&mut self, number: u64) {
         debug_assert!(number < 1 << 56);
         if number < 1 << 7 {
@@ -135,13 +135,13 @@ impl<'a> Reader<'a> {
     }
 
     /// See [`Writer::number`].
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn number(&mut self) -> Option<u64> {
         take_number(&mut self.numbers)
     }
 
     /// A number that counts bytes or items.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn length(&mut self) -> Option<usize> {
         self.number()?.try_into().ok()
     }
@@ -176,7 +176,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn take_number(numbers: &mut &[u8]) -> Option<u64> {
     let Some(&word) = numbers.first_chunk::<8>() else {
         let (number, length) = last_number(numbers)?;

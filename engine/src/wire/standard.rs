@@ -10,6 +10,7 @@ use serde_json::Value as Json;
 
 use super::{Reader, Stored, Writer, folded, take_number, unfolded};
 use crate::Span;
+use crate::compact;
 use crate::expr::Stretch;
 
 /// Implements [`Stored`] from an expression for each of its methods.
@@ -23,7 +24,7 @@ macro_rules! stored {
                 $put
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(target_family = "wasm"), inline(always))]
             fn get($from: &mut Reader<'_>) -> Option<Self> {
                 $get
             }
@@ -85,7 +86,7 @@ stored!([] Stretch, |it, to| (it.start, it.end.wrapping_sub(it.start)).put(to), 
     Some(Self { start, end: start.checked_add(length)? })
 });
 stored!([K: Stored + Ord, V: Stored] BTreeMap<K, V>, |it, to| put_pairs(it.iter(), to), |from| {
-    from.list::<(K, V)>().map(Self::from_iter)
+    from.list::<(K, V)>().map(compact::tree)
 });
 
 #[inline]
@@ -155,7 +156,7 @@ impl Stored for f64 {
 
 /// How far it starts from the span before, doubled, plus one if its source follows; then its length.
 impl Stored for Span {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn put(&self, to: &mut Writer) {
         let last = std::mem::replace(&mut to.recent.span, *self);
         let (step, is_elsewhere) =
@@ -167,7 +168,7 @@ impl Stored for Span {
         self.end.wrapping_sub(self.start).put(to);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn get(from: &mut Reader<'_>) -> Option<Self> {
         let (last, step) = (from.recent.span, from.number()?);
         let source = if step & 1 == 1 { u32::get(from)? } else { last.source };

@@ -72,7 +72,7 @@ impl Load {
         const AGAIN: &str = "give that to `storydeck compile`, along with the deck's source";
         let twine::Settings { reading, story } = &self.twine;
         let asked = [
-            (self.keeps_model, "which keeps no source to convert", SOURCE),
+            (self.keeps_model, "which keeps no source", SOURCE),
             (self.wanted.is_anything(), "whose lines and languages are settled", SOURCE),
             (!self.knobs.turns.is_empty(), "whose knobs are settled", AGAIN),
             (self.extra.is_some(), "so no file can be added to it", AGAIN),

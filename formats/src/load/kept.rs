@@ -1,4 +1,4 @@
-//! What converting a deck needs of loading it.
+//! What converting a deck, or naming its parts, needs of loading it.
 
 use std::ops::Range;
 use std::path::Path;
@@ -18,6 +18,12 @@ pub(crate) struct Kept {
 }
 
 impl Load {
+    /// Loads the deck, and gives the model that it was compiled from as well.
+    #[doc(hidden)]
+    pub fn run_keeping_model(&self) -> Result<(Loaded, DeckModel), LoadError> {
+        self.with_model().map(|(loaded, kept)| (loaded, kept.model))
+    }
+
     pub(crate) fn with_model(&self) -> Result<(Loaded, Kept), LoadError> {
         let mut loaded = Self { keeps_model: true, ..self.clone() }.run()?;
         let kept = loaded.kept.take().unwrap_or_default();

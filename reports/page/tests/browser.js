@@ -40,13 +40,16 @@ function launch() {
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
-/** Runs a command on decks, each a path or an object to be written as JSON. Gives the folder of its `--out`. */
-function written(command, decks, flags) {
+/** Runs the binary, and gives what it prints. */
+export const run = (...words) => execFileSync(binary, words, { stdio: ["ignore", "pipe", "pipe"], encoding: "utf8", maxBuffer: Infinity });
+
+/** Runs a command on decks, each a path or an object to be written as JSON. Gives its `--out`. */
+function written(command, decks, flags, extension = "") {
   const folder = join(scratch, String(readdirSync(scratch).length));
   const paths = decks.map((deck, at) => (typeof deck === "string" ? deck : `${folder}-${at}.json`));
   paths.forEach((path, at) => path === decks[at] || writeFileSync(path, JSON.stringify(decks[at])));
-  execFileSync(binary, [command, ...paths, "--out", folder, ...flags], { stdio: ["ignore", "ignore", "pipe"] });
-  return folder;
+  run(command, ...paths, "--out", folder + extension, ...flags);
+  return folder + extension;
 }
 
 /** The report on a deck. */
@@ -62,6 +65,12 @@ export function comparison(before, after, ...flags) {
 /** The page of a sweep. */
 export function sweep(deck, ...words) {
   return join(written("sweep", [deck], words), "sweep.html");
+}
+
+/** An exported story. The binary must carry the engine, or STORYDECK_ENGINE name it. */
+export function exported(deck, ...flags) {
+  const engine = process.env.STORYDECK_ENGINE;
+  return written("export", [deck], engine ? [...flags, "--engine", engine] : flags, ".html");
 }
 
 /** Serves a deck, given as texts by the names of their files, over a copy of the folder `base` if there is one. */

@@ -144,7 +144,7 @@ export class Game {
     const [hadFocus, { scrollTop }] = [scene.contains(document.activeElement), scene];
     fill(scene, prose.length > 0 && passage({ blocks: prose }, attributes), parts);
     scene.scrollTop = isNew ? 0 : scrollTop;
-    const isPlaying = hadFocus || !byId("tools").contains(document.activeElement);
+    const isPlaying = hadFocus || !document.activeElement?.closest("#tools");
     if (isNew && isPlaying) scrollTo(0, 0);
     if (hadFocus || (takesFocus && isPlaying)) this.focus();
   }

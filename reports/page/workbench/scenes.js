@@ -12,8 +12,17 @@ import { marked, readable } from "./news.js";
 
 const PICTURE = /\.(png|jpe?g|gif|webp|avif|svg)$/i;
 
+/** @type {Map<string, string> | null} Those that the page carries, if it has no server. */
+let carried = null;
+
+/** @param {Record<string, string>} urls By their paths. */
+export function carryPictures(urls) {
+  carried = new Map(Object.entries(urls));
+}
+
 /** @param {string} path As the deck wrote it. */
 export function pictureUrl(path) {
+  if (carried) return carried.get(path) ?? "data:,";
   return `/deck/${path.split("/").map(encodeURIComponent).join("/")}`;
 }
 

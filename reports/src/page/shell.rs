@@ -13,6 +13,8 @@ macro_rules! built {
     };
 }
 
+pub(crate) use built;
+
 /// Only the scripts that were built may run, and nothing may be fetched. Plotly sets styles,
 /// and paints a heat map as an image.
 const POLICY: &str = concat!(

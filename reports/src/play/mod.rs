@@ -8,7 +8,7 @@ use std::path::Path;
 
 use storydeck_engine::internal::tables;
 use storydeck_engine::{Playthrough, Step};
-use storydeck_sim::{Beat, ChangedBy, PlayedBy};
+use storydeck_sim::{Beat, ChangedBy, PlayedBy, in_reading_order};
 
 pub use menu::{Menu, MenuItem};
 
@@ -159,32 +159,6 @@ impl PlayView {
     fn screen(self) -> Screen {
         Screen::within(self.columns)
     }
-}
-
-/// A card's effects run before its text, but are read after it. A node's title is read once.
-pub(crate) fn in_reading_order(beats: &[Beat]) -> Vec<&Beat> {
-    let mut order: Vec<&Beat> = Vec::new();
-    for beat in beats {
-        match (order.last(), beat) {
-            (Some(Beat::Changed(ChangedBy::Story, _)), Beat::Text(_)) => {
-                order.insert(order.len() - 1, beat);
-            }
-            (Some(Beat::Command(name, _)), Beat::Retried(_)) if name == "retry" => {
-                order.pop();
-                order.push(beat);
-            }
-            (_, Beat::Step(step)) if step.beat().is_none() => {
-                let own = order.iter().rposition(|it| !matches!(it, Beat::Changed(..)));
-                let is_its = |at: &usize| matches!(order[*at], Beat::Title(it) if step.fields.text("title") == Some(it.as_str()));
-                if let Some(at) = own.filter(is_its) {
-                    order.remove(at);
-                }
-                order.push(beat);
-            }
-            _ => order.push(beat),
-        }
-    }
-    order
 }
 
 /// An imported story's text, in which `= ` begins a heading.

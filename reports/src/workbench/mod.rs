@@ -7,5 +7,5 @@ mod problems;
 
 pub use assets::{Asset, PAGE_POLICY};
 pub use figures::{changes, deck, figures, odds};
-pub use play::{lead, news, playtest, why};
+pub use play::{lead, why};
 pub use problems::{load_errors, plain_error};

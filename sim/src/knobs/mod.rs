@@ -5,6 +5,7 @@ mod runs;
 
 pub use figure::{Figure, Measure, UnknownFigure};
 pub(crate) use runs::Runs;
+use storydeck_engine::Deck;
 use storydeck_engine::internal::model::Knob;
 
 use crate::Simulation;
@@ -30,6 +31,12 @@ impl Knobs<'_> {
     /// Where they stand.
     pub(crate) fn origin(&self) -> Point {
         self.knobs.iter().map(|knob| knob.value).collect()
+    }
+
+    /// The deck at a point. `None` if that is where they stand, or if it does not load there.
+    pub fn deck_at(&self, point: &[f64]) -> Option<Deck> {
+        let simulation = (point != self.origin()).then(|| self.at(point).ok())??;
+        Some(simulation.setup.deck().clone())
     }
 
     pub(crate) fn at(&self, point: &[f64]) -> Result<Simulation, String> {

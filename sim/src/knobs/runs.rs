@@ -82,6 +82,25 @@ impl Runs {
         Ok(())
     }
 
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let hits = self.hits.iter().flatten().flat_map(|word| word.to_le_bytes());
+        self.lengths.iter().flat_map(|length| length.to_le_bytes()).chain(hits).collect()
+    }
+
+    /// `None` unless the bytes are of so many runs and measures.
+    pub(crate) fn from_bytes(bytes: &[u8], runs: u64, measures: usize) -> Option<Self> {
+        let (lengths, hits) =
+            bytes.split_at_checked(usize::try_from(runs).ok()?.checked_mul(4)?)?;
+        let each = 2 * runs.div_ceil(WORD) as usize;
+        let words = |bytes: &[u8]| {
+            Vec::from_iter(bytes.as_chunks().0.iter().copied().map(u16::from_le_bytes))
+        };
+        (hits.len() == each * measures).then(|| Self {
+            hits: hits.chunks(each).map(words).collect(),
+            lengths: lengths.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect(),
+        })
+    }
+
     /// How many runs count towards the measure at this place.
     pub(crate) fn hits(&self, at: usize) -> u64 {
         self.hits[at].iter().map(|word| u64::from(word.count_ones())).sum()

@@ -192,3 +192,29 @@ pub(crate) fn nothing_open(game: &Playthrough) -> String {
     }
     reason
 }
+
+/// A card's effects run before its text, but are read after it. A node's title is read once.
+pub fn in_reading_order(beats: &[Beat]) -> Vec<&Beat> {
+    let mut order: Vec<&Beat> = Vec::new();
+    for beat in beats {
+        match (order.last(), beat) {
+            (Some(Beat::Changed(ChangedBy::Story, _)), Beat::Text(_)) => {
+                order.insert(order.len() - 1, beat);
+            }
+            (Some(Beat::Command(name, _)), Beat::Retried(_)) if name == "retry" => {
+                order.pop();
+                order.push(beat);
+            }
+            (_, Beat::Step(step)) if step.beat().is_none() => {
+                let own = order.iter().rposition(|it| !matches!(it, Beat::Changed(..)));
+                let is_its = |at: &usize| matches!(order[*at], Beat::Title(it) if step.fields.text("title") == Some(it.as_str()));
+                if let Some(at) = own.filter(is_its) {
+                    order.remove(at);
+                }
+                order.push(beat);
+            }
+            _ => order.push(beat),
+        }
+    }
+    order
+}

@@ -6,7 +6,7 @@ use super::Save;
 use super::load::{Loader, NEW, RENAMED};
 use crate::deck::{Compiled, Holds};
 use crate::expr::Slot;
-use crate::{CardId, QualityId, Value};
+use crate::{CardId, QualityId, Value, compact};
 
 /// What the deck now calls an entity. Any other word stays as it is.
 fn id_now<'a>(deck: &'a Compiled, id: &'a str) -> &'a str {
@@ -63,6 +63,6 @@ impl Loader<'_> {
             None => Some((name, value)),
         };
         save.qualities =
-            std::mem::take(&mut save.qualities).into_iter().filter_map(follow).collect();
+            compact::tree(std::mem::take(&mut save.qualities).into_iter().filter_map(follow));
     }
 }

@@ -17,7 +17,7 @@ use super::state::{Record, State};
 use super::{Playthrough, Status};
 use crate::deck::Compiled;
 use crate::model::Origin;
-use crate::{CardId, ChoiceId, Deck, Error, RunError, StoryState, Value};
+use crate::{CardId, ChoiceId, Deck, Error, RunError, StoryState, Value, compact};
 use steps::SavedSteps;
 
 const VERSION: u32 = 1;
@@ -151,7 +151,7 @@ impl Playthrough {
     pub fn restore(deck: &Deck, save: &str) -> Result<(Self, Vec<Notice>), Error> {
         let save = parse(save.trim_start_matches('\u{feff}')).map_err(Error::BadSave)?;
         let (game, mut notices) = load::restore(deck, save)?;
-        notices.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
+        compact::sort(&mut notices, |a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
         notices.dedup();
         Ok((game, notices))
     }
@@ -201,7 +201,7 @@ impl Save {
             (card(id), SavedCard { plays, turn, stamp })
         });
         let mut chosen: Vec<_> = state.chosen.values().copied().map(choice).collect();
-        chosen.sort();
+        compact::sort_distinct(&mut chosen, Ord::cmp);
         Self {
             storydeck: "save".into(),
             version: VERSION,
@@ -218,13 +218,14 @@ impl Save {
             },
             picked: state.picked,
             dice: state.dice.0.to_string(),
-            qualities: qualities
-                .map(|(slot, it)| (it.name.to_string(), to_json(state.values.get(deck, slot))))
-                .collect(),
+            qualities: compact::tree(
+                qualities
+                    .map(|(slot, it)| (it.name.to_string(), to_json(state.values.get(deck, slot)))),
+            ),
             entities: Vec::new(),
-            cards: records.collect(),
+            cards: compact::tree(records),
             current: state.current.map(card),
-            hands: hands.collect(),
+            hands: compact::tree(hands),
             offer: state
                 .offer
                 .iter()
@@ -232,12 +233,12 @@ impl Save {
                 .collect(),
             chosen,
             latest: state.latest.map(choice),
-            met: deck
-                .objectives
-                .iter()
-                .zip(&state.met)
-                .filter_map(|(it, met)| Some((it.name.to_string(), (*met)?)))
-                .collect(),
+            met: compact::tree(
+                deck.objectives
+                    .iter()
+                    .zip(&state.met)
+                    .filter_map(|(it, met)| Some((it.name.to_string(), (*met)?))),
+            ),
             lost: state.lost,
             language: deck.languages.get(state.language).map(|it| it.code.to_string()),
             story: (story.spine.is_some()
@@ -276,7 +277,9 @@ impl Save {
 
 fn parse(text: &str) -> Result<Save, String> {
     let damaged = |error: serde_json::Error| format!("it is damaged, or is not a save ({error})");
-    let header: Header = serde_json::from_str(text).map_err(damaged)?;
+    // By way of a tree, since reading each struct straight from text takes far more code.
+    let tree: Json = serde_json::from_str(text).map_err(damaged)?;
+    let header = Header::deserialize(&tree).map_err(damaged)?;
     if header.storydeck != "save" {
         return Err("it is another of storydeck's files".into());
     }
@@ -286,7 +289,7 @@ fn parse(text: &str) -> Result<Save, String> {
         0 => return Err("it is damaged: there has never been a version 0".into()),
         _ => return newer(),
     }
-    let save: Save = serde_json::from_str(text).map_err(damaged)?;
+    let save = Save::deserialize(&tree).map_err(damaged)?;
     if save.dealing != DEALING {
         return newer();
     }

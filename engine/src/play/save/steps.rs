@@ -7,6 +7,7 @@ use super::entities::card_now;
 use super::load::{Loader, dice};
 use super::{Save, SavedChoice};
 use crate::Error;
+use crate::compact;
 use crate::deck::{Compiled, Op};
 use crate::expr::NodeId;
 use crate::play::memory::{Arrival, MAX_HISTORY, Memory, Wait};
@@ -103,12 +104,12 @@ impl Loader<'_> {
         };
         let arrival = |saved: &SavedArrival| find(&steps, &saved.step).map(|step| saved.at(step));
 
-        let choices = saved.choices.iter().filter_map(|choice| self.choice(choice)).collect();
+        let choices = compact::tree(saved.choices.iter().filter_map(|choice| self.choice(choice)));
         let memory = &mut *self.machine.memory;
         memory.arrivals = saved.arrivals;
         memory.marks.choices = choices;
-        memory.marks.said = saved.said.iter().filter_map(|key| find(&steps, key)).collect();
-        memory.marks.exits = saved.exits.iter().filter_map(|key| find(&exits, key)).collect();
+        memory.marks.said = compact::tree(saved.said.iter().filter_map(|key| find(&steps, key)));
+        memory.marks.exits = compact::tree(saved.exits.iter().filter_map(|key| find(&exits, key)));
         memory.trace = saved.trace.iter().filter_map(|key| find(&exits, key)).collect();
         let history = &saved.history[saved.history.len().saturating_sub(MAX_HISTORY)..];
         memory.history = history.iter().filter_map(arrival).collect::<Result<_, _>>()?;

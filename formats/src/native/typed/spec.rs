@@ -1,6 +1,6 @@
 //! A type as it is declared: what its nodes and entities are checked against.
 
-use storydeck_engine::internal::model::{Content, Name, Quality};
+use storydeck_engine::internal::model::{Content, DeclaredField, Name, Quality};
 use storydeck_engine::{NodeType, Role, Span};
 
 use super::ready_made::Ready;
@@ -113,6 +113,15 @@ impl Type {
             next += 1;
         }
         all
+    }
+
+    pub(super) fn declared_fields(&self) -> impl Iterator<Item = DeclaredField> {
+        self.all_fields().into_iter().map(|(outer, spec)| DeclaredField {
+            kind: self.id.text.clone(),
+            repeater: outer.map(|outer| outer.code.clone()),
+            code: spec.code.clone(),
+            is_repeater: spec.is_repeater(),
+        })
     }
 
     /// What a game is told of it.

@@ -75,9 +75,14 @@ impl Reader<'_> {
                 self.error("reserved-name", id.span, message, hint);
             }
             let declared = self.declared(id, node);
-            self.model.types.push(declared.public());
-            self.typed.types.insert(declared.id.text.clone(), Rc::new(declared));
+            self.add_type(declared);
         }
+    }
+
+    fn add_type(&mut self, declared: Type) {
+        self.model.types.push(declared.public());
+        self.model.declared_fields.extend(declared.declared_fields());
+        self.typed.types.insert(declared.id.text.clone(), Rc::new(declared));
     }
 
     /// A declared or ready-made type.
@@ -85,9 +90,7 @@ impl Reader<'_> {
         let ready = Ready::named(id).filter(|_| !self.typed.types.contains_key(id));
         let id = ready.map_or(id, |ready| ready.id());
         if let Some(ready) = ready.filter(|_| !self.typed.types.contains_key(id)) {
-            let declared = ready.declared();
-            self.model.types.push(declared.public());
-            self.typed.types.insert(id.into(), Rc::new(declared));
+            self.add_type(ready.declared());
         }
         self.typed.types.get(id).cloned()
     }
