@@ -20,6 +20,6 @@ pip install --quiet --no-deps --force-reinstall "$out"/storydeck-*-abi3-*.whl
 mypy --cache-dir "$tools/mypy" --no-error-summary storydeck examples benches
 cp examples/ferry.py "$out"
 cd "$out"
-python -m mypy.stubtest --concise --allowlist "$here/tests/unstubbed.txt" storydeck._native
-python ferry.py | diff <(cat "$here/../c/tests/ferry.txt" && echo "[('across', 1.0, 3.0)]") -
+python -m mypy.stubtest --concise storydeck._native
+python ferry.py | diff <(cat "$here/../c/tests/ferry.txt" && echo "A player who picks at random takes about 4 turns.") -
 pytest --quiet -p no:cacheprovider "$here/tests"

@@ -31,4 +31,4 @@ restored = storydeck.Playthrough.restore(deck, game.save())
 print(f"Across after {restored.turn} turns, with {restored['coin']} coins.")
 
 endings = storydeck.simulate(deck, runs=1000).endings
-print(endings.select("id", "rate", "mean_turn").rows())
+print(f"A player who picks at random takes about {endings['mean_turn'].item():.0f} turns.")

@@ -27,7 +27,7 @@ def spread(client: Any, job: Job, words: list[str]) -> Answer:
     decks = [deck and client.submit(bytes, deck, pure=False) for deck in job.decks()]
     if words[0] == "sim":
         decks *= max(LEAST_PARTS, PARTS_A_THREAD * sum(client.nthreads().values()))
-    parts = [
+    parts: list[Any] = [
         client.submit(play, _native.VERSION, words, deck, number, len(decks), pure=False)
         if deck is not None
         else []

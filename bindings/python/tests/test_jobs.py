@@ -52,7 +52,7 @@ def test_a_check_gives_verdicts_and_is_false_if_it_fails(market, command):
     assert not checked
     verdicts = dict(checked.verdicts.filter(kind="card").select("id", "verdict").rows())
     assert (verdicts["ferry"], verdicts["never"]) == ("reached", "unreachable")
-    assert checked.findings.filter(subject="never")["line"].to_list() == [8]
+    assert checked.findings.filter(code="unreachable")["line"].to_list() == [8]
     assert checked.expectations.columns[0] == "name"
 
 
