@@ -118,7 +118,12 @@ impl Compiler<'_> {
     pub(super) fn ending_named(&mut self, name: &Name) -> Option<EndingId> {
         let found = self.deck.names.endings.get(&*name.text).copied();
         if found.is_none() {
-            let advice = format!("add `{{id: {}}}` to `endings`", name.text);
+            let advice = match &*name.text {
+                "true" | "yes" => {
+                    "name the ending, as in `end: won`, and list it under `endings`".into()
+                }
+                id => format!("add `{{id: {id}}}` to `endings`"),
+            };
             self.unknown(
                 "ending",
                 name,
@@ -195,6 +200,12 @@ impl Compiler<'_> {
             (_, Some(whole)) => format!("if you mean `{whole}`, put it in quotes"),
             ("yes" | "on", _) => "write `true`".into(),
             ("no" | "off", _) => "write `false`".into(),
+            _ if let Some(roll) = as_dice(name) => format!("to roll dice, write `{roll}`"),
+            _ if self.deck.names.cards.contains_key(name) => {
+                format!(
+                    "that is a card: write `played({name})`, or declare a quality under `qualities`"
+                )
+            }
             _ => format!("declare it under `qualities`, as in `{name}: 0`"),
         };
         let entities = model.entities.iter().map(|entity| &*entity.id.text);
@@ -232,4 +243,12 @@ impl Compiler<'_> {
         let known = known.take(self.guesses).inspect(|_| self.guesses -= 1);
         nearest(name, known).map(|near| format!("did you mean `{near}`?"))
     }
+}
+
+/// What `d6` or `2d6` means.
+fn as_dice(name: &str) -> Option<String> {
+    let (count, sides) = name.split_once(['d', 'D'])?;
+    let count =
+        if count.is_empty() { 1 } else { count.parse().ok().filter(|it| (1..=6).contains(it))? };
+    Some(vec![format!("random(1, {})", sides.parse::<u32>().ok()?); count].join(" + "))
 }

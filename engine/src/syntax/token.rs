@@ -115,7 +115,10 @@ pub(super) fn token_at<'a>(
                 '&' => "write `and`",
                 '|' => "write `or`",
                 '!' => "write `not`",
-                '$' | '{' | '}' => "write a quality's name on its own, as in `coin >= 3`",
+                '$' => "write a quality's name on its own, as in `coin >= 3`",
+                '{' | '}' => {
+                    "write a quality's name on its own, as in `coin >= 3`, or in text within one pair of braces, as in `{coin}`"
+                }
                 '#' => "a tag stands in a test on history, as in `played(#greeting)`",
                 _ => "if it is part of a name or of text, put that in quotes",
             };

@@ -234,3 +234,17 @@ fn a_flood_of_open_quotations_is_refused_without_a_hang() {
     let faults = errors(&card_with("text", &format!("{{{}}}", "“".repeat(500_000))));
     assert_eq!(faults[0].message, "this quotation is never closed");
 }
+
+#[test]
+fn a_beginners_guess_is_led_to_what_was_meant() {
+    assert_errors(
+        "unknown-name",
+        &[
+            ("do", "coin += 2d6", "2d6", "`random(1, 6) + random(1, 6)`"),
+            ("do", "coin += d20", "d20", "`random(1, 20)`"),
+            ("when", "ferry", "ferry", "`played(ferry)`"),
+            ("end", "true", "true", "`end: won`"),
+        ],
+    );
+    assert_errors("syntax", &[("text", "You have {{coin}}.", "{", "one pair of braces")]);
+}

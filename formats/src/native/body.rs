@@ -85,6 +85,7 @@ impl Reader<'_> {
                 }
                 Some((key, value)) if !key.contains(['=', ' ']) => {
                     let (key, value) = (shortened(key, 80), shortened(value, 80));
+                    let value = value.trim_start_matches('+');
                     format!("write `{key} = {value}` to set it, or `{key} += {value}` to add to it")
                 }
                 _ => "write it as in `coin += 1`, and in quotes if it holds `: `".into(),
