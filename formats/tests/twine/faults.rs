@@ -109,7 +109,7 @@ fn another_story_format_is_refused_by_name() {
 #[test]
 fn endless_and_deep_stories_load_with_a_warning() {
     for text in [
-        "<<include \"Start\">>".to_owned(),
+        "<<if true>><<include \"Start\">><</if>>".to_owned(),
         "<<for $n lt $m>><<set $n++>><</for>>".into(),
         "<<if $a>>".repeat(5000),
         format!("<<set $a to {}1>>", "(".repeat(5000)),

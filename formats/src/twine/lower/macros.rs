@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use storydeck_engine::internal::model::{Expr, Part, Step, Text};
-use storydeck_engine::{Span, Value};
+use storydeck_engine::{Diagnostic, Span, Value};
 
 use super::links::Action;
 use super::value::{List, Val};
@@ -62,15 +62,26 @@ impl Lower<'_> {
 
     /// Runs a passage, a widget or an inline choice.
     pub(super) fn text_of(&mut self, name: &Rc<str>, nodes: &[Node], span: Span) {
-        if self.within.iter().filter(|it| *it == name).count() >= MOST_WITHIN_ITSELF {
+        if self.within.iter().rposition(|it| it == name).is_some_and(|at| self.is_endless(at)) {
+            let message = format!("`{name}` includes itself, and nothing can stop that");
+            let hint = "remove this `<<include>>`, or put it inside an `<<if>>`";
+            return self.warn(Diagnostic::error("limit", span, message, hint));
+        } else if self.within.iter().filter(|it| *it == name).count() >= MOST_WITHIN_ITSELF {
             let what = format!(
                 "`{name}` stands within itself, which is followed only {MOST_WITHIN_ITSELF} deep"
             );
             return drop(self.unknown_step(span, what));
         }
         self.within.push(name.clone());
+        let outer = std::mem::replace(&mut self.text_depth, self.depth + 1);
         self.nodes(nodes);
+        self.text_depth = outer;
         self.within.pop();
+    }
+
+    /// Whether each text since this one of `within` was included outright.
+    fn is_endless(&self, since: usize) -> bool {
+        (since + 1..=self.within.len()).all(|place| self.included_outright.contains(&place))
     }
 
     pub(super) fn in_frame(
@@ -227,6 +238,15 @@ impl Lower<'_> {
             ("choices", _) => self.choices(clauses),
             ("range", _) => self.range(clause),
             ("fillhand", _) => self.fill_hand(clause),
+            ("include" | "display", _)
+                if self.depth == self.text_depth
+                    && clause.raw.text().trim_start().starts_with(['"', '\'']) =>
+            {
+                let given = self.arguments(clause);
+                self.included_outright.push(self.within.len());
+                self.call_macro(name, given, span);
+                self.included_outright.pop();
+            }
             _ if HARMLESS.contains(&&**name) => {}
             _ => {
                 let given = self.arguments(clause);

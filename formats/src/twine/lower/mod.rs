@@ -246,6 +246,10 @@ struct Lower<'a> {
     showing: Vec<Rc<str>>,
     /// The passages and widgets that are being written out.
     within: Vec<Rc<str>>,
+    /// The depth at which the last of those has its own nodes.
+    text_depth: usize,
+    /// The places among those that a quoted title was included at, from inside no other macro.
+    included_outright: Vec<usize>,
     depth: usize,
     frame: Frame,
     /// The script at hand, and the names that it has declared.
@@ -283,6 +287,8 @@ impl<'a> Lower<'a> {
             choices: FxHashMap::default(),
             showing: Vec::new(),
             within: Vec::new(),
+            text_depth: 0,
+            included_outright: Vec::new(),
             depth: 0,
             frame: Frame::default(),
             code: Slice::default(),
