@@ -106,6 +106,23 @@ Then begin each YAML file with the line
   # yaml-language-server: $schema=storydeck.schema.json
 or give each JSON file the key \"$schema\": \"./storydeck.schema.json\".")]
     Schema,
+
+    /// Print the script with which a shell completes storydeck's commands and flags
+    #[command(after_help = "\
+Examples:
+  storydeck completions bash > ~/.local/share/bash-completion/completions/storydeck
+  storydeck completions fish > ~/.config/fish/completions/storydeck.fish")]
+    Completions {
+        /// The shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+
+    /// Print the manual page, with every command and flag
+    #[command(after_help = "\
+Example:
+  storydeck man > ~/.local/share/man/man1/storydeck.1")]
+    Man,
 }
 
 /// What every command takes.

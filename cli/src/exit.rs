@@ -1,5 +1,6 @@
 //! What goes to the two streams, and the exit status that follows.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -111,7 +112,7 @@ impl From<ReportError> for Refusal {
 /// Writes to standard output, with colour only where it is wanted.
 pub fn print(text: &str) -> Result<(), Refusal> {
     let mut stdout = anstream::stdout().lock();
-    delivered(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+    delivered(stdout.write_all(for_the_log(text).as_bytes()).and_then(|()| stdout.flush()))
 }
 
 /// Writes to standard output byte for byte. Stripping colour would also drop a DEL from an id.
@@ -119,6 +120,34 @@ pub fn print_data(
     write: impl FnOnce(io::StdoutLock<'static>) -> io::Result<()>,
 ) -> Result<(), Refusal> {
     delivered(write(io::stdout().lock()))
+}
+
+/// GitHub Actions takes a line that begins with `::`, or holds `##[`, for an order. A story may have either.
+fn for_the_log(text: &str) -> Cow<'_, str> {
+    if std::env::var_os("GITHUB_ACTIONS").is_none() {
+        return text.into();
+    }
+    let defused = |line: &str| {
+        let is_order =
+            anstream::adapter::strip_str(line).to_string().trim_start().starts_with("::");
+        line.replacen(':', ": ", is_order.into()).replace("##[", "## [")
+    };
+    text.split_inclusive(['\n', '\r']).map(defused).collect()
+}
+
+/// Takes text for a person in pieces of whole lines, and writes it as [`print`] does.
+pub struct Prose(pub io::StdoutLock<'static>);
+
+impl Write for Prose {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let text = String::from_utf8_lossy(bytes);
+        anstream::AutoStream::auto(&mut self.0).write_all(for_the_log(&text).as_bytes())?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 /// A reader that has gone, as `head` does, is no failure.
@@ -135,7 +164,7 @@ fn delivered(written: io::Result<()>) -> Result<(), Refusal> {
 pub fn tell(text: &str) {
     KEPT.with_borrow_mut(|kept| match kept {
         Some(kept) => kept.push(anstream::adapter::strip_str(text.trim()).to_string()),
-        None => drop(anstream::stderr().write_all(text.as_bytes())),
+        None => drop(anstream::stderr().write_all(for_the_log(text).as_bytes())),
     });
 }
 

@@ -13,6 +13,7 @@ mod export;
 mod graph;
 pub mod job;
 mod knobs;
+mod manual;
 mod merge;
 mod new;
 mod pictures;
@@ -32,7 +33,7 @@ mod why;
 
 use std::ffi::OsString;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use storydeck_engine::internal::pose;
 use storydeck_engine::{CardId, Setup};
 use storydeck_formats::Loaded;
@@ -64,8 +65,15 @@ pub fn run(line: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Draw(args) => draw(&args),
         Command::New(args) => new::run(&args),
         Command::Schema => print(&storydeck_formats::schema()).map(|()| Exit::Fine),
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Man => manual::page(),
     };
     done.unwrap_or_else(Refusal::report) as u8
+}
+
+/// Every command and flag.
+pub fn grammar() -> clap::Command {
+    Cli::command()
 }
 
 fn draw(args: &DrawArgs) -> Result<Exit, Refusal> {

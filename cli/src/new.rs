@@ -88,7 +88,7 @@ fn parts(args: &NewArgs) -> Result<Vec<Part>, Refusal> {
         way_out,
     };
     let job = |file, text: &str| {
-        let text = text.replace("check story/", &format!("check ./{name}"));
+        let text = text.replace(" story/", &format!(" ./{name}"));
         part(file, &text, "checks it on every push", "leave the job out with `--ci none`")
     };
     let mut parts = vec![

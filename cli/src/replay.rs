@@ -9,7 +9,7 @@ use storydeck_reports::{Replayed, Transcript, TranscriptStyle};
 use storydeck_sim::{BadRoute, Halt, SavedRoute, Simulation};
 
 use crate::args::{Common, whole};
-use crate::exit::{Exit, Refusal, print_data};
+use crate::exit::{Exit, Prose, Refusal, print_data};
 use crate::{open, players, settings};
 
 #[derive(Debug, Args)]
@@ -66,8 +66,7 @@ pub fn run(args: &ReplayArgs) -> Result<Exit, Refusal> {
 
     let mut halt = None;
     print_data(|to| {
-        let to: Box<dyn Write> =
-            if common.json { Box::new(to) } else { Box::new(anstream::AutoStream::auto(to)) };
+        let to: Box<dyn Write> = if common.json { Box::new(to) } else { Box::new(Prose(to)) };
         let mut transcript = Transcript::begin(&loaded, what, style, to);
         let listen = |beat| transcript.beat(&beat);
         let finish = match route {

@@ -1,4 +1,4 @@
-//! Reads storydeck decks from YAML, JSON, Twine and Dendry.
+//! Reads storydeck decks from YAML, JSON, spreadsheets, Twine and Dendry.
 //!
 //! This crate is for games and tools that start from a writer's files. [`load`] takes a file or
 //! a folder, and [`from_yaml`] and [`from_json`] take text. Each gives a compiled deck, or every

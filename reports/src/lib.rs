@@ -2,6 +2,10 @@
 //!
 //! Text for a terminal carries colour codes, which the caller strips where they are not wanted.
 //! A writer's own words never do.
+//!
+//! It serves the `storydeck` command. What that writes is promised, and these items are not.
+
+#![doc(hidden)]
 
 mod check;
 mod codegen;
@@ -27,7 +31,6 @@ mod sweep;
 mod tables;
 mod tune;
 mod why;
-#[doc(hidden)]
 pub mod workbench;
 
 use std::io::{self, Write};
@@ -37,31 +40,23 @@ use storydeck_formats::Loaded;
 use storydeck_sim::Results;
 
 pub use check::{Baseline, CheckCall, CheckError, CheckReport, Denied, Format};
-#[doc(hidden)]
 pub use check::{Findings, Since, for_shell};
-#[doc(hidden)]
 pub use codegen::{Constants, Language};
 pub use compare::{CompareCall, CompareReport, DeniedChanges, UnknownChange};
 pub use draw::Draw;
-#[doc(hidden)]
 pub use export::Export;
 pub use graph::{DeckGraph, GroupBy, NotOnGraph};
-#[doc(hidden)]
 pub use out::SweepFolder;
 pub use out::{CompareFolder, OutFolder, RouteFolder, write_whole};
 pub use page::Page;
-#[doc(hidden)]
 pub use play::{Menu, MenuItem, PlayView, write_played};
 pub use replay::{Replayed, Transcript, TranscriptStyle};
 pub use strings::{Lack, Strings};
-#[doc(hidden)]
 pub use sweep::{SweepCall, SweepReport};
-#[doc(hidden)]
 pub use tune::{TuneCall, TuneReport, write_edits};
 pub use why::WhyReport;
 
 /// Writes and merges shards. Only their files are promised.
-#[doc(hidden)]
 pub mod shards {
     pub use crate::shard::{ShardError, ShardFile, Shards, SimCall};
 }
@@ -131,7 +126,6 @@ impl<'a> Report<'a> {
     }
 
     /// Each table by its name, as Parquet.
-    #[doc(hidden)]
     pub fn to_parquet(&self) -> Result<Vec<(&'static str, Vec<u8>)>, ReportError> {
         let written = |&(name, build): &(&'static str, tables::Table)| {
             let mut bytes = Vec::new();

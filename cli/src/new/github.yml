@@ -8,15 +8,6 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with: {submodules: true}
-      - uses: actions/cache@v4
-        id: cache
+      - uses: ./tools/storydeck
         with:
-          path: .storydeck
-          key: storydeck-${{ runner.os }}-${{ hashFiles('tools/storydeck/**/*.rs', 'tools/storydeck/Cargo.lock') }}
-      - if: steps.cache.outputs.cache-hit != 'true'
-        run: |
-          rustup update stable
-          cargo +stable install --locked --path tools/storydeck/cli --root .storydeck
-      - run: .storydeck/bin/storydeck check story/ --format github
-      - if: ${{ !cancelled() }}
-        run: .storydeck/bin/storydeck check story/ --format markdown >> "$GITHUB_STEP_SUMMARY"
+          deck: story/

@@ -16,12 +16,16 @@ mod folders;
 mod graph;
 mod hands;
 mod json;
+mod limits;
+mod manual;
 mod measures;
+mod mishaps;
 mod new;
 mod not_understood;
 mod page;
 mod play;
 mod players;
+mod promised;
 mod replay;
 mod serve;
 mod settings;
@@ -58,8 +62,8 @@ fn repository() -> &'static Path {
 fn command(folder: &Path, line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_storydeck"));
     command.current_dir(folder).args(line.split_whitespace());
-    for colour in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"] {
-        command.env_remove(colour);
+    for setting in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "GITHUB_ACTIONS"] {
+        command.env_remove(setting);
     }
     command
 }

@@ -39,7 +39,9 @@ fn each_job_is_the_manual_s_and_its_command_passes() {
         let steps: Vec<_> = job.lines().filter(|line| !line.starts_with('#')).collect();
         let steps = steps.join("\n").replace("./quests.yaml", "story/");
         assert!(manual.replace("\r\n", "\n").contains(&steps), "{job}");
-        let command = job.split("bin/storydeck check").nth(1).unwrap().split(['\n', '>']).next();
+        let (_, call) =
+            job.split_once("bin/storydeck check").or(job.split_once(" deck: ")).unwrap();
+        let command = call.split(['\n', '>']).next();
         desk.run(&format!("check {}", command.unwrap())).exits(0);
     }
 }

@@ -39,6 +39,49 @@ fn a_writers_escape_codes_do_not_reach_a_terminal() {
 }
 
 #[test]
+fn no_command_passes_on_an_escape_code_or_lets_a_line_break_forge_an_annotation() {
+    let odd = r#""A\e[2J\u009b2J\a\n::error::x\r::error::y""#;
+    let desk = deck(&format!(
+        "title: {odd}
+knobs: {{toll: {{value: 1, min: 0, max: 2}}}}
+qualities: {{coin: 0, name: {odd}}}
+cards:
+  - {{id: {odd}, title: {odd}, text: {odd}, when: coin > toll}}
+  - {{id: b, title: {odd}, text: '{{name}}', choices: [{{id: {odd}, label: {odd}, end: {odd}}}]}}
+objectives: [{{id: rich, text: {odd}, progress: coin}}]
+endings: [{{id: {odd}}}]
+expect: [{{name: {odd}, card: b, at_most: 1%}}]"
+    ));
+    let formats =
+        ["github", "markdown", "junit"].map(|it| format!("check deck.yaml --format {it}"));
+    let lines = [
+        "sim",
+        "check --verbose",
+        "draw --text --all",
+        "graph",
+        "strings",
+        "sweep --runs 10",
+        "tune",
+        "replay --run 0 --text",
+        "play",
+    ];
+    let lines = lines.map(|line| format!("{line} deck.yaml")).into_iter().chain(formats);
+    for line in
+        lines.chain(["why deck.yaml b".into(), "compare deck.yaml deck.yaml --runs 10".into()])
+    {
+        let ran =
+            Ran::of(desk.command(&line).env("CLICOLOR_FORCE", "1").env("GITHUB_ACTIONS", "true"));
+        assert!(matches!(ran.status, Some(0 | 1)), "{line}: {}", ran.err);
+        let all = anstream::adapter::strip_str(&ran.out).to_string() + &ran.out + &ran.err;
+        let is_forged = all.split(['\n', '\r']).any(|it| it.trim_start().starts_with("::error::"));
+        assert!(
+            !is_forged && !all.contains("\x1b[2J") && !all.contains(['\x07', '\u{9b}']),
+            "{line}:\n{all}"
+        );
+    }
+}
+
+#[test]
 fn a_closed_pipe_is_no_failure_and_costs_no_table() {
     let desk = deck("cards: [{id: a}]");
     for line in ["sim deck.yaml --out report", "sim deck.yaml --json", "draw deck.yaml"] {
