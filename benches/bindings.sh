@@ -20,14 +20,18 @@ cargo build --quiet --release -p storydeck-benches --examples
 "$target/release/examples/pool" 10000 dense >"$out/pool.json"
 "$out/python/bin/storydeck" compile "$out/pool.json" >/dev/null
 
-# The median of five runs, in nanoseconds.
-median() { for _ in 1 2 3 4 5; do "$@" "$out/pool.storydeck"; done | sort -n | sed -n 3p; }
-native=$(median "$target/release/examples/turns")
-row() { awk -v name="$1" -v took="$2" -v native="$native" 'BEGIN { printf "| %s | %.2f µs | %.2f |\n", name, took / 1000, took / native }'; }
+# They take turns, so that a busy spell slows all alike.
+for _ in 1 2 3 4 5 6 7; do
+  "$target/release/examples/turns" "$out/pool.storydeck" >>"$out/Rust.ns"
+  "$out/c" "$out/pool.storydeck" >>"$out/C.ns"
+  DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 dotnet "$out/turns.dll" "$out/pool.storydeck" >>"$out/C#.ns"
+  node bindings/js/benches/turns.js "$out/pool.storydeck" >>"$out/WebAssembly in Node.ns"
+  "$out/python/bin/python" bindings/python/benches/turns.py "$out/pool.storydeck" >>"$out/Python.ns"
+done
 
+median() { sort -n "$out/$1.ns" | sed -n 4p; }
 printf '| through | a turn | times Rust |\n|---|---|---|\n'
-row Rust "$native"
-row C "$(median "$out/c")"
-row "C#" "$(median env DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 dotnet "$out/turns.dll")"
-row "WebAssembly in Node" "$(median node bindings/js/benches/turns.js)"
-row Python "$(median "$out/python/bin/python" bindings/python/benches/turns.py)"
+for name in Rust C "C#" "WebAssembly in Node" Python; do
+  awk -v name="$name" -v took="$(median "$name")" -v native="$(median Rust)" \
+    'BEGIN { printf "| %s | %.2f µs | %.2f |\n", name, took / 1000, took / native }'
+done
