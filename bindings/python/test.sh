@@ -22,4 +22,4 @@ cp examples/ferry.py "$out"
 cd "$out"
 python -m mypy.stubtest --concise storydeck._native
 python ferry.py | diff <(cat "$here/../c/tests/ferry.txt" && echo "A player who picks at random takes about 4 turns.") -
-pytest --quiet -p no:cacheprovider "$here/tests"
+timeout 900 pytest --quiet -p no:cacheprovider "$here/tests"

@@ -93,6 +93,8 @@ def test_runs_that_fail_are_warned_of():
 
 def test_other_threads_run_during_a_simulation_and_ctrl_c_stops_it():
     deck = storydeck.Deck.from_text("cards: [{id: wait, sticky: true}]")
+    # A job in the background starts with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # It would take days, so this test ends only if the timer's thread can run meanwhile.
     threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
