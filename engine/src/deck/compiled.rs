@@ -46,7 +46,7 @@ pub struct Compiled {
     pub rules: Vec<Rule>,
     /// Derived qualities, each after those that it reads.
     pub derived: Vec<(Slot, NodeId)>,
-    /// Places in `derived`, in stretches that each [`Rule`] points to.
+    /// Places in `derived`, in stretches that each `Rule` points to.
     pub readers: Vec<u32>,
     pub temporaries: Vec<Slot>,
     pub start: Values,
