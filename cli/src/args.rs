@@ -176,9 +176,13 @@ pub struct Source {
 impl Source {
     /// The files to read.
     pub fn load(&self) -> Load {
-        let load = self.twine.apply(self.with.iter().fold(Load::new(&self.deck), Load::with));
-        self.knob.iter().fold(load, |load, (name, value)| load.knob(name, *value))
+        settled(Load::new(&self.deck), self.with.as_ref(), &self.twine, &self.knob)
     }
+}
+
+fn settled(load: Load, with: Option<&PathBuf>, twine: &Twine, knobs: &[(String, f64)]) -> Load {
+    let load = twine.apply(with.into_iter().fold(load, Load::with));
+    knobs.iter().fold(load, |load, (name, value)| load.knob(name, *value))
 }
 
 /// How a Twine story is read.
@@ -211,8 +215,7 @@ impl Common {
 
     /// Applies the flags that bear on loading.
     pub fn settle(&self, load: Load) -> Load {
-        let load = self.twine.apply(self.with.iter().fold(load, Load::with));
-        self.knob.iter().fold(load, |load, (name, value)| load.knob(name, *value))
+        settled(load, self.with.as_ref(), &self.twine, &self.knob)
     }
 
     /// Applies `--seed` and `--set`.

@@ -73,9 +73,7 @@ pub fn run(args: &ConvertArgs) -> Result<Exit, Refusal> {
         Refusal::new(error, "name a file in a folder that exists and that you may write to")
     })?;
 
-    if !loaded.warnings().is_empty() {
-        tell(&(loaded.render_warnings(true) + "\n\n"));
-    }
+    crate::show_warnings(&loaded);
     for loss in losses.iter().take(MOST_SHOWN) {
         tell(&(loaded.sources().render(loss, true) + "\n\n"));
     }

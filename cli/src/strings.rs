@@ -8,7 +8,7 @@ use storydeck_formats::Load;
 use storydeck_formats::internal::{Catalog, Format, Script, Translated, code_fault, script};
 use storydeck_reports::{Lack, Strings};
 
-use crate::exit::{Exit, Refusal, print, print_data, tell};
+use crate::exit::{Exit, Refusal, print, print_data};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -87,9 +87,7 @@ pub fn run(args: &StringsArgs) -> Result<Exit, Refusal> {
         load = load.language(codes[0], file);
     }
     let (checked, _) = script(&load, &codes)?;
-    if !checked.warnings().is_empty() {
-        tell(&(checked.render_warnings(true) + "\n\n"));
-    }
+    crate::show_warnings(&checked);
     if args.json {
         print_data(|to| strings.write_json(to))?;
     } else {

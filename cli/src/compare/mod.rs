@@ -16,7 +16,7 @@ use storydeck_reports::{CompareCall, CompareFolder, CompareReport, DeniedChanges
 use storydeck_sim::{Check, Comparison, Player, Simulation};
 
 use crate::args::{Common, whole};
-use crate::exit::{Exit, Refusal, note, print, print_data, tell, warn};
+use crate::exit::{Exit, Refusal, note, print, print_data, warn};
 use crate::{players, progress, settings};
 
 #[derive(Debug, Args)]
@@ -103,9 +103,7 @@ pub fn run(args: &CompareArgs) -> Result<Exit, Refusal> {
     // A knob is turned to see what that does, so the old deck stays as it is written.
     let old = old::deck(&args.old, &Common { knob: Vec::new(), ..common.clone() })?;
     // Those of the old deck are past mending.
-    if !loaded.warnings().is_empty() {
-        tell(&(loaded.render_warnings(true) + "\n\n"));
-    }
+    crate::show_warnings(&loaded);
     let comparison = args.comparison([&old, loaded.deck()])?;
     let out = args.out.as_ref().map(CompareFolder::open).transpose()?;
 

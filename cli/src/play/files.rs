@@ -55,9 +55,7 @@ impl Table<'_> {
             tell(&(error.render(true) + "\n"));
             Fault::Line("the deck does not load, so nothing has changed".into())
         })?;
-        if !loaded.warnings().is_empty() {
-            tell(&(loaded.render_warnings(true) + "\n\n"));
-        }
+        crate::show_warnings(&loaded);
         let mut play = Playtest::start(&Setup::new(loaded.deck()), 0);
         let notices = play.load(&self.play.game().save()?, None)?;
         play.forget();
