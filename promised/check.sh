@@ -15,10 +15,11 @@ kept() {
 
 grep -E '^(#define SD_|[a-zA-Z].*\);$|  [a-z].*;$)' bindings/c/include/storydeck.h | kept c.txt
 
-# Modules are taken out of paths, since an item may move among the private ones.
+# Modules are taken out of paths, since an item may move among the private ones. The line of a standard
+# trait stands for its methods, and that a type lacks a trait is no promise.
 rm -f "$target"/doc/storydeck_*.json
 RUSTDOC=promised/rustdoc.sh cargo doc --quiet --locked --no-deps --lib --package=storydeck-{engine,formats,sim}
 cargo run --quiet --locked --manifest-path promised/api/Cargo.toml --target-dir "$target/api" \
   "$target"/doc/storydeck_{engine,formats,sim}.json |
-  grep -vE 'Freeze|UnsafeUnpin|StructuralPartialEq|Numbered' |
+  grep -vE 'Freeze|UnsafeUnpin|StructuralPartialEq|^impl.* !|::(clone|eq|fmt|cmp|partial_cmp|hash|default|from|serialize|deserialize)[(<]' |
   sed -E 's/([a-z_]+)::(stage::)?([a-z_0-9]+::)*([A-Z])/\1::\2\4/g' | kept rust.txt

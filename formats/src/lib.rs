@@ -34,7 +34,7 @@ mod twine;
 pub use error::LoadError;
 pub use load::{Load, Loaded, from_json, from_yaml, from_yaml_as_it_is, load, load_as_it_is};
 pub use native::schema::schema;
-pub use sources::{Location, Sources};
+pub use sources::{Position, Sources};
 pub use twine::Reading;
 
 /// What storydeck's other crates share with the readers. It is no part of the promised API.

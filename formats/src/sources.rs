@@ -26,7 +26,7 @@ pub struct Sources {
 /// A place in a file. It is displayed as `file:line`, or in a spreadsheet as `file:cell`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Location {
+pub struct Position {
     /// The file's path, beginning with the path that the deck was loaded by. A compiled deck gives
     /// it from the folder of its source.
     pub file: String,
@@ -41,7 +41,7 @@ pub struct Location {
 
 impl Sources {
     /// Where `span` begins, or `None` if it lies in none of these files.
-    pub fn locate(&self, span: Span) -> Option<Location> {
+    pub fn locate(&self, span: Span) -> Option<Position> {
         let file = self.file(span)?;
         let at = match file.outline {
             Some(_) => span.start as usize,
@@ -50,11 +50,11 @@ impl Sources {
         let path = file.path.display().to_string();
         if let Some((cell, name)) = file.sheet.as_ref().map(|sheet| sheet.cell_at(at)) {
             let (line, column) = (cell.line as usize + 1, cell.column as usize + 1);
-            return Some(Location { file: path, line, column, cell: Some(name) });
+            return Some(Position { file: path, line, column, cell: Some(name) });
         }
         let (line, bytes) = file.line_at(at);
         let column = file.chars_before(at) - file.chars_before(bytes.start) + 1;
-        Some(Location { file: path, line, column, cell: None })
+        Some(Position { file: path, line, column, cell: None })
     }
 
     /// A fault as a person reads it: the message, the file and line, the marked source and the
@@ -146,7 +146,7 @@ impl fmt::Debug for Sources {
     }
 }
 
-impl fmt::Display for Location {
+impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.cell {
             Some(cell) => write!(f, "{}:{}", printable(&self.file), printable(cell)),

@@ -1,7 +1,28 @@
 //! Plays a storydeck deck many times in parallel and counts what happens.
 //!
 //! The simulator is only a host of the engine that a game ships with. Its results are plain counts,
-//! and the same for a deck and a seed at any number of threads.
+//! and the same for a deck and a seed at any number of threads. [`Check`] settles what can be
+//! reached, and finds how players get stuck.
+//!
+//! ```
+//! use storydeck_engine::Setup;
+//! use storydeck_sim::{Check, Simulation, Target};
+//!
+//! let yaml = "
+//! qualities: {coin: 0}
+//! cards:
+//!   - {id: work, sticky: true, when: coin < 3, do: coin += 1}
+//!   - {id: ferry, when: coin >= 6}
+//! endings: [{id: rich, when: coin == 3}]";
+//! let deck = storydeck_formats::from_yaml("ferry.yaml", yaml)?.into_deck();
+//!
+//! let results = Simulation::new(Setup::new(&deck)).runs(100).run()?;
+//! assert_eq!(results.endings[deck.ending("rich")?.id().index()].runs(), 100);
+//!
+//! let checked = Check::new(Setup::new(&deck)).run()?;
+//! assert_eq!(checked.verdict(Target::Card(deck.card("ferry")?.id())).name(), "unreachable");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod bodies;
 mod check;
@@ -30,28 +51,26 @@ mod uses;
 mod why;
 
 pub use check::{Check, Checked, Finding, Level, Target, Verdict};
-#[doc(hidden)]
-pub use compare::compared;
-pub use compare::{Compared, Comparison, KeptRuns};
-#[doc(hidden)]
-pub use doubts::Doubts;
 pub use expect::{Expectation, Standing};
-#[doc(hidden)]
-pub use map::openings;
-#[doc(hidden)]
-pub use measure::details;
-pub use measure::{Order, Percentile, WindowCounts};
+pub use measure::Percentile;
 pub use player::{Player, UnknownPlayer};
-#[doc(hidden)]
-pub use playtest::{Fates, Outlook, Playtest};
 pub use results::{CardCounts, ChoiceCounts, Count, DeadEnd, Failure, Outcomes, Results, Stuck};
-pub use route::{BadRoute, Move, Route, SavedRoute};
+pub use route::Route;
 pub use simulation::{Progress, SimError, Simulation};
 pub use stats::{Estimate, Histogram, Moments};
+
+// The rest is for storydeck's own commands and reports. It is no part of the promised API.
 #[doc(hidden)]
-pub use transcript::in_reading_order;
-pub use transcript::{Beat, ChangedBy, Finish, Halt, PlayedBy};
-pub use why::{Miss, Part, Rival, Source, Test, Way, Why, Writer, Written, left_to_the_game};
+pub use {
+    compare::{Compared, Comparison, KeptRuns, compared},
+    doubts::Doubts,
+    map::openings,
+    measure::{Order, WindowCounts, details},
+    playtest::{Fates, Outlook, Playtest},
+    route::{BadRoute, Move, SavedRoute},
+    transcript::{Beat, ChangedBy, Finish, Halt, PlayedBy, in_reading_order},
+    why::{Miss, Part, Rival, Source, Test, Way, Why, Writer, Written, left_to_the_game},
+};
 
 /// Sweeps and searches of a deck's knobs. It is no part of the promised API.
 #[doc(hidden)]

@@ -32,12 +32,15 @@ pub struct Results {
     /// By objective: the turn on which it was met.
     pub objectives: Vec<Histogram>,
     /// By ending: the turns since the run last met an objective, in runs that met one.
+    #[doc(hidden)]
     pub ending_gaps: Vec<Histogram>,
     /// By objective: the turns since the one before it, in runs that met one on an earlier turn.
+    #[doc(hidden)]
     pub objective_gaps: Vec<Histogram>,
     /// By objective: the runs that were cut off without it.
     pub(crate) cut_off: Vec<u64>,
     /// The orders in which objectives fell, the commonest first. Empty with fewer than two.
+    #[doc(hidden)]
     pub orders: Vec<Order>,
     /// How many different cards each run played.
     pub cards_seen: Moments,
@@ -169,6 +172,7 @@ pub struct Failure {
     pub turns: u32,
 }
 
+#[doc(hidden)]
 impl AddAssign for Outcomes {
     fn add_assign(&mut self, other: Self) {
         self.ended += other.ended;
@@ -178,6 +182,7 @@ impl AddAssign for Outcomes {
     }
 }
 
+#[doc(hidden)]
 impl AddAssign for Count {
     fn add_assign(&mut self, other: Self) {
         self.runs += other.runs;
@@ -185,6 +190,7 @@ impl AddAssign for Count {
     }
 }
 
+#[doc(hidden)]
 impl AddAssign for CardCounts {
     fn add_assign(&mut self, other: Self) {
         self.eligible += other.eligible;
@@ -196,6 +202,7 @@ impl AddAssign for CardCounts {
     }
 }
 
+#[doc(hidden)]
 impl AddAssign for ChoiceCounts {
     fn add_assign(&mut self, other: Self) {
         self.offered += other.offered;

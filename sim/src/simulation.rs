@@ -78,6 +78,7 @@ impl Progress {
     }
 
     /// Whether the player is still learning the deck, so that none of its runs has begun.
+    #[doc(hidden)]
     pub fn is_practising(&self) -> bool {
         self.is_practising.load(Relaxed)
     }
@@ -151,6 +152,7 @@ impl Simulation {
     /// Also measures qualities, variety, play time and the effects of choices, which is slower.
     /// They are taken from the first 100,000 runs, and are read through a report.
     #[must_use]
+    #[doc(hidden)]
     pub fn details(self, details: bool) -> Self {
         Self { details, ..self }
     }

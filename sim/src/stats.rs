@@ -103,6 +103,7 @@ fn student(degrees: u64) -> f64 {
     if degrees <= FEW.len() as u64 { FEW[degrees as usize - 1] } else { series }
 }
 
+#[doc(hidden)]
 impl AddAssign for Moments {
     fn add_assign(&mut self, other: Self) {
         *self =
@@ -151,6 +152,7 @@ impl Histogram {
     }
 }
 
+#[doc(hidden)]
 impl AddAssign for Histogram {
     fn add_assign(&mut self, other: Self) {
         other.iter().for_each(|(turns, runs)| self.add(turns, runs));

@@ -117,7 +117,7 @@ pub fn speaker(it: &Speaker) -> Json {
 pub(crate) fn portrait(portrait: &Portrait) -> Json {
     match portrait {
         Portrait::Icon(icon) => object! {"icon": icon},
-        Portrait::Sheet { source, cols, rows, frame } => {
+        Portrait::Sheet { source, cols, rows, frame, .. } => {
             object! {"source": source, "cols": cols, "rows": rows, "frame": frame}
         }
         _ => Json::Null,

@@ -26,6 +26,7 @@ pub trait Key<Id>: sealed::Sealed {
 }
 
 /// A handle that crosses into another language as its number. Using it checks its range.
+#[doc(hidden)]
 pub trait Numbered: Copy {
     /// The handle whose `index` is this.
     fn numbered(index: u32) -> Self;
@@ -122,6 +123,20 @@ impl Key<ChoiceId> for &str {
     ) -> Result<ChoiceId, Error> {
         few.find(|choice| *deck.0.choices[choice.index()].name == *self)
             .ok_or_else(|| Error::NotOffered(self.into()))
+    }
+}
+
+impl Key<ChoiceId> for &String {
+    fn find_in(self, deck: &Deck) -> Result<ChoiceId, Error> {
+        self.as_str().find_in(deck)
+    }
+
+    fn find_among(
+        self,
+        deck: &Deck,
+        few: impl Iterator<Item = ChoiceId>,
+    ) -> Result<ChoiceId, Error> {
+        self.as_str().find_among(deck, few)
     }
 }
 

@@ -139,6 +139,7 @@ pub enum Portrait {
     /// The name of an icon.
     Icon(String),
     /// One cell of a sprite sheet.
+    #[non_exhaustive]
     Sheet {
         /// The sheet's path or name.
         source: String,
@@ -163,6 +164,13 @@ pub struct Chapter {
     pub title: String,
     /// How many beats it has.
     pub beats: usize,
+}
+
+impl Portrait {
+    /// One cell of a sprite sheet.
+    pub fn sheet(source: &str, cols: u32, rows: u32, frame: u32) -> Self {
+        Self::Sheet { source: source.into(), cols, rows, frame }
+    }
 }
 
 impl Tracker {

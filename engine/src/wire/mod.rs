@@ -24,6 +24,7 @@ const MAX_DEPTH: u32 = 500;
 const MAX_GROWTH: usize = 16;
 
 /// What can be written as bytes, and read back.
+#[doc(hidden)]
 pub trait Stored: Sized {
     /// Writes it.
     fn put(&self, to: &mut Writer);

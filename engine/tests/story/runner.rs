@@ -110,7 +110,7 @@ chapters:
     let Some(Beat::Choice { options, .. }) = runner.beat(&at(0, 0)) else { panic!() };
     let (a, b) = (&options[0], &options[1]);
     assert_eq!((a.detail.as_deref(), a.icon.as_deref()), (Some("First"), Some("{odd} <icon>")));
-    let cell = Portrait::Sheet { source: "faces.png".into(), cols: 4, rows: 2, frame: 5 };
+    let cell = Portrait::sheet("faces.png", 4, 2, 5);
     assert_eq!(b.portrait, Some(cell));
 }
 

@@ -86,6 +86,6 @@ impl Reader<'_> {
                 hint,
             ));
         }
-        Some(Portrait::Sheet { source: self.word(&fields, "source")?.into(), cols, rows, frame })
+        Some(Portrait::sheet(&self.word(&fields, "source")?, cols, rows, frame))
     }
 }

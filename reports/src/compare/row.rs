@@ -1,6 +1,6 @@
 //! One change in words, as every form of the report gives it.
 
-use storydeck_formats::Location;
+use storydeck_formats::Position;
 use storydeck_sim::Compared;
 use storydeck_sim::compared::{Change, Code};
 
@@ -128,7 +128,7 @@ impl<'a> Row<'a> {
     }
 
     /// Where it is written in the new deck.
-    pub(super) fn place(&self) -> Option<Location> {
+    pub(super) fn place(&self) -> Option<Position> {
         let target = self.change.subject.as_ref()?.targets[1]?;
         self.report.loaded.sources().locate(target.span(&self.compared.decks[1]))
     }

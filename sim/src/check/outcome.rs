@@ -165,6 +165,7 @@ impl Checked {
     ///
     /// Those early in the list are shortened first, and come with `true`. Where the rest come to
     /// more turns than can be kept, the longest are left out.
+    #[doc(hidden)]
     pub fn routes(&self, targets: &[Target]) -> Result<Vec<Option<(Route, bool)>>, SimError> {
         self.witnesses.routes(&Vec::from_iter(targets.iter().map(|it| it.as_played(&self.deck))))
     }

@@ -143,6 +143,7 @@ impl AddAssign for Pacing {
 
 impl Results {
     /// The lengths of the runs that stopped by themselves, and were not cut off.
+    #[doc(hidden)]
     pub fn stopped_lengths(&self) -> Histogram {
         let mut lengths = Histogram::default();
         for (turns, runs) in self.lengths.iter() {
@@ -153,12 +154,14 @@ impl Results {
     }
 
     /// How the runs stand against the window of the ending at this place, if it has one.
+    #[doc(hidden)]
     pub fn ending_window(&self, index: usize) -> Option<WindowCounts> {
         let window = tables(&self.deck).endings.get(index)?.window?;
         Some(self.against(window, &self.endings[index], self.outcomes.turn_limit))
     }
 
     /// Likewise for an objective.
+    #[doc(hidden)]
     pub fn objective_window(&self, index: usize) -> Option<WindowCounts> {
         let window = tables(&self.deck).objectives.get(index)?.window?;
         Some(self.against(window, &self.objectives[index], self.cut_off[index]))

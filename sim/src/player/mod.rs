@@ -65,6 +65,7 @@ impl Player {
     }
 
     /// Whether it is cautious in a deck that marks no ending as bad, and so only avoids getting stuck.
+    #[doc(hidden)]
     pub fn has_nothing_to_fear(&self) -> bool {
         matches!(self.style.as_deref(), Some((_, Style::Purposeful(Goal::Avoid(bad), _))) if bad.is_empty())
     }

@@ -14,6 +14,7 @@ pub(super) const PLAYED: u64 = 2;
 
 impl Route {
     /// The document that `storydeck replay --route` plays.
+    #[doc(hidden)]
     pub fn to_json(&self, deck: &Deck) -> Json {
         let turn = |moves: &Vec<Move>| moves.iter().map(|made| written(made, deck)).collect();
         let turns: Vec<Json> = self.turns.iter().map(turn).collect();

@@ -59,6 +59,7 @@ pub enum Move {
 #[non_exhaustive]
 pub struct Route {
     /// The moves of the opening, and then of each turn. A turn with no pick passed idle.
+    #[doc(hidden)]
     pub turns: Vec<Vec<Move>>,
 }
 

@@ -131,6 +131,7 @@ pub enum Halt {
 
 impl Simulation {
     /// Plays one run alone, and tells each beat to `listen` until that has heard enough.
+    #[doc(hidden)]
     pub fn tell(&self, run: u64, listen: impl FnMut(Beat) -> ControlFlow<()>) -> Finish {
         let (replay, seed) = Replay::of(self, run);
         let host = &mut Narrator::new(self.setup.deck(), replay, listen);

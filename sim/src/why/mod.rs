@@ -30,6 +30,7 @@ use watcher::{Watched, Watcher};
 
 impl Simulation {
     /// Plays the same runs as [`run_with`](Self::run_with), and watches one card through them.
+    #[doc(hidden)]
     pub fn why(&self, card: CardId, progress: &Progress) -> Result<Why, SimError> {
         let mut approaches = Approaches::new(self.setup.deck());
         let gates = [approaches.gates(card)];
@@ -40,6 +41,7 @@ impl Simulation {
     ///
     /// It plays as many of the first runs of `results`, which this simulation gave, as the budget
     /// allows. If that would be too few to tell anything, it leaves out cards from the end of the list.
+    #[doc(hidden)]
     pub fn why_each(
         &self,
         cards: &[CardId],

@@ -14,7 +14,7 @@ use storydeck_engine::internal::tables;
 
 use crate::decode::decode;
 use crate::tree::{self, Allowance, Entry, Node, Shape};
-use crate::{Load, LoadError, Loaded, Location, Source, files};
+use crate::{Load, LoadError, Loaded, Position, Source, files};
 
 /// A deck's files, as they were when it was loaded.
 pub struct DeckFiles {
@@ -56,7 +56,7 @@ pub struct ByHand {
     /// The knob's name.
     pub name: String,
     /// Where its number stands, or else its card or quality.
-    pub place: Option<Location>,
+    pub place: Option<Position>,
     /// Why storydeck does not make it.
     pub why: &'static str,
 }
@@ -161,7 +161,7 @@ impl DeckFiles {
 }
 
 /// Where a knob's number is written, or else its card or quality.
-pub fn place(loaded: &Loaded, knob: &Knob) -> Option<Location> {
+pub fn place(loaded: &Loaded, knob: &Knob) -> Option<Position> {
     let written = |source: Source<'_>| match documents(source)
         .iter()
         .find_map(|it| find(it, knob))?
