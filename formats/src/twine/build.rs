@@ -209,7 +209,7 @@ fn joined(tests: impl IntoIterator<Item = Expr>, is_all: bool, span: Span) -> Ex
 }
 
 /// Joins these in pairs, so that the tree stays shallow.
-fn balanced(op: Loose, mut parts: Vec<Expr>) -> Option<Expr> {
+pub(super) fn balanced(op: Loose, mut parts: Vec<Expr>) -> Option<Expr> {
     if parts.len() < 2 {
         return parts.pop();
     }

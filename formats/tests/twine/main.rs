@@ -5,6 +5,7 @@ mod doubts;
 mod faults;
 mod files;
 mod large;
+mod limits;
 mod passages;
 mod rules;
 

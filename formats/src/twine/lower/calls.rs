@@ -220,10 +220,10 @@ impl Lower<'_> {
                 build::call(function, self.numbers(given, span).pop()?)
             }
             ("Math.min", 1..) => {
-                self.numbers(given, span).into_iter().reduce(binary(Builtin::Min))?
+                build::balanced(Loose::Call(Builtin::Min), self.numbers(given, span))?
             }
             ("Math.max", 1..) => {
-                self.numbers(given, span).into_iter().reduce(binary(Builtin::Max))?
+                build::balanced(Loose::Call(Builtin::Max), self.numbers(given, span))?
             }
             ("Math.pow", 2) => {
                 self.numbers(given, span).into_iter().reduce(binary(Builtin::Pow))?
@@ -311,9 +311,7 @@ impl Lower<'_> {
                     });
                     counts.push(self.plain(count, span));
                 }
-                let least = counts
-                    .into_iter()
-                    .reduce(|a, b| build::loose(Loose::Call(Builtin::Min), a, b))?;
+                let least = build::balanced(Loose::Call(Builtin::Min), counts)?;
                 Val::Plain(if name == "visited" {
                     least
                 } else {

@@ -4,14 +4,12 @@ use rustc_hash::FxHashMap;
 use storydeck_engine::Span;
 use storydeck_engine::internal::model::{Branch, Expr, Menu, Name, Part, Step, Text};
 
+use super::budget::MAX_LINKS;
 use super::flow::Guard;
 use super::history::before;
 use super::links::{Action, Click};
 use super::{Frame, Lower};
 use crate::twine::build::{self, literal};
-
-/// The most links on one page.
-const MOST_LINKS: usize = 5000;
 
 impl Lower<'_> {
     /// What holds just if this was printed: its own conditions if they still say so, and else its flag.
@@ -71,9 +69,7 @@ impl Lower<'_> {
         let (known, mut done) = (self.known.clone(), Vec::new());
         let mut pending = std::mem::take(&mut self.clicks);
         pending.reverse();
-        while let Some(click) =
-            pending.pop().filter(|_| done.len() < MOST_LINKS && !self.is_spent())
-        {
+        while let Some(click) = pending.pop_if(|_| done.len() < MAX_LINKS && !self.is_spent()) {
             let (written, touched) = (self.replaced.len(), self.touched.len());
             self.known.clone_from(&known);
             let mut body = self.collect(|this| this.act(&click));
@@ -99,7 +95,7 @@ impl Lower<'_> {
             }
             done.push((click, card, body));
         }
-        self.spent += if pending.is_empty() { 0 } else { super::MAX_STEPS };
+        self.has_too_many_links |= done.len() == MAX_LINKS && !pending.is_empty();
 
         let mut ids = FxHashMap::<String, usize>::default();
         let branch = |(click, card, body): (Click, Option<Name>, Vec<Step>)| {

@@ -6,6 +6,7 @@ use storydeck_engine::internal::model::{Arith, Builtin, Compare, Expr, Loose};
 use storydeck_engine::{Span, Value};
 
 use super::Lower;
+use super::budget::MAX_ITEMS;
 use super::places::Known;
 use super::script::{has_effects, path};
 use super::value::{Item, List, Order, Val};
@@ -47,15 +48,17 @@ impl Lower<'_> {
 
     pub(super) fn joined(&mut self, list: &List, with: &str, span: Span) -> Expr {
         let join = |a, b| build::arith(Arith::Add, a, b);
-        let mut text = literal("", span);
+        let mut pieces = Vec::new();
         for (nth, item) in list.items.iter().enumerate().take(MOST_JOINED) {
             let follows = build::any(list.items[..nth].iter().map(|it| it.when.clone()), span);
             let piece = join(
                 build::choose(follows, literal(with, span), literal("", span)),
                 self.primitive(item.value.clone(), "".into(), span),
             );
-            text = join(text, build::choose(item.when.clone(), piece, literal("", span)));
+            pieces.push(build::choose(item.when.clone(), piece, literal("", span)));
         }
+        let text = build::balanced(Loose::Arith(Arith::Add), pieces).unwrap_or(literal("", span));
+        self.count_terms(&text);
         let is_exact = (list.order == Order::Fixed || list.most() <= 1)
             && list.items.len() <= MOST_JOINED
             && list.items.iter().all(|it| it.times.is_none());
@@ -204,6 +207,9 @@ impl Lower<'_> {
                 let more: Vec<_> =
                     self.eval_all(given).into_iter().map(|it| self.list(it, span)).collect();
                 let all = || [&list].into_iter().chain(&more);
+                if all().map(|it| it.items.len()).sum::<usize>() > MAX_ITEMS {
+                    return self.unknown_value(span, "this list is too long to be followed");
+                }
                 let items = all()
                     .flat_map(|it| &it.items)
                     .map(|it| Item { place: None, ..it.clone() })

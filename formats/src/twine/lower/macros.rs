@@ -44,9 +44,13 @@ impl Lower<'_> {
             self.spent += 1;
             match node {
                 _ if self.is_spent() => break,
-                Node::Words(words) => self.words(words),
+                Node::Words(words) => {
+                    self.count_text(words);
+                    self.words(words);
+                }
                 Node::Variable(code) => self.print_code(code),
                 Node::Link(link) => {
+                    self.count_text(link.label.text());
                     self.link(link, link.setter.clone().map_or(Action::None, Action::Setter))
                 }
                 Node::Macro(clauses) if self.depth > MAX_DEPTH => {

@@ -7,6 +7,7 @@
 //! Some of what a page needs to know lies in others, such as which cards anything removes. So the
 //! whole story is lowered again until those [`Facts`] stop growing.
 
+mod budget;
 mod calls;
 mod cards;
 mod deal;
@@ -32,7 +33,7 @@ mod widgets;
 mod writes;
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -51,8 +52,6 @@ use super::markup::Nodes;
 use super::story::Slice;
 use super::terms::Terms;
 
-/// The most steps in all pages together.
-const MAX_STEPS: usize = 2_000_000;
 const MAX_PASSES: usize = 40;
 /// The most cards whose content is shown within one another's.
 const MAX_CONTENTS: usize = 4;
@@ -154,22 +153,23 @@ pub(super) fn story(
     faults: &mut Vec<Diagnostic>,
 ) -> Option<Draft> {
     let (mut facts, mut most_contents) = (Facts::default(), MAX_CONTENTS);
-    let mut span = index.entries[index.start].passage.span;
+    let (mut span, mut fits) = (index.entries[index.start].passage.span, false);
     for _ in 0..MAX_PASSES {
         let mut lower = Lower::new(index, endings, facts.for_next_pass(), most_contents);
+        lower.is_known_to_fit = std::mem::take(&mut fits);
         lower.all_pages();
         if lower.is_spent() {
             span = lower.page.map_or(span, |page| index.entries[page].passage.span);
             if most_contents == 1 || !lower.has_nested_contents {
-                let message = format!(
-                    "written out with all that it includes and deals, this story passes {MAX_STEPS} steps here"
-                );
-                let hint = "have the cards link back to a passage that deals, or narrow each deal with a temporary that its cards require";
-                faults.push(Diagnostic::error("limit", span, message, hint));
+                faults.push(lower.refusal(span));
                 return None;
             }
             most_contents /= 2;
         } else if lower.facts.is_settled(&facts) && !lower.facts.note_undealt() {
+            if lower.is_only_counting {
+                fits = true;
+                continue;
+            }
             faults.append(&mut lower.draft.faults);
             return Some(lower.draft);
         }
@@ -212,6 +212,11 @@ struct Lower<'a> {
     facts: Facts,
     draft: Draft,
     spent: usize,
+    has_too_many_links: bool,
+    /// The story looks set to pass the limit, so this pass keeps no more steps.
+    is_only_counting: bool,
+    /// The same pass has been counted to its end.
+    is_known_to_fit: bool,
     most_contents: usize,
     has_nested_contents: bool,
     /// What is known as any page begins.
@@ -229,6 +234,8 @@ struct Lower<'a> {
     page: Option<usize>,
     steps: Vec<Step>,
     known: Knowledge,
+    /// The temporaries that have ever been another name for a list or an object.
+    aliases: BTreeSet<Rc<str>>,
     guards: Vec<Guard>,
     /// Counts writes. Each quality has the time of its last.
     clock: usize,
@@ -264,6 +271,9 @@ impl<'a> Lower<'a> {
             facts,
             draft: Draft::default(),
             spent: 0,
+            has_too_many_links: false,
+            is_only_counting: false,
+            is_known_to_fit: false,
             most_contents,
             has_nested_contents: false,
             base: Knowledge::default(),
@@ -276,6 +286,7 @@ impl<'a> Lower<'a> {
             page: None,
             steps: Vec::new(),
             known: Knowledge::default(),
+            aliases: BTreeSet::new(),
             guards: Vec::new(),
             clock: 0,
             written: FxHashMap::default(),
@@ -294,10 +305,6 @@ impl<'a> Lower<'a> {
             code: Slice::default(),
             locals: FxHashSet::default(),
         }
-    }
-
-    fn is_spent(&self) -> bool {
-        self.spent > MAX_STEPS
     }
 
     fn emit(&mut self, step: Step) {

@@ -22,7 +22,7 @@ impl Lower<'_> {
                 next += 1;
                 if !self.draft.pages.contains_key(&number) {
                     let page = self.page(number);
-                    self.draft.pages.insert(number, Page { is_linked, ..page });
+                    self.keep(number, Page { is_linked, ..page });
                     self.new_tail(is_linked);
                 }
             }

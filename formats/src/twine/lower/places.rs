@@ -204,7 +204,7 @@ impl Lower<'_> {
         {
             return drop(self.unknown_step(span, "what this writes cannot be followed"));
         }
-        if matches!(&value, Val::Ref(from) if **from == *place) {
+        if self.is_spent() || matches!(&value, Val::Ref(from) if **from == *place) {
             return;
         }
         self.detach(place, span);
@@ -215,6 +215,7 @@ impl Lower<'_> {
             // SugarCube copies story variables at every turn, so only a temporary stays another name.
             Val::Ref(_) if is_temporary(place) && !place.contains('.') => {
                 self.note_change(place);
+                self.aliases.insert(place.into());
                 self.known.insert(place.into(), Known::Is(value));
             }
             Val::Ref(from) => {
@@ -239,10 +240,8 @@ impl Lower<'_> {
     /// Gives each other name for what is at `place` a copy of its own.
     fn detach(&mut self, place: &str, span: Span) {
         let is_alias = |it: &Known| matches!(it, Known::Is(Val::Ref(to)) if is_within(to, place));
-        let mut aliases: Vec<_> =
-            self.known.iter().filter(|it| is_alias(it.1)).map(|it| it.0.clone()).collect();
-        aliases.sort();
-        for alias in aliases {
+        let aliases = self.aliases.iter().filter(|it| self.known.get(*it).is_some_and(is_alias));
+        for alias in Vec::from_iter(aliases.cloned()) {
             if let Some(Known::Is(Val::Ref(to))) = self.known.remove(&alias) {
                 let copy = self.copy(&to, span);
                 self.assign(&alias, copy, span);
@@ -258,7 +257,10 @@ impl Lower<'_> {
                 _ => it,
             })
         };
-        if self.is_list(&Val::Ref(place.into())) {
+        self.spent += 1;
+        if self.is_spent() {
+            return Val::unset(span);
+        } else if self.is_list(&Val::Ref(place.into())) {
             let mut list = Rc::unwrap_or_clone(self.list_at(place, span));
             list.items.iter_mut().for_each(|item| item.value = deep(self, item.value.clone()));
             return list.into();

@@ -172,8 +172,13 @@ impl Lower<'_> {
     }
 
     pub(super) fn eval(&mut self, value: &js::Expr) -> Val {
-        let span = self.at(value.at);
         self.spent += 1;
+        let value = self.unbounded(value);
+        self.bounded(value)
+    }
+
+    fn unbounded(&mut self, value: &js::Expr) -> Val {
+        let span = self.at(value.at);
         match &value.kind {
             _ if self.is_spent() => Val::unset(span),
             ExprKind::Number(number) => Val::of(*number, span),
@@ -184,7 +189,10 @@ impl Lower<'_> {
             ExprKind::Template(parts) => {
                 let parts = self.eval_all(parts).into_iter();
                 parts
-                    .reduce(|a, b| self.arithmetic(Binary::Add, a, b, span))
+                    .reduce(|a, b| {
+                        let text = self.arithmetic(Binary::Add, a, b, span);
+                        self.bounded(text)
+                    })
                     .unwrap_or(Val::of("", span))
             }
             ExprKind::Array(items) => List::of(self.eval_all(items), span).into(),

@@ -202,7 +202,7 @@ impl<'a> Lower<'a> {
         let page = Page { is_linked, ..self.rest_of_page(id.span) };
         self.sharers = None;
         self.facts.shapes.unshared.extend(self.is_page_asked.get().then_some(key));
-        self.draft.pages.insert(self.index.entries.len() + self.draft.tails.len(), page);
+        self.keep(self.index.entries.len() + self.draft.tails.len(), page);
         self.draft.tails.push(id);
     }
 }
