@@ -225,6 +225,29 @@ pub(crate) fn own_output(path: &Path) -> LoadError {
     )
 }
 
+/// All of a file, or `None` if it has more than `most` bytes.
+pub(crate) fn read_within(path: &Path, most: u64) -> Result<Option<Vec<u8>>, LoadError> {
+    let attempt = || {
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        if size > most {
+            return Ok(None);
+        }
+        let (mut file, mut bytes) = (file.take(most + 1), Vec::new());
+        bytes.try_reserve_exact(size as usize)?;
+        match file.read_to_end(&mut bytes) {
+            // A pipe does not tell its size, and only the rest of it can say what is to blame.
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+                drop(bytes);
+                io::copy(&mut file, &mut io::sink())?;
+                if file.limit() == 0 { Ok(None) } else { Err(error) }
+            }
+            read => read.map(|_| (file.limit() > 0).then_some(bytes)),
+        }
+    };
+    attempt().map_err(|error| unreadable(path, &error))
+}
+
 /// The first `most` bytes of a file.
 pub(crate) fn read(path: &Path, most: u64) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;

@@ -91,3 +91,38 @@ fn a_deck_with_any_one_slip_loads_or_is_explained() {
         }
     }
 }
+
+fn many(count: usize, item: impl Fn(usize) -> String) -> String {
+    Vec::from_iter((0..count).map(item)).join(", ")
+}
+
+#[test]
+fn entities_and_nodes_past_their_limits_are_refused() {
+    let rats = |count| many(count, |at| format!("r{at}: {{type: item, instances: 1000}}"));
+    let options = many(2001, |at| format!("o{at}"));
+    let variables = many(5, |at| format!("v{at}: item"));
+    let exits = many(200, |at| format!("{{id: e{at}, label: E}}"));
+    for (deck, words) in [
+        (format!("entities: {{{}}}", rats(101)), "100,000 entities"),
+        (
+            format!(
+                "types: {{rat: {{fields: {{mood: {{type: select, options: [{options}]}}}}}}}}\n\
+                 entities: {{r: {{type: rat, instances: 1000}}}}"
+            ),
+            "2,000,000",
+        ),
+        (format!("entities: {{{}}}\nnodes: [{{id: b, for: {{{variables}}}}}]", rats(1)), "4"),
+        (
+            format!("types: {{t: {{fields: {{{}}}}}}}", many(201, |at| format!("f{at}: text"))),
+            "200 fields",
+        ),
+        (
+            format!("types: {{t: {{}}}}\nnodes: [{{id: b, type: t, exits: [{exits}, {{id: z}}]}}]"),
+            "200 exits",
+        ),
+    ] {
+        let error = from_yaml("deck.yaml", &format!("cards: [{{id: a}}]\n{deck}")).unwrap_err();
+        let first = &error.diagnostics()[0];
+        assert!(first.code == "limit" && first.message.contains(words), "{words}: {error}");
+    }
+}

@@ -118,6 +118,24 @@ fn a_passage_that_includes_itself_or_multiplies() {
 }
 
 #[test]
+fn a_story_in_which_every_card_keeps_a_deal_is_refused_in_little_memory() {
+    let deal = "[[Start]]<<includeall `QBN.cards(3)` 'linkto'>>";
+    let cards = String::from_iter((0..400).map(|at| format!(":: C{at} [card]\n{deal}\n")));
+    let desk = Desk::new().with("story.twee", &format!(":: Start\n{deal}\n{cards}"));
+    assert_says(&after(&desk, "ulimit -d 600000", "sim story.twee").exits(2).err, "2000000 steps");
+}
+
+#[test]
+fn a_dendry_tag_that_multiplies() {
+    let scenes =
+        String::from_iter((0..800).map(|at| format!("@s{at}\ntitle: S\ntags: t\n\n- #t\n")));
+    let desk = Desk::new()
+        .with("story/info.dry", "title: A\nauthor: B\n")
+        .with("story/root.scene.dry", &scenes);
+    assert_refused(&desk, "story", "500,000 choices");
+}
+
+#[test]
 fn a_template_that_multiplies() {
     let cast = String::from_iter((0..500).map(|at| format!("  e{at}: {{type: character}}\n")));
     let card = "cards: [{id: meet, for: {a: character, b: character, c: character, d: character}}]";
@@ -138,7 +156,10 @@ fn a_file_that_is_too_large_or_endless() {
     let desk = Desk::new();
     fs::File::create(desk.path("deck.yaml")).unwrap().set_len(3 << 30).unwrap();
     assert_refused(&desk, "deck.yaml", "past 1 GB");
-    assert_says(&capped(&desk, "sim /dev/zero").exits(2).err, "/dev/zero");
+    // Under the second cap there is no room even for what the limit allows.
+    for cap in ["ulimit -d 2000000", "ulimit -d 600000"] {
+        assert_says(&after(&desk, cap, "sim /dev/zero").exits(2).err, "past 1 GB");
+    }
 }
 
 #[test]
@@ -148,6 +169,20 @@ fn too_many_cards() {
         &capped(&Desk::new().with("deck.json", &deck), "sim deck.json").exits(2).err,
         "4,000,000",
     );
+}
+
+#[test]
+fn a_spreadsheet_with_too_many_rows_cells_or_columns() {
+    let columns = |count| String::from_iter((1..count).map(|at| format!(",data.a{at}")));
+    let row = format!("a{}\n", ",b".repeat(999));
+    for (sheet, words) in [
+        (format!("id\n{}", "a\n".repeat(4_000_000)), "4,000,000 rows"),
+        (format!("id{}\n{}", columns(1000), row.repeat(5001)), "5,000,000 cells"),
+        (format!("id{}\na\n", columns(2001)), "2,000 columns"),
+    ] {
+        let desk = Desk::new().with("deck.csv", &sheet);
+        assert_says(&capped(&desk, "sim deck.csv").exits(2).err, words);
+    }
 }
 
 #[test]

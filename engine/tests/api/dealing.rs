@@ -41,6 +41,25 @@ cards:
 }
 
 #[test]
+fn specificity_stops_at_4095_tests() {
+    let card = |tests| format!("{{id: c{tests}, when: {}}}", vec!["t"; tests].join(" and "));
+    let cards = [4094, 4095, 4096].map(card).join(", ");
+    let piles = "piles: {main: {hand: all, salience: specificity}}";
+    let mut game = start(&format!("qualities: {{t: 1}}\n{piles}\ncards: [{cards}]"));
+    assert_eq!(game.dealt(), ["c4095", "c4096", "c4094"]);
+}
+
+#[test]
+fn a_weight_stops_at_1e290() {
+    for weight in ["1e308", "n"] {
+        let cards = format!("[{{id: a, weight: {weight}}}, {{id: b, weight: 1e290}}]");
+        let yaml =
+            format!("{{qualities: {{n: 1.0e308}}, piles: {{main: {{hand: 1}}}}, cards: {cards}}}");
+        assert_rate(&yaml, 0.5, |game| game.dealt() == ["a"]);
+    }
+}
+
+#[test]
 fn freshness_puts_the_unplayed_first_and_then_the_longest_ago() {
     let mut game = start(
         "{piles: {main: {salience: freshness}}, cards: [{id: a, sticky: true}, {id: b, sticky: true}, {id: c}]}",

@@ -152,6 +152,7 @@ fn a_run_error_stops_the_run_and_names_the_card() {
         ("do: n = 1e308; n *= 10", Fault::Overflow),
         ("do: n = 1e308; n += 1e308", Fault::Overflow),
         ("do: 'n = random(1, n)'", Fault::BadRange),
+        ("do: 'n = random(n, 9007199254740992)'", Fault::BadRange),
         ("next: toll", Fault::EndlessChain),
     ] {
         let mut game = start(&format!("{{qualities: {{n: 0}}, cards: [{{id: toll, {keys}}}]}}"));

@@ -49,11 +49,7 @@ impl Load {
         if let Some((lack, hint)) = self.needs_source() {
             return Err(LoadError::unplaced(format!("`{name}` is a compiled deck, {lack}"), hint));
         }
-        let unreadable = |error| files::unreadable(path, &error);
-        if path.metadata().map_err(unreadable)?.len() > MAX_BYTES {
-            return Err(too_large(path));
-        }
-        let bytes = files::read(path, MAX_BYTES).map_err(unreadable)?;
+        let bytes = files::read_within(path, MAX_BYTES)?.ok_or_else(|| too_large(path))?;
         let refusal = |error: FileError| {
             LoadError::unplaced(format!("`{name}` cannot be loaded: {error}"), error.hint())
         };

@@ -114,7 +114,7 @@ impl Loader {
         let bytes = match text {
             Some(text) => text.into(),
             None if path.is_file() => {
-                files::read(path, MAX_BYTES + 1).map_err(|error| files::unreadable(path, &error))?
+                files::read_within(path, MAX_BYTES)?.ok_or_else(|| too_large(path))?
             }
             None => {
                 let hint =

@@ -283,8 +283,7 @@ impl Loader {
         for (at, path) in paths.into_iter().enumerate() {
             let bytes = match self.stand_ins.iter().position(|it| it.0 == path) {
                 Some(at) => self.stand_ins.swap_remove(at).1,
-                None => files::read(&path, room + 1)
-                    .map_err(|error| files::unreadable(&path, &error))?,
+                None => files::read_within(&path, room)?.ok_or_else(|| too_large(&path))?,
             };
             room = room.checked_sub(bytes.len() as u64).ok_or_else(|| too_large(&path))?;
             let syntax = (at >= stories).then(|| files::syntax(&path));

@@ -8,6 +8,8 @@ use crate::LoadError;
 
 /// The most cells that are not empty in one file.
 pub(super) const MAX_CELLS: usize = 5_000_000;
+/// The most rows that are not empty. More could be too many cards, which take 2 GB to count.
+pub(super) const MAX_ROWS: usize = 4_000_000;
 /// The most bytes in one file's cells. A workbook stores a text once, however many cells hold it.
 pub(super) const MAX_TEXT: usize = 250_000_000;
 

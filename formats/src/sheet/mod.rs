@@ -132,6 +132,9 @@ pub(crate) fn read(
         vec![text::read(path, &text)?]
     };
 
+    if grids.iter().map(|grid| grid.rows.len()).sum::<usize>() > grid::MAX_ROWS {
+        return Err(grid::too_large(path, "has more than 4,000,000 rows"));
+    }
     let first = sources.iter().count();
     let is_only = asked != Asked::No && grids.iter().filter(|it| !it.rows.is_empty()).count() == 1;
     let mut room = grid::Room::new(path);

@@ -57,3 +57,15 @@ fn a_project_cut_off_or_with_any_one_letter_missing_never_panics() {
         Project::new(&format!("{}{}", &whole[..at], &whole[at + letter.len_utf8()..])).faults();
     }
 }
+
+#[test]
+fn tables_that_multiply_past_the_limit_are_refused_once() {
+    let table = format!("=== d.qdisplay.dry\n\n(0..1) {}", "word ".repeat(20_000));
+    assert_eq!(codes(&format!("\n{}\n{table}", "[+ a : d +] ".repeat(4000))), ["limit"]);
+}
+
+#[test]
+fn an_id_has_up_to_250_letters() {
+    assert!(codes(&format!("@{}", "a".repeat(250))).is_empty());
+    assert_eq!(codes(&format!("@{}", "a".repeat(251))), ["syntax"]);
+}
