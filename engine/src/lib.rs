@@ -118,10 +118,8 @@ pub mod internal {
             Address, Branch, Card, Entry, Holds, Meaning, Op, Persona, Piece, Pile, Pool, PoolId,
             Quality, Rank, TextId, URGENT,
         };
-        pub use crate::expr::{
-            Eval, Facts, Node, NodeId, Num, Slot, loose_arith, loose_call, loose_compare,
-        };
-        pub use crate::play::{NEVER, Record, Snapshot, State, Values};
+        pub use crate::expr::{Eval, Facts, Node, NodeId, Num, Slot, loose_apply, loose_arith};
+        pub use crate::play::{NEVER, Record, State, Values};
     }
 
     /// The tables behind a deck.

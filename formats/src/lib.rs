@@ -30,6 +30,7 @@ mod sheet;
 mod sources;
 mod tree;
 mod twine;
+mod walk;
 
 pub use error::LoadError;
 pub use load::{Load, Loaded, from_json, from_yaml, from_yaml_as_it_is, load, load_as_it_is};

@@ -45,6 +45,7 @@ mod slice;
 mod stats;
 mod sweep;
 mod tally;
+mod threads;
 mod transcript;
 mod tune;
 mod uses;

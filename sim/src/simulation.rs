@@ -196,8 +196,7 @@ impl Simulation {
         }
 
         let threads = (self.threads as u64).min(self.runs) as usize;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        pool.map_err(|error| SimError::Threads(error.to_string()))
+        crate::threads::pool(threads).map_err(|error| SimError::Threads(error.to_string()))
     }
 
     /// Lets the player learn the deck, which the first mind to be made does for all.

@@ -18,6 +18,8 @@ enum Binding {
     Atom,
 }
 
+type Form = (String, Binding);
+
 impl Compiled {
     /// The expression, or its opposite if `wanted` is false.
     pub fn describe(&self, id: NodeId, wanted: bool) -> String {
@@ -70,76 +72,107 @@ impl Compiled {
         Some(&self.knob_names[at].1)
     }
 
-    fn form(&self, id: NodeId) -> (String, Binding) {
-        let call = |name: &str, parts: &[NodeId]| {
-            (format!("{name}({})", self.joined(parts, ", ", Binding::Or)), Binding::Atom)
-        };
-        let infix = |a: NodeId, sign: &str, b: NodeId, binding: Binding, tighter: Binding| {
-            // Comparisons do not chain, so one on the left needs brackets too.
-            let left = if binding == Binding::Compare { tighter } else { binding };
-            (format!("{} {sign} {}", self.operand(a, left), self.operand(b, tighter)), binding)
-        };
+    /// This recurses, so each arm only calls on, which keeps its frame small in a debug build.
+    fn form(&self, id: NodeId) -> Form {
         let list = |list: Stretch| self.arena.list(list);
         match self.arena.node(id) {
-            Node::Number(_) if let Some(name) = self.knob_name(id) => (name.into(), Binding::Atom),
-            Node::Number(Num(number)) => (Value::Number(number).to_string(), Binding::Atom),
-            Node::Read(slot) | Node::ReadAny(slot) => (self.slot_name(slot), Binding::Atom),
-            Node::Test(slot, op, Num(number)) => (self.test(slot, op, number), Binding::Compare),
             Node::Not(a) => (self.describe(a, false), Binding::Not),
             Node::All(parts) => (self.joined(list(parts), " and ", Binding::Not), Binding::And),
             Node::Any(parts) => (self.joined(list(parts), " or ", Binding::And), Binding::Or),
             Node::Compare(op, a, b) | Node::Loose(Loose::Compare(op), a, b) => {
-                infix(a, sign(op), b, Binding::Compare, Binding::Sum)
+                self.infix(a, op.sign(), b, Binding::Compare)
             }
-            Node::Loose(Loose::Same, a, b) => infix(a, "==", b, Binding::Compare, Binding::Sum),
-            Node::In(a, items) => {
-                let item = |&item: &NodeId| match (self.arena.node(a), self.arena.fixed(item)) {
-                    (Node::Read(slot), Some(number)) => self.beside(slot, number),
-                    _ => self.form(item).0,
-                };
-                let items = list(items).iter().map(item).collect::<Vec<_>>().join(", ");
-                (format!("{} in [{items}]", self.operand(a, Binding::Sum)), Binding::Compare)
+            Node::Loose(Loose::Same, a, b) => self.infix(a, "==", b, Binding::Compare),
+            Node::In(a, items) => self.membership(a, list(items)),
+            Node::Arith(op, a, b) | Node::Loose(Loose::Arith(op), a, b) => {
+                let is_sum = matches!(op, Arith::Add | Arith::Subtract);
+                self.infix(a, op.sign(), b, if is_sum { Binding::Sum } else { Binding::Product })
             }
-            Node::Arith(op, a, b) | Node::Loose(Loose::Arith(op), a, b) => match op {
-                Arith::Add => infix(a, "+", b, Binding::Sum, Binding::Product),
-                Arith::Subtract => infix(a, "-", b, Binding::Sum, Binding::Product),
-                Arith::Multiply => infix(a, "*", b, Binding::Product, Binding::Atom),
-                Arith::Divide => infix(a, "/", b, Binding::Product, Binding::Atom),
-                Arith::Remainder => infix(a, "%", b, Binding::Product, Binding::Atom),
-            },
-            Node::Negate(a) => (format!("-{}", self.operand(a, Binding::Atom)), Binding::Product),
-            Node::Abs(a) => call("abs", &[a]),
+            Node::Negate(a) => self.negation(a),
+            Node::Abs(a) => self.call("abs", &[a]),
             Node::Floor(sum)
                 if let Node::Arith(Arith::Add, a, half) = self.arena.node(sum)
                     && self.arena.fixed(half) == Some(0.5) =>
             {
-                call("round", &[a])
+                self.call("round", &[a])
             }
-            Node::Floor(a) => call("floor", &[a]),
-            Node::Min(parts) => call("min", list(parts)),
-            Node::Max(parts) => call("max", list(parts)),
-            Node::Chance(odds) => call("chance", &[odds]),
-            Node::Random(low, high) => call("random", &[low, high]),
-            Node::Sample(of, operands) => call(of.name(), list(operands)),
-            Node::Missing(_) => ("(a wrong name)".into(), Binding::Atom),
-            Node::Unknown(_) => ("(script that was not understood)".into(), Binding::Atom),
+            Node::Floor(a) => self.call("floor", &[a]),
+            Node::Min(parts) => self.call("min", list(parts)),
+            Node::Max(parts) => self.call("max", list(parts)),
+            Node::Chance(odds) => self.call("chance", &[odds]),
+            Node::Random(low, high) => self.call("random", &[low, high]),
+            Node::Sample(of, operands) => self.call(of.name(), list(operands)),
             // An importer's zero default, which the writer never typed.
             Node::Loose(Loose::Or, a, NodeId::ZERO) => self.form(a),
-            Node::Loose(Loose::Or, a, b) => infix(a, "or", b, Binding::Or, Binding::And),
+            Node::Loose(Loose::Or, a, b) => self.infix(a, "or", b, Binding::Or),
             Node::Loose(Loose::Call(Builtin::Number), a, _) => self.form(a),
             Node::Loose(Loose::Call(function), a, b) => match function.form() {
-                (name, true) => call(name, &[a, b]),
-                (name, false) => call(name, &[a]),
+                (name, true) => self.call(name, &[a, b]),
+                (name, false) => self.call(name, &[a]),
             },
-            Node::AsFlag(NodeId::ONE) => ("true".into(), Binding::Atom),
-            Node::AsFlag(NodeId::ZERO) => ("false".into(), Binding::Atom),
+            Node::AsFlag(NodeId::ZERO | NodeId::ONE) => self.leaf(id),
             Node::Position(_, a) | Node::AsFlag(a) | Node::NameIn(_, a) => self.form(a),
-            Node::Level(slot) => (format!("level({})", self.slot_name(slot)), Binding::Atom),
-            Node::Constant(at) => match &self.arena.constants[at as usize] {
-                Value::Text(text) => (format!("\"{text}\""), Binding::Atom),
-                other => (other.to_string(), Binding::Atom),
-            },
+            Node::Number(_)
+            | Node::Read(_)
+            | Node::ReadAny(_)
+            | Node::Test(..)
+            | Node::Level(_)
+            | Node::Constant(_)
+            | Node::Missing(_)
+            | Node::Unknown(_) => self.leaf(id),
         }
+    }
+
+    /// A node whose operands, if it has any, are not spelt out.
+    fn leaf(&self, id: NodeId) -> Form {
+        let text = match self.arena.node(id) {
+            Node::Test(slot, op, Num(number)) => {
+                return (self.test(slot, op, number), Binding::Compare);
+            }
+            Node::Number(_) if let Some(name) = self.knob_name(id) => name.into(),
+            Node::Number(Num(number)) => Value::Number(number).to_string(),
+            Node::Read(slot) | Node::ReadAny(slot) => self.slot_name(slot),
+            Node::Level(slot) => format!("level({})", self.slot_name(slot)),
+            Node::Constant(at) => match self.arena.constant(at) {
+                Value::Text(text) => format!("\"{text}\""),
+                other => other.to_string(),
+            },
+            Node::AsFlag(flag) => (flag == NodeId::ONE).to_string(),
+            Node::Missing(_) => "(a wrong name)".into(),
+            _ => "(script that was not understood)".into(),
+        };
+        (text, Binding::Atom)
+    }
+
+    fn call(&self, name: &str, parts: &[NodeId]) -> Form {
+        (format!("{name}({})", self.joined(parts, ", ", Binding::Or)), Binding::Atom)
+    }
+
+    fn negation(&self, a: NodeId) -> Form {
+        (format!("-{}", self.operand(a, Binding::Atom)), Binding::Product)
+    }
+
+    fn infix(&self, a: NodeId, sign: &str, b: NodeId, binding: Binding) -> Form {
+        let (left, right) = match binding {
+            // Comparisons do not chain, so one on the left needs brackets too.
+            Binding::Compare => (Binding::Sum, Binding::Sum),
+            Binding::Sum => (binding, Binding::Product),
+            Binding::Product => (binding, Binding::Atom),
+            _ => (binding, Binding::And),
+        };
+        (format!("{} {sign} {}", self.operand(a, left), self.operand(b, right)), binding)
+    }
+
+    fn membership(&self, a: NodeId, items: &[NodeId]) -> Form {
+        let mut listed = Vec::new();
+        for &item in items {
+            listed.push(match (self.arena.node(a), self.arena.fixed(item)) {
+                (Node::Read(slot), Some(number)) => self.beside(slot, number),
+                _ => self.form(item).0,
+            });
+        }
+        let text = format!("{} in [{}]", self.operand(a, Binding::Sum), listed.join(", "));
+        (text, Binding::Compare)
     }
 
     fn operand(&self, id: NodeId, at_least: Binding) -> String {
@@ -150,7 +183,11 @@ impl Compiled {
     }
 
     fn joined(&self, parts: &[NodeId], with: &str, at_least: Binding) -> String {
-        parts.iter().map(|&part| self.operand(part, at_least)).collect::<Vec<_>>().join(with)
+        let mut texts = Vec::new();
+        for &part in parts {
+            texts.push(self.operand(part, at_least));
+        }
+        texts.join(with)
     }
 
     fn test(&self, slot: Slot, op: Compare, number: f64) -> String {
@@ -164,7 +201,7 @@ impl Compiled {
         let sign = match op {
             Compare::Equal if self.is_hidden(slot) => "is",
             Compare::Unequal if self.is_hidden(slot) => "is not",
-            _ => sign(op),
+            _ => op.sign(),
         };
         format!("{} {sign} {value}", self.slot_name(slot))
     }
@@ -181,17 +218,6 @@ impl Compiled {
             Holds::Flag if number == 0.0 || number == 1.0 => (number == 1.0).to_string(),
             _ => Value::Number(number).to_string(),
         }
-    }
-}
-
-fn sign(op: Compare) -> &'static str {
-    match op {
-        Compare::Equal => "==",
-        Compare::Unequal => "!=",
-        Compare::Below => "<",
-        Compare::AtMost => "<=",
-        Compare::Above => ">",
-        Compare::AtLeast => ">=",
     }
 }
 

@@ -1,4 +1,7 @@
 //! Evaluates expressions against a playthrough's values.
+//!
+//! Inlining is forced only outside debug builds. With no optimisation it would make each level of
+//! the recursion take several times the stack.
 
 use super::{Node, NodeId, Num, Slot, Stretch, loose};
 use crate::Value;
@@ -85,7 +88,7 @@ impl<'a> Eval<'a> {
     }
 
     /// Whether the condition holds.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn holds(&mut self, id: NodeId) -> Result<bool, Fault> {
         if id == NodeId::ONE { Ok(true) } else { self.test(id) }
     }
@@ -104,7 +107,7 @@ impl<'a> Eval<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn part(&mut self, id: NodeId) -> Result<bool, Fault> {
         match self.deck.arena.node(id) {
             Node::Test(slot, op, Num(number)) => Ok(op.holds(self.read(slot)?, number)),
@@ -113,7 +116,7 @@ impl<'a> Eval<'a> {
     }
 
     /// The expression as a number. A value of another kind gives 1 if it counts as true.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn number(&mut self, id: NodeId) -> Result<f64, Fault> {
         match self.deck.arena.node(id) {
             Node::Number(Num(number)) => Ok(number),
@@ -149,7 +152,7 @@ impl<'a> Eval<'a> {
     }
 
     /// The number in a slot.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read(&self, slot: Slot) -> Result<f64, Fault> {
         let number = self.values.numbers[slot as usize];
         if number.is_nan() { Err(self.why_not_a_number(slot)) } else { Ok(number) }
@@ -218,7 +221,7 @@ impl<'a> Eval<'a> {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn any_is(&mut self, parts: &[NodeId], wanted: bool) -> Result<bool, Fault> {
         for &part in parts {
             if self.part(part)? == wanted {
@@ -273,19 +276,12 @@ impl<'a> Eval<'a> {
             Node::NameIn(list, at) => deck.lists[list as usize].value(self.number(at)?),
             Node::Level(slot) => deck.qualities[slot as usize].level_at(self.read(slot)?),
             Node::Unknown(a) => self.value(a)?,
-            Node::Loose(Loose::Or, a, b) => match self.value(a)? {
-                a if a.is_true() => a,
-                _ => self.value(b)?,
-            },
-            Node::Loose(Loose::Same, a, b) => Value::Flag(self.value(a)? == self.value(b)?),
-            Node::Loose(Loose::Compare(op), a, b) => {
-                Value::Flag(loose::compare(op, &self.value(a)?, &self.value(b)?))
-            }
-            Node::Loose(Loose::Arith(op), a, b) => {
-                loose::arith(op, &self.value(a)?, &self.value(b)?)?
-            }
-            Node::Loose(Loose::Call(function), a, b) => {
-                loose::call(function, &self.value(a)?, &self.value(b)?)
+            Node::Loose(op, a, b) => {
+                let a = self.value(a)?;
+                if op == Loose::Or && a.is_true() {
+                    return Ok(a);
+                }
+                return loose::apply(op, &a, &self.value(b)?);
             }
             _ => Value::Number(self.number(id)?),
         })

@@ -2,10 +2,22 @@
 
 use super::Fault;
 use crate::Value;
-use crate::model::{Arith, Builtin, Compare};
+use crate::model::{Arith, Builtin, Compare, Loose};
 
 /// Text that doubles every turn would otherwise take all memory.
 const MAX_TEXT: usize = 1 << 20;
+
+/// Any operator, with both its sides worked out.
+#[inline]
+pub fn apply(op: Loose, a: &Value, b: &Value) -> Result<Value, Fault> {
+    Ok(match op {
+        Loose::Arith(op) => return arith(op, a, b),
+        Loose::Compare(op) => compare(op, a, b).into(),
+        Loose::Same => (a == b).into(),
+        Loose::Or => if a.is_true() { a } else { b }.clone(),
+        Loose::Call(function) => call(function, a, b),
+    })
+}
 
 /// Arithmetic, where `+` joins text.
 pub fn arith(op: Arith, a: &Value, b: &Value) -> Result<Value, Fault> {
@@ -17,7 +29,7 @@ pub fn arith(op: Arith, a: &Value, b: &Value) -> Result<Value, Fault> {
 }
 
 /// A comparison, with conversions.
-pub fn compare(op: Compare, a: &Value, b: &Value) -> bool {
+fn compare(op: Compare, a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Unset, Value::Unset) => op == Compare::Equal,
         (Value::Text(a), Value::Text(b)) => {
@@ -28,7 +40,7 @@ pub fn compare(op: Compare, a: &Value, b: &Value) -> bool {
 }
 
 /// A built-in function, with conversions.
-pub fn call(function: Builtin, a: &Value, b: &Value) -> Value {
+fn call(function: Builtin, a: &Value, b: &Value) -> Value {
     let (x, y) = (number(a), number(b));
     Value::Number(match function {
         Builtin::Min | Builtin::Max if x.is_nan() || y.is_nan() => f64::NAN,

@@ -11,7 +11,7 @@ use std::hash::{Hash, Hasher};
 pub(crate) use bounds::bounds;
 pub use eval::{Eval, Fault, Rolls};
 pub use facts::{Facts, ORDINARY};
-pub use loose::{arith as loose_arith, call as loose_call, compare as loose_compare};
+pub use loose::{apply as loose_apply, arith as loose_arith};
 
 use crate::model::{Arith, Compare, Distribution, Loose};
 

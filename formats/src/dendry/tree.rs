@@ -6,6 +6,8 @@ use storydeck_engine::internal::model::{
     Subject, Text,
 };
 
+pub(super) use crate::walk::{each_term, operands};
+
 /// The stored value of a quality, which may be unset.
 pub(super) fn stored(quality: &Name) -> Expr {
     Expr::new(ExprKind::Name(quality.text.clone()), quality.span)
@@ -111,24 +113,6 @@ pub(super) fn flag(quality: &Name, value: bool) -> Step {
 
 pub(super) fn when(test: Expr, then: Vec<Step>) -> Step {
     Step::If(test, then, Vec::new())
-}
-
-/// The operands of any form that this reader builds.
-pub(super) fn operands(expr: &Expr) -> &[Expr] {
-    match &expr.kind {
-        ExprKind::Not(one) | ExprKind::Unknown(one) => std::slice::from_ref(one),
-        ExprKind::All(many) | ExprKind::Any(many) | ExprKind::Call(_, many) => many,
-        ExprKind::Arith(_, two) | ExprKind::Compare(_, two) | ExprKind::Loose(_, two) => &two[..],
-        _ => &[],
-    }
-}
-
-/// Visits `expr` and everything in it.
-pub(super) fn each_term<'a>(expr: &'a Expr, visit: &mut impl FnMut(&'a Expr)) {
-    visit(expr);
-    for operand in operands(expr) {
-        each_term(operand, visit);
-    }
 }
 
 /// About as many bytes as one term takes.

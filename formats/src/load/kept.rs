@@ -47,5 +47,5 @@ impl Loader {
 pub(crate) fn from_bytes(name: &Path, bytes: Vec<u8>) -> Result<Loaded, LoadError> {
     let mut loader = Loader { is_text: true, asked: vec![name.into()], ..Loader::default() };
     loader.add(name.into(), bytes, Some(files::syntax(name)))?;
-    Ok(loader.lone()?.0)
+    loader.lone_deck()
 }

@@ -5,6 +5,7 @@ mod compiled;
 mod kept;
 mod languages;
 mod sheets;
+mod stack;
 mod turned;
 
 use std::fs;
@@ -23,6 +24,7 @@ pub use compiled::{COMPILED, is_compiled_file};
 use kept::Kept;
 pub(crate) use kept::from_bytes;
 use languages::Wanted;
+use stack::with_deep_stack;
 use turned::{Reader, Recipe};
 
 /// The next step for an imported story that is to be translated.
@@ -171,7 +173,7 @@ impl Load {
     ///
     /// When a path cannot be read, or the deck has errors. They are all reported at once.
     pub fn run(&self) -> Result<Loaded, LoadError> {
-        self.with_script().map(|(loaded, _)| loaded)
+        with_deep_stack(|| self.with_script().map(|(loaded, _)| loaded))
     }
 
     fn with_script(&self) -> Result<(Loaded, Script), LoadError> {
@@ -231,13 +233,13 @@ impl Load {
 ///
 /// When the deck has errors. They are all reported at once.
 pub fn from_yaml(name: &str, text: &str) -> Result<Loaded, LoadError> {
-    Ok(Loader::of_text(name.as_ref(), text, Syntax::Yaml)?.lone()?.0)
+    Loader::of_text(name.as_ref(), text, Syntax::Yaml)?.lone_deck()
 }
 
 /// [`from_yaml`], with the leniency of [`load_as_it_is`].
 #[doc(hidden)]
 pub fn from_yaml_as_it_is(name: &str, text: &str) -> Result<Loaded, LoadError> {
-    Ok(Loader { as_it_is: true, ..Loader::of_text(name.as_ref(), text, Syntax::Yaml)? }.lone()?.0)
+    Loader { as_it_is: true, ..Loader::of_text(name.as_ref(), text, Syntax::Yaml)? }.lone_deck()
 }
 
 /// Loads a deck from JSON, which may have comments and trailing commas. Messages call it `name`.
@@ -246,7 +248,7 @@ pub fn from_yaml_as_it_is(name: &str, text: &str) -> Result<Loaded, LoadError> {
 ///
 /// When the deck has errors. They are all reported at once.
 pub fn from_json(name: &str, text: &str) -> Result<Loaded, LoadError> {
-    Ok(Loader::of_text(name.as_ref(), text, Syntax::Json)?.lone()?.0)
+    Loader::of_text(name.as_ref(), text, Syntax::Json)?.lone_deck()
 }
 
 #[derive(Default)]
@@ -335,6 +337,10 @@ impl Loader {
             return Err(files::own_output(source.path));
         }
         self.native()
+    }
+
+    fn lone_deck(self) -> Result<Loaded, LoadError> {
+        with_deep_stack(|| Ok(self.lone()?.0))
     }
 
     fn native(mut self) -> Result<(Loaded, Script), LoadError> {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use storydeck_engine::internal::model::Knob;
 
+use super::stack::with_deep_stack;
 use super::{Load, Loaded, Loader};
 use crate::knobs::Asked;
 use crate::tree::Syntax;
@@ -91,11 +92,11 @@ impl Loaded {
         let (syntaxes, as_it_is) = (recipe.syntaxes.clone(), recipe.as_it_is);
         let loader =
             Loader { sources, syntaxes, as_it_is, knobs, is_text: true, ..Loader::default() };
-        match &recipe.reader {
+        with_deep_stack(|| match &recipe.reader {
             Reader::Native => Ok(loader.native()?.0),
             Reader::Dendry => loader.dendry(),
             Reader::Twine(settings) => loader.twine(settings),
-        }
+        })
     }
 }
 

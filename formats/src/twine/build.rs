@@ -1,11 +1,13 @@
 //! Builds the model's expressions with JavaScript's meaning, and works out what is constant.
 
-use storydeck_engine::internal::compiled::{loose_arith, loose_call, loose_compare};
+use storydeck_engine::internal::compiled::{loose_apply, loose_arith};
 use storydeck_engine::internal::model::{
     Arith, Assign, Builtin, Compare, Expr, ExprKind, Function, Loose, Name, Part, Step, Subject,
     Text,
 };
 use storydeck_engine::{Span, Value};
+
+pub(super) use crate::walk::{each_term, operands};
 
 pub(super) fn constant(expr: &Expr) -> Option<Value> {
     Some(match &expr.kind {
@@ -60,19 +62,11 @@ pub(super) fn as_number(value: &Value) -> f64 {
     product.ok().and_then(|it| it.as_number()).unwrap_or(f64::NAN)
 }
 
-pub(super) fn apply(op: Loose, a: &Value, b: &Value) -> Option<Value> {
-    Some(match op {
-        Loose::Arith(op) => loose_arith(op, a, b).ok()?,
-        Loose::Compare(op) => loose_compare(op, a, b).into(),
-        Loose::Same => (a == b).into(),
-        Loose::Or => if a.is_true() { a } else { b }.clone(),
-        Loose::Call(function) => loose_call(function, a, b),
-    })
-}
-
 pub(super) fn loose(op: Loose, a: Expr, b: Expr) -> Expr {
     let (left, right) = (constant(&a), constant(&b));
-    if let Some(value) = left.as_ref().zip(right.as_ref()).and_then(|(a, b)| apply(op, a, b)) {
+    if let Some(value) =
+        left.as_ref().zip(right.as_ref()).and_then(|(a, b)| loose_apply(op, a, b).ok())
+    {
         return literal(value, a.span);
     }
     match (op, left, right) {
@@ -239,18 +233,6 @@ pub(super) fn choose(when: Expr, then: Expr, otherwise: Expr) -> Expr {
     one_of([(when.clone(), then), (not(when), otherwise)], span)
 }
 
-pub(super) fn operands(expr: &Expr) -> &[Expr] {
-    match &expr.kind {
-        ExprKind::Not(one)
-        | ExprKind::Negate(one)
-        | ExprKind::Unknown(one)
-        | ExprKind::In(one, _) => std::slice::from_ref(one),
-        ExprKind::All(many) | ExprKind::Any(many) | ExprKind::Call(_, many) => many,
-        ExprKind::Arith(_, two) | ExprKind::Compare(_, two) | ExprKind::Loose(_, two) => &two[..],
-        _ => &[],
-    }
-}
-
 pub(super) fn operands_mut(expr: &mut Expr) -> &mut [Expr] {
     match &mut expr.kind {
         ExprKind::Not(one) | ExprKind::Unknown(one) => std::slice::from_mut(one),
@@ -260,11 +242,6 @@ pub(super) fn operands_mut(expr: &mut Expr) -> &mut [Expr] {
         }
         _ => &mut [],
     }
-}
-
-pub(super) fn each_term<'a>(expr: &'a Expr, visit: &mut impl FnMut(&'a Expr)) {
-    visit(expr);
-    operands(expr).iter().for_each(|operand| each_term(operand, visit));
 }
 
 /// Visits the qualities that an expression reads, and the cards whose plays it counts.

@@ -103,7 +103,8 @@ impl Check {
     /// Makes the check, unless it is stopped.
     pub fn run_with(&self, progress: &Progress) -> Result<Checked, SimError> {
         let cards = self.simulation.setup.deck().cards().len();
-        self.run_within(Budget::new(cards, self.effort.min(Self::MAX_EFFORT)), progress)
+        let budget = Budget::new(cards, self.effort.min(Self::MAX_EFFORT));
+        crate::threads::with_deep_stack(|| self.run_within(budget, progress))
     }
 
     fn run_within(&self, budget: Budget, progress: &Progress) -> Result<Checked, SimError> {

@@ -27,7 +27,9 @@ impl Verdicts {
         let checked = |side| kept().any(|at| unseen(at, side).is_some()).then(|| check(side));
         // Much of a check keeps to one core. Its proofs want the stack of a main thread.
         let checks = thread::scope(|scope| {
-            let old = thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, || checked(0));
+            let old = thread::Builder::new()
+                .stack_size(crate::threads::STACK)
+                .spawn_scoped(scope, || checked(0));
             let (old, new) = (old.map_err(|it| SimError::Threads(it.to_string()))?, checked(1));
             let old = old.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             Ok::<_, SimError>([old.transpose()?, new.transpose()?])

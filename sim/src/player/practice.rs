@@ -57,7 +57,7 @@ pub(super) fn learn(setup: &Setup, goal: &Goal, threads: usize) -> Arc<Lesson> {
     let haste = 1.0 / (4.0 * length.max(LUMP as f64));
     let runs = (ROUND_TURNS / length).clamp(48.0, 400.0) as u64;
 
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let pool = crate::threads::pool(threads);
     let mut learner = Learner::new(first.weights.len());
     let mut lesson = Arc::new(first.clone());
     let mut best = (f64::NEG_INFINITY, lesson.clone());

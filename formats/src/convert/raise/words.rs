@@ -182,7 +182,7 @@ impl<'m> Words<'m> {
             }
             _ => (*op, value),
         };
-        Ok(format!("{name} {}= {}", op.map_or("", |op| sign(op).0), self.value(value)?))
+        Ok(format!("{name} {}= {}", op.map_or("", Arith::sign), self.value(value)?))
     }
 
     fn number(&self, expr: &Expr) -> Result<Said, Lost> {
@@ -251,11 +251,13 @@ impl<'m> Words<'m> {
             ExprKind::All(tests) => self.joined(tests, " and ", Binds::And),
             ExprKind::Any(tests) => self.joined(tests, " or ", Binds::Or),
             ExprKind::Arith(op, sides) | ExprKind::Loose(Loose::Arith(op), sides) => {
-                let (sign, binds) = sign(*op);
-                let right = if binds == Binds::Sum { Binds::Product } else { Binds::Sign };
+                let (binds, right) = match op {
+                    Arith::Add | Arith::Subtract => (Binds::Sum, Binds::Product),
+                    _ => (Binds::Product, Binds::Sign),
+                };
                 let (a, b) =
                     (self.number(&sides[0])?.tight(binds), self.number(&sides[1])?.tight(right));
-                Ok(Said(format!("{a} {sign} {b}"), binds))
+                Ok(Said(format!("{a} {} {b}", op.sign()), binds))
             }
             ExprKind::Compare(op, sides) | ExprKind::Loose(Loose::Compare(op), sides) => {
                 self.compared(*op, &sides[0], &sides[1])
@@ -305,14 +307,7 @@ impl<'m> Words<'m> {
     }
 
     fn compared(&self, op: Compare, a: &Expr, b: &Expr) -> Result<Said, Lost> {
-        let sign = match op {
-            Compare::Equal => "==",
-            Compare::Unequal => "!=",
-            Compare::Below => "<",
-            Compare::AtMost => "<=",
-            Compare::Above => ">",
-            Compare::AtLeast => ">=",
-        };
+        let sign = op.sign();
         let (left, right) = (self.say(a)?, self.say(b)?);
         if !left.is_text() && !right.is_text() {
             let text = format!("{} {sign} {}", left.tight(Binds::Sum), right.tight(Binds::Sum));
@@ -470,16 +465,6 @@ pub(super) fn either(expr: &Expr) -> Option<(&Expr, [&Expr; 2])> {
     let [first, second] = of(expr, Builtin::Else)?;
     let ([when, then], [_, otherwise]) = (of(first, Builtin::When)?, of(second, Builtin::When)?);
     Some((when, [then, otherwise]))
-}
-
-fn sign(op: Arith) -> (&'static str, Binds) {
-    match op {
-        Arith::Add => ("+", Binds::Sum),
-        Arith::Subtract => ("-", Binds::Sum),
-        Arith::Multiply => ("*", Binds::Product),
-        Arith::Divide => ("/", Binds::Product),
-        Arith::Remainder => ("%", Binds::Product),
-    }
 }
 
 /// Expressions have no escapes, but three kinds of quotes.

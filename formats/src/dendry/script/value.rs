@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use storydeck_engine::internal::compiled::{loose_arith, loose_call, loose_compare};
+use storydeck_engine::internal::compiled::{loose_apply, loose_arith};
 use storydeck_engine::internal::model::{Arith, Builtin, Expr, ExprKind, Loose};
 use storydeck_engine::{Span, Value};
 
@@ -101,13 +101,7 @@ impl Val {
             let both = tree::loose(op, self.expr(span)?, right.expr(span)?);
             return Some(Self::Run(Expr { span, ..both }));
         };
-        Some(Self::Known(match op {
-            Loose::Arith(op) => loose_arith(op, a, b).ok()?,
-            Loose::Compare(op) => loose_compare(op, a, b).into(),
-            Loose::Same => (a == b).into(),
-            Loose::Or => if a.is_true() { a } else { b }.clone(),
-            Loose::Call(function) => loose_call(function, a, b),
-        }))
+        loose_apply(op, a, b).ok().map(Self::Known)
     }
 
     /// A function of one value.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use storydeck_engine::internal::compiled::loose_apply;
 use storydeck_engine::internal::model::{Arith, Builtin, Expr, ExprKind, Loose};
 use storydeck_engine::{Span, Value};
 
@@ -127,7 +128,7 @@ impl Facts {
                 for (a, b) in
                     left.values.iter().flat_map(|a| right.values.iter().map(move |b| (a, b)))
                 {
-                    build::apply(*op, a, b).map(|sum| add(&mut values, sum));
+                    loose_apply(*op, a, b).ok().map(|sum| add(&mut values, sum));
                 }
                 return Options { values, is_open: false, sources: None };
             }

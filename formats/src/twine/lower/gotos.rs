@@ -2,6 +2,7 @@
 //! and runs follow only the last.
 
 use storydeck_engine::Value;
+use storydeck_engine::internal::compiled::loose_apply;
 use storydeck_engine::internal::model::{Compare, Expr, ExprKind, Loose, Step};
 
 use super::Lower;
@@ -83,7 +84,7 @@ fn value_with(test: &Expr, value: &Value) -> Option<Value> {
         ExprKind::All(parts) => Some((!holds(parts)?.contains(&false)).into()),
         ExprKind::Any(parts) => Some(holds(parts)?.contains(&true).into()),
         ExprKind::Loose(op @ (Loose::Compare(_) | Loose::Same), sides) => {
-            build::apply(*op, &value_with(&sides[0], value)?, &value_with(&sides[1], value)?)
+            loose_apply(*op, &value_with(&sides[0], value)?, &value_with(&sides[1], value)?).ok()
         }
         _ => build::constant(test),
     }

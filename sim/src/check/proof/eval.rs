@@ -1,9 +1,7 @@
 //! Evaluates expressions over ranges, and narrows ranges by what a condition demands.
 
 use storydeck_engine::Value;
-use storydeck_engine::internal::compiled::{
-    Holds, Node, NodeId, Slot, loose_arith, loose_call, loose_compare,
-};
+use storydeck_engine::internal::compiled::{Holds, Node, NodeId, Slot, loose_apply};
 use storydeck_engine::internal::model::{Arith, Builtin, Compare, Loose};
 
 use super::range::Range;
@@ -260,13 +258,7 @@ impl<'a> Ranges<'a> {
                 let results = left
                     .iter()
                     .flat_map(|a| right.iter().map(move |b| (a, b)))
-                    .filter_map(|(a, b)| match op {
-                        Loose::Or => Some(if a.is_true() { a } else { b }.clone()),
-                        Loose::Same => Some((a == b).into()),
-                        Loose::Compare(op) => Some(loose_compare(op, a, b).into()),
-                        Loose::Arith(op) => loose_arith(op, a, b).ok(),
-                        Loose::Call(function) => Some(loose_call(function, a, b)),
-                    });
+                    .filter_map(|(a, b)| loose_apply(op, a, b).ok());
                 let mut results: Vec<_> = results.collect();
                 results.dedup();
                 // The right side of `||` may fail, and not be reached.
