@@ -88,7 +88,7 @@ struct SavesManual;
 pub mod internal {
     pub use crate::compile::{compile, compile_as_it_is};
     pub use crate::deck::{Compiled, EntryId, Numbered};
-    pub use crate::file::{from_bytes_with, is_compiled, to_bytes_with};
+    pub use crate::file::{Header, from_bytes_with, is_compiled, to_bytes_with};
     pub use crate::index::{Index, ShelfId};
     pub use crate::play::Quiet;
     pub use crate::play::{

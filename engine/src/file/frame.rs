@@ -1,4 +1,5 @@
-//! The header and the tagged sections, which no version may change.
+//! The header and the tagged sections, which no version may change. A shard has the same header,
+//! after a magic of its own.
 //!
 //! | bytes | what, with numbers little-endian |
 //! |---|---|
@@ -15,8 +16,8 @@ use crate::play::DEALING;
 /// As in PNG, a copy that is made as text changes these.
 const MAGIC: &[u8; 14] = b"\x89storydeck\r\n\x1a\n";
 const NAME: usize = 10;
-const CHECKED: usize = MAGIC.len() + 4;
-const HEADER: usize = CHECKED + 2 + 4 + 8;
+/// The header, but for the magic.
+const HEADER: usize = 4 + 2 + 4 + 8;
 
 /// Names a section. A reader may pass over one that begins with a small letter.
 pub(super) type Tag = [u8; 4];
@@ -28,22 +29,58 @@ pub fn is_compiled(head: &[u8]) -> bool {
     !head.is_empty() && wrong <= allowed || head.starts_with(&MAGIC[..NAME])
 }
 
-pub(super) fn seal(sections: &[(Tag, &[u8])]) -> Vec<u8> {
-    let length = HEADER + sections.iter().map(|(_, bytes)| 12 + bytes.len()).sum::<usize>();
-    let mut file = Vec::with_capacity(length);
-    file.extend(MAGIC);
-    file.extend([0; 4]);
-    file.extend(VERSION.to_le_bytes());
-    file.extend(DEALING.to_le_bytes());
-    file.extend((length as u64).to_le_bytes());
-    for &(tag, bytes) in sections {
-        file.extend(tag);
-        file.extend((bytes.len() as u64).to_le_bytes());
-        file.extend(bytes);
+/// What a header says of its file.
+#[derive(Clone, Copy, Debug)]
+pub struct Header {
+    /// The version of the format.
+    pub format: u16,
+    /// The version of dealing.
+    pub dealing: u32,
+}
+
+impl Header {
+    /// A whole file, whose body is these parts.
+    pub fn seal(self, magic: &[u8], parts: &[&[u8]]) -> Vec<u8> {
+        let length = magic.len() + HEADER + parts.iter().map(|it| it.len()).sum::<usize>();
+        let mut file = Vec::with_capacity(length);
+        file.extend(magic);
+        file.extend([0; 4]);
+        file.extend(self.format.to_le_bytes());
+        file.extend(self.dealing.to_le_bytes());
+        file.extend((length as u64).to_le_bytes());
+        parts.iter().for_each(|part| file.extend(*part));
+        let (checksum, checked) = file[magic.len()..].split_at_mut(4);
+        checksum.copy_from_slice(&crc32fast::hash(checked).to_le_bytes());
+        file
     }
-    let checksum = crc32fast::hash(&file[CHECKED..]);
-    file[MAGIC.len()..CHECKED].copy_from_slice(&checksum.to_le_bytes());
-    file
+
+    /// The header of a file that is neither cut off nor damaged, and its body if that has the stated length.
+    pub fn open<'a>(magic: &[u8], file: &'a [u8]) -> Result<(Self, Option<&'a [u8]>), FileError> {
+        let cut_off = FileError::CutOff { length: file.len() };
+        let mut body = file.get(magic.len()..).unwrap_or_default();
+        let (checksum, header, length) = fields(&mut body).ok_or(cut_off.clone())?;
+        if !file.starts_with(magic) {
+            return Err(FileError::Damaged);
+        }
+        if checksum != crc32fast::hash(&file[magic.len() + 4..]) {
+            return Err(if (file.len() as u64) < length { cut_off } else { FileError::Damaged });
+        }
+        Ok((header, (length == file.len() as u64).then_some(body)))
+    }
+
+    /// That of a compiled deck, unchecked.
+    pub fn of_deck(file: &[u8]) -> Option<Self> {
+        fields(&mut file.get(MAGIC.len()..)?).map(|(_, header, _)| header)
+    }
+}
+
+pub(super) fn seal(sections: &[(Tag, &[u8])]) -> Vec<u8> {
+    let lengths = Vec::from_iter(sections.iter().map(|it| (it.1.len() as u64).to_le_bytes()));
+    let mut parts = Vec::new();
+    for ((tag, bytes), length) in sections.iter().zip(&lengths) {
+        parts.extend([&tag[..], length, bytes]);
+    }
+    Header { format: VERSION, dealing: DEALING }.seal(MAGIC, &parts)
 }
 
 /// The sections with these tags, in that order. One that is absent is empty.
@@ -51,32 +88,19 @@ pub(super) fn open<const N: usize>(file: &[u8], tags: [Tag; N]) -> Result<[&[u8]
     if !is_compiled(file) {
         return Err(FileError::Foreign);
     }
-    let cut_off = FileError::CutOff { length: file.len() };
-    let mut rest = file;
-    let (magic, checksum, format, dealing, length) = header(&mut rest).ok_or(cut_off.clone())?;
-    if magic != *MAGIC {
-        return Err(FileError::Damaged);
-    }
-    if checksum != crc32fast::hash(&file[CHECKED..]) {
-        return Err(if (file.len() as u64) < length { cut_off } else { FileError::Damaged });
-    }
+    let (Header { format, dealing }, body) = Header::open(MAGIC, file)?;
     if format > VERSION || dealing > DEALING {
         return Err(FileError::Newer { format, dealing });
     }
-    if format == 0 || dealing != DEALING || length != file.len() as u64 {
-        return Err(FileError::Inconsistent);
-    }
-    sections(rest, tags).ok_or(FileError::Inconsistent)
+    let body = body.filter(|_| format > 0 && dealing == DEALING);
+    body.and_then(|body| sections(body, tags)).ok_or(FileError::Inconsistent)
 }
 
-fn header(rest: &mut &[u8]) -> Option<([u8; 14], u32, u16, u32, u64)> {
-    Some((
-        take(rest)?,
-        u32::from_le_bytes(take(rest)?),
-        u16::from_le_bytes(take(rest)?),
-        u32::from_le_bytes(take(rest)?),
-        u64::from_le_bytes(take(rest)?),
-    ))
+/// The checksum, the versions and the length.
+fn fields(rest: &mut &[u8]) -> Option<(u32, Header, u64)> {
+    let checksum = u32::from_le_bytes(take(rest)?);
+    let (format, dealing) = (u16::from_le_bytes(take(rest)?), u32::from_le_bytes(take(rest)?));
+    Some((checksum, Header { format, dealing }, u64::from_le_bytes(take(rest)?)))
 }
 
 fn sections<const N: usize>(mut rest: &[u8], tags: [Tag; N]) -> Option<[&[u8]; N]> {

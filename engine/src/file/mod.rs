@@ -15,7 +15,7 @@ use std::sync::{Arc, Weak};
 use rustc_hash::FxHashMap;
 
 pub use error::FileError;
-pub use frame::is_compiled;
+pub use frame::{Header, is_compiled};
 pub(crate) use soundness::Sizes;
 
 use crate::deck::{Compiled, Later};

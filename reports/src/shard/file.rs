@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use storydeck_engine::FileError;
+use storydeck_engine::internal::Header;
 use storydeck_engine::internal::wire::{Reader, Writer};
 use storydeck_sim::slices::Slice;
 
@@ -11,13 +13,11 @@ use super::ShardError;
 use super::head::Head;
 
 /// The version of the format that is written. Every one up to it is read.
-pub(super) const VERSION: u16 = 1;
+const VERSION: u16 = 1;
 
 /// As in PNG, a copy that is made as text changes these.
 const MAGIC: &[u8; 15] = b"\x89storyshard\r\n\x1a\n";
 const NAME: usize = 11;
-const CHECKED: usize = MAGIC.len() + 4;
-const HEADER: usize = CHECKED + 2 + 4 + 8;
 
 /// A shard that has been read.
 pub(super) struct Shard {
@@ -41,13 +41,7 @@ pub(super) fn seal<'a>(
         body.number(part.len() as u64);
         body.bytes(part);
     }
-    let body = body.finish();
-    let length = (HEADER + body.len()) as u64;
-    let (version, dealing) = (VERSION.to_le_bytes(), head.dealing.to_le_bytes());
-    let mut file = [&MAGIC[..], &[0; 4], &version, &dealing, &length.to_le_bytes(), &body].concat();
-    let checksum = crc32fast::hash(&file[CHECKED..]);
-    file[MAGIC.len()..CHECKED].copy_from_slice(&checksum.to_le_bytes());
-    file
+    Header { format: VERSION, dealing: head.dealing }.seal(MAGIC, &[&body.finish()])
 }
 
 /// Whether this is a shard, or what is left of one.
@@ -68,31 +62,15 @@ pub(super) fn read(path: &Path) -> Result<Shard, ShardError> {
         return Err(ShardError::foreign(path));
     }
     let file = std::fs::read(path).map_err(unreadable)?;
-    let mut body = &file[..];
-    let cut_off = || ShardError::spoilt(path, "has been cut off");
-    let (magic, checksum, version, dealing, length) = header(&mut body).ok_or_else(cut_off)?;
-    if magic != *MAGIC || checksum != crc32fast::hash(&file[CHECKED..]) {
-        let is_short = magic == *MAGIC && (file.len() as u64) < length;
-        return Err(if is_short { cut_off() } else { ShardError::spoilt(path, "is damaged") });
+    let (Header { format, dealing }, body) = Header::open(MAGIC, &file).map_err(|error| {
+        let is_short = matches!(error, FileError::CutOff { .. });
+        ShardError::spoilt(path, if is_short { "has been cut off" } else { "is damaged" })
+    })?;
+    if format > VERSION {
+        return Err(ShardError::newer(path, &format!("version {format} of the format")));
     }
-    if version > VERSION {
-        return Err(ShardError::newer(path, &format!("version {version} of the format")));
-    }
-    let shard = parse(dealing, body).filter(|_| version > 0 && length == file.len() as u64);
+    let shard = body.filter(|_| format > 0).and_then(|body| parse(dealing, body));
     shard.ok_or_else(|| ShardError::inconsistent(path))
-}
-
-fn header(rest: &mut &[u8]) -> Option<([u8; 15], u32, u16, u32, u64)> {
-    fn take<const N: usize>(rest: &mut &[u8]) -> Option<[u8; N]> {
-        rest.split_off(..N)?.try_into().ok()
-    }
-    Some((
-        take(rest)?,
-        u32::from_le_bytes(take(rest)?),
-        u16::from_le_bytes(take(rest)?),
-        u32::from_le_bytes(take(rest)?),
-        u64::from_le_bytes(take(rest)?),
-    ))
 }
 
 fn parse(dealing: u32, body: &[u8]) -> Option<Shard> {

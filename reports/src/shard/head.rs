@@ -1,5 +1,6 @@
 //! What all the shards of one simulation have in common.
 
+use storydeck_engine::internal::Header;
 use storydeck_engine::internal::wire::{Reader, Stored, Writer};
 use storydeck_formats::Loaded;
 use storydeck_sim::Simulation;
@@ -44,9 +45,9 @@ pub(super) struct Head {
     pub(super) files: Vec<(String, u32)>,
 }
 
-/// The version of dealing, from the header of a compiled deck, which no release may change.
+/// The version of dealing that a compiled deck states.
 pub(super) fn dealing_of(deck: &[u8]) -> Option<u32> {
-    deck.get(20..)?.first_chunk().copied().map(u32::from_le_bytes)
+    Header::of_deck(deck).map(|header| header.dealing)
 }
 
 impl Head {
