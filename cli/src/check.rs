@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use storydeck_engine::Setup;
 use storydeck_reports::{
-    Baseline, CheckCall, CheckError, CheckReport, Denied, Format, ReportError, RouteFolder,
+    Baseline, CheckCall, CheckError, CheckReport, Denied, Format, OutFolder, ReportError,
 };
 use storydeck_sim::{Check, Simulation};
 
@@ -101,7 +101,8 @@ pub fn run(args: &CheckArgs) -> Result<Exit, Refusal> {
     let for_baseline = |error| unwritten(error, "--write-baseline");
     args.write_baseline.as_deref().map(Baseline::make_way).transpose().map_err(for_baseline)?;
     let for_routes = |error| unwritten(error, "--routes");
-    let routes = args.routes.as_ref().map(RouteFolder::open).transpose().map_err(for_routes)?;
+    let routes = args.routes.as_ref().map(|it| OutFolder::for_routes(it, &loaded));
+    let routes = routes.transpose().map_err(for_routes)?;
 
     let checked = progress::check(&args.check(setup).faults(loaded.warnings()))?;
 

@@ -85,6 +85,7 @@ pub fn run(args: &CodegenArgs) -> Result<Exit, Refusal> {
         &loaded,
         args.check || args.force || to.is_marked(Constants::MARK),
     )?;
+    to.refuse_source_name()?;
 
     // Git and editors may change line ends, or add a byte-order mark.
     let old = path.is_file().then(|| fs::read_to_string(path).ok()).flatten();

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use storydeck_formats::internal::{COMPILED, is_compiled_file, is_source_name};
+use storydeck_formats::internal::{COMPILED, is_compiled_file};
 
 use crate::args::Source;
 use crate::exit::{Exit, Refusal};
@@ -36,9 +36,7 @@ pub fn run(args: &CompileArgs) -> Result<Exit, Refusal> {
     let example = &format!("deck.{COMPILED}");
     let to = Product { path: &path, what: "compiled deck", example };
     to.make_way(deck, &loaded, args.force || is_compiled_file(&path))?;
-    if is_source_name(&path) {
-        return Err(to.misnamed("would be taken for a deck's source"));
-    }
+    to.refuse_source_name()?;
     crate::show_warnings(&loaded);
     to.write(&loaded.to_bytes())
 }

@@ -1,12 +1,12 @@
 //! `storydeck new`: starts a small deck, with its schema and a CI job.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use storydeck_formats::internal::printable;
-use storydeck_reports::for_shell;
+use storydeck_reports::{Draft, ReportError, for_shell};
 
 use crate::exit::{Exit, Refusal, print};
 
@@ -148,22 +148,15 @@ fn is_there_already(part: &Part) -> bool {
         && fs::read(&part.path).is_ok_and(|bytes| bytes == part.text.as_bytes())
 }
 
-/// Writes every file or none.
+/// No file appears until all are ready.
 fn write_all(parts: &[Part]) -> Result<(), Refusal> {
-    let mut made = Vec::new();
-    for part in parts {
-        let mut write = || -> io::Result<()> {
-            part.path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            let mut file = File::create_new(&part.path)?;
-            made.push(&part.path);
-            file.write_all(part.text.as_bytes())?;
-            file.sync_all()
-        };
-        if let Err(error) = write() {
-            made.iter().for_each(|path| _ = fs::remove_file(path));
-            let message = format!("`{}` could not be written: {error}", part.path.display());
-            return Err(Refusal::new(message, "name a folder that you may write to"));
-        }
-    }
-    Ok(())
+    let draft = |part: &Part| {
+        let folder = part.path.parent().map_or(Ok(()), fs::create_dir_all);
+        folder.map_err(|error| ReportError::Write(part.path.clone(), error))?;
+        Draft::new(&part.path, |file| file.write_all(part.text.as_bytes()))
+    };
+    let drafts: Result<Vec<_>, _> = parts.iter().map(draft).collect();
+    // The deck comes last, so that a call that was killed can be made again.
+    let written = drafts.and_then(|all| all.into_iter().rev().try_for_each(Draft::publish));
+    written.map_err(|error| Refusal::new(error, "name a folder that you may write to"))
 }

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use storydeck_formats::Loaded;
-use storydeck_formats::internal::{is_compiled_file, printable};
+use storydeck_formats::internal::{is_compiled_file, is_source_name, printable};
 use storydeck_reports::write_whole;
 
 use crate::exit::{Exit, Refusal, print};
@@ -37,7 +37,15 @@ impl Product<'_> {
         }
     }
 
-    pub fn misnamed(&self, fault: &str) -> Refusal {
+    /// A folder deck would read such a file along with its own.
+    pub fn refuse_source_name(&self) -> Result<(), Refusal> {
+        match is_source_name(self.path) {
+            true => Err(self.misnamed("would be taken for a deck's source")),
+            false => Ok(()),
+        }
+    }
+
+    fn misnamed(&self, fault: &str) -> Refusal {
         let hint = format!("give `-o` a name such as `{}`", self.example);
         Refusal::new(format!("`{}` {fault}", self.path.display()), &hint)
     }

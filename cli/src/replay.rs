@@ -1,6 +1,7 @@
 //! The `replay` command.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args};
@@ -11,6 +12,9 @@ use storydeck_sim::{BadRoute, Halt, SavedRoute, Simulation};
 use crate::args::{Common, whole};
 use crate::exit::{Exit, Prose, Refusal, print_data};
 use crate::{open, players, settings};
+
+/// No more of a route is read, since a device or a pipe may have no end.
+const MOST_BYTES: u64 = 256 << 20;
 
 #[derive(Debug, Args)]
 #[command(
@@ -92,7 +96,9 @@ fn read(path: &Path, deck: &Deck) -> Result<SavedRoute, Refusal> {
     let refusal = |cause: &dyn std::fmt::Display, hint| {
         Refusal::new(format!("`{}` cannot be replayed: {cause}", path.display()), hint)
     };
-    let text = std::fs::read_to_string(path).map_err(|error| refusal(&error, HINT))?;
+    let mut text = String::new();
+    let read = File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_string(&mut text));
+    read.map_err(|error| refusal(&error, HINT))?;
     SavedRoute::from_json(&text, deck).map_err(|error| match error {
         BadRoute::Newer(_) => refusal(&error, "update storydeck, or save the route again"),
         _ => refusal(&error, HINT),

@@ -141,7 +141,7 @@ impl<'a> Plan<'a> {
         count: impl FnOnce(&[Simulation], &Progress) -> Result<Vec<Results>, Refusal>,
     ) -> Result<Exit, Refusal> {
         let Self { loaded, call, .. } = self;
-        let out = folder.map(OutFolder::open).transpose()?;
+        let out = folder.map(|it| OutFolder::for_report(it, loaded)).transpose()?;
         let check = Check::new(self.setup.clone())
             .seed(call.seed)
             .turns(call.turns)
@@ -155,7 +155,7 @@ impl<'a> Plan<'a> {
         let simulations = self.simulations(call.details || out.is_some());
         let wanted = call.runs * simulations.len() as u64;
         let [playing, checking] = &*progress::stoppable();
-        let (results, has_page) = thread::scope(|scope| {
+        let (results, page) = thread::scope(|scope| {
             // Much of a check keeps to one core, so it is made while the runs are played.
             let check =
                 out.as_ref().map(|_| beside(scope, || check.run_with(checking))).transpose()?;
@@ -163,12 +163,12 @@ impl<'a> Plan<'a> {
             let results = results.inspect_err(|_| _ = checking.stop())?;
             let report = Report::new(&results[0], loaded).beside(&results[1..]);
             // The files come first, so that a closed pipe does not cost them.
-            let has_page = out.as_ref().zip(check).map(|(out, check)| {
+            let page = out.as_ref().zip(check).map(|(out, check)| {
                 let page =
                     || Page::new(report, &simulations, &joined(check)?, &check_call, checking);
                 progress::finishing(checking, || write(out, report, page))
             });
-            Ok::<_, Refusal>((results, has_page))
+            Ok::<_, Refusal>((results, page))
         })?;
 
         let report = Report::new(&results[0], loaded).beside(&results[1..]);
@@ -178,18 +178,18 @@ impl<'a> Plan<'a> {
         } else {
             print(&report.summary()?)?;
         }
-        let has_page = has_page.transpose()?;
-        if let (Some(has_page), Some(out), Some(folder)) = (has_page, &out, folder) {
-            exit::note(&match has_page {
-                true => format!("open `{}`; the tables are beside it", out.page().display()),
-                false => {
+        let page = page.transpose()?;
+        if let Some((page, folder)) = page.as_ref().zip(folder) {
+            exit::note(&match page {
+                Some(page) => format!("open `{}`; the tables are beside it", page.display()),
+                None => {
                     format!("the tables are in `{}`; stopped before report.html", folder.display())
                 }
             });
         }
         Ok(match results.iter().any(|it| it.outcomes.error > 0) {
             _ if results.iter().map(|it| it.runs).sum::<u64>() < wanted => Exit::Interrupted,
-            _ if has_page == Some(false) => Exit::Interrupted,
+            _ if page == Some(None) => Exit::Interrupted,
             false => Exit::Fine,
             true => Exit::Failed,
         })
@@ -223,20 +223,22 @@ pub fn play_each(
     Ok(results)
 }
 
-/// Writes the tables while the page is made. Says whether there is a page, which Ctrl-C prevents.
+/// Writes the tables while the page is made. Gives the page's path, unless Ctrl-C prevents it.
 fn write(
     out: &OutFolder,
     report: Report<'_>,
     page: impl FnOnce() -> Result<Page, SimError> + Send,
-) -> Result<bool, Refusal> {
+) -> Result<Option<PathBuf>, Refusal> {
     let mut failure = None;
-    thread::scope(|scope| {
+    let path = thread::scope(|scope| {
         let page = beside(scope, page)?;
-        Ok::<_, Refusal>(out.write(&report, || joined(page).map_err(|it| failure = Some(it)).ok())?)
+        Ok::<_, Refusal>(
+            out.write_report(&report, || joined(page).map_err(|it| failure = Some(it)).ok())?,
+        )
     })?;
     match failure {
-        None => Ok(true),
-        Some(SimError::Stopped | SimError::NoRuns) => Ok(false),
+        None => Ok(Some(path)),
+        Some(SimError::Stopped | SimError::NoRuns) => Ok(None),
         Some(error) => Err(error.into()),
     }
 }

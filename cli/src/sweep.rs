@@ -6,7 +6,7 @@ use clap::Args;
 use storydeck_engine::internal::model::Knob;
 use storydeck_engine::{Deck, Setup};
 use storydeck_formats::Loaded;
-use storydeck_reports::{SweepCall, SweepFolder, SweepReport, for_shell};
+use storydeck_reports::{OutFolder, SweepCall, SweepReport, for_shell};
 use storydeck_sim::balance::{self, Figure, Knobs, Point, Swept};
 use storydeck_sim::{Player, Progress, SimError, Simulation};
 
@@ -70,13 +70,13 @@ pub struct SweepArgs {
 pub fn run(args: &SweepArgs) -> Result<Exit, Refusal> {
     let (loaded, setup) = open(&args.common)?;
     let plan = Plan::new(args, &loaded, setup)?;
-    let out = args.out.as_ref().map(SweepFolder::open).transpose()?;
+    let out = args.out.as_ref().map(|it| OutFolder::for_sweep(it, &loaded)).transpose()?;
     let runs = args.runs * (plan.points.len() as u64 + 1);
     let swept = progress::counted(runs, |progress| plan.sweep(progress))?;
     let report = plan.report(&swept)?;
 
     // The files come first, so that a closed pipe does not cost them.
-    let saved = out.as_ref().map(|out| report.save(out).map(|()| out.page())).transpose();
+    let saved = out.as_ref().map(|out| report.save(out)).transpose();
     report.troubles().iter().for_each(|trouble| warn(trouble));
     if args.common.json {
         print_data(|to| report.write_json(to))?;

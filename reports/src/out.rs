@@ -5,175 +5,138 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use polars::prelude::*;
-use polars_io::SerWriter;
-use polars_io::prelude::{CsvWriter, ParquetWriter};
+use polars_io::prelude::ParquetWriter;
+use storydeck_formats::Loaded;
 use storydeck_formats::internal::{MANIFEST, outputs};
-use tempfile::{NamedTempFile, TempPath};
 
-use crate::tables::TABLES;
+use crate::draft::Draft;
+use crate::tables::{self, TABLES};
 use crate::{Page, Report, ReportError};
 
 const JSON: &str = "sim.json";
 const PAGE: &str = "report.html";
-const COMPARISON: [&str; 3] = ["compare.html", "compare.md", "compare.json"];
-const SWEEP: [&str; 3] = ["sweep.html", "sweep.csv", "sweep.json"];
+pub(crate) const COMPARISON: [&str; 3] = ["compare.html", "compare.md", "compare.json"];
+pub(crate) const SWEEP: [&str; 3] = ["sweep.html", "sweep.csv", "sweep.json"];
 
-/// A folder that is ready to take a report.
+/// A folder that is ready to be written to, and whose manifest lists the files that storydeck wrote there.
+///
+/// Opening one makes it and checks that it can be written, so that no long work is wasted.
 #[derive(Debug)]
-pub struct OutFolder(Folder);
-
-/// A folder that is ready to take routes.
-#[derive(Debug)]
-pub struct RouteFolder(Folder);
-
-/// A folder that is ready to take a comparison.
-#[derive(Debug)]
-pub struct CompareFolder(Folder);
-
-/// A folder that is ready to take a sweep.
-#[derive(Debug)]
-pub struct SweepFolder(Folder);
-
-/// A folder whose manifest lists the files that storydeck wrote there.
-#[derive(Debug)]
-struct Folder(PathBuf);
-
-/// A hidden file that goes if it is dropped, and the path that it is to take.
-type Draft = (TempPath, PathBuf);
+pub struct OutFolder {
+    path: PathBuf,
+    /// The deck's own files, past any links. One may have taken the place of a file in the manifest.
+    deck: BTreeSet<PathBuf>,
+}
 
 impl OutFolder {
-    /// Makes the folder and checks that it can be written, so that no long simulation is wasted.
-    pub fn open(path: impl Into<PathBuf>) -> Result<Self, ReportError> {
-        Folder::open(path.into(), report_files()).map(Self)
+    /// For the report of a simulation.
+    pub fn for_report(path: &Path, loaded: &Loaded) -> Result<Self, ReportError> {
+        Self::open(path, loaded, report_files())
     }
 
-    /// Where the page goes.
-    pub fn page(&self) -> PathBuf {
-        self.0.0.join(PAGE)
+    /// For a comparison.
+    pub fn for_comparison(path: &Path, loaded: &Loaded) -> Result<Self, ReportError> {
+        Self::open(path, loaded, COMPARISON)
     }
 
-    /// Writes the page, every table as CSV and Parquet, and the JSON. None replaces an older file
-    /// until all are ready. Without a page, an older one is removed, since it tells of other runs.
-    /// It is asked for last, so that it can be made meanwhile.
-    pub fn write(
+    /// For a sweep.
+    pub fn for_sweep(path: &Path, loaded: &Loaded) -> Result<Self, ReportError> {
+        Self::open(path, loaded, SWEEP)
+    }
+
+    /// For routes, whose names are not known yet.
+    pub fn for_routes(path: &Path, loaded: &Loaded) -> Result<Self, ReportError> {
+        Self::open(path, loaded, [""; 0])
+    }
+
+    /// Writes the page, every table as CSV and Parquet, and the JSON, and gives the page's path.
+    /// Without a page, an older one is removed, since it tells of other runs. It is asked for last,
+    /// so that it can be made meanwhile.
+    pub fn write_report(
         &self,
         report: &Report<'_>,
         page: impl FnOnce() -> Option<Page>,
-    ) -> Result<(), ReportError> {
-        let folder = &self.0;
-        let mut drafts = vec![folder.manifest(report_files())?];
-        drafts.push(folder.draft(JSON, |file| report.write_json(file))?);
+    ) -> Result<PathBuf, ReportError> {
+        let mut drafts = vec![self.manifest(report_files())?];
+        drafts.push(self.draft(JSON, |file| report.write_json(file))?);
         for (name, build) in TABLES {
             let mut table = build(*report)?;
-            let mut sheet = for_spreadsheets(&table)?;
-            drafts.push(folder.draft(&format!("{name}.csv"), |file| {
-                CsvWriter::new(file).finish(&mut sheet).map_err(io::Error::other)
-            })?);
+            let csv = tables::csv(&table)?;
+            drafts.push(self.draft(&format!("{name}.csv"), |file| file.write_all(&csv))?);
             let parquet = |file: &mut fs::File| {
                 ParquetWriter::new(file).finish(&mut table).map(drop).map_err(io::Error::other)
             };
-            drafts.push(folder.draft(&format!("{name}.parquet"), parquet)?);
+            drafts.push(self.draft(&format!("{name}.parquet"), parquet)?);
         }
+        let path = self.path.join(PAGE);
         match page() {
-            Some(page) => {
-                drafts.push(folder.draft(PAGE, |file| file.write_all(page.0.as_bytes()))?)
-            }
-            None => match fs::remove_file(self.page()) {
+            Some(page) => drafts.push(self.draft(PAGE, |file| file.write_all(page.0.as_bytes()))?),
+            None => match fs::remove_file(&path) {
                 Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                    return Err(ReportError::Write(self.page(), error));
+                    return Err(ReportError::Write(path, error));
                 }
                 _ => {}
             },
         }
-        publish(drafts)
-    }
-}
-
-fn report_files() -> impl Iterator<Item = String> {
-    let tables =
-        TABLES.iter().flat_map(|(name, _)| ["csv", "parquet"].map(|kind| format!("{name}.{kind}")));
-    tables.chain([JSON.into(), PAGE.into()])
-}
-
-impl RouteFolder {
-    /// Makes the folder and checks that it can be written, so that no long check is wasted.
-    pub fn open(path: impl Into<PathBuf>) -> Result<Self, ReportError> {
-        Folder::open(path.into(), std::iter::empty()).map(Self)
+        drafts.into_iter().try_for_each(Draft::publish).map(|()| path)
     }
 
-    /// Routes of other names stay, since an old one shows where an edit has broken it.
-    pub(crate) fn write(&self, files: &[(String, serde_json::Value)]) -> Result<(), ReportError> {
-        let mut drafts = vec![self.0.manifest(files.iter().map(|file| file.0.clone()))?];
-        for (name, route) in files {
-            drafts.push(self.0.draft(name, |file| crate::json::write(file, route))?);
+    /// Writes these files. None replaces an older one until all are ready, and those of other names stay.
+    pub(crate) fn write(&self, files: &[(&str, Vec<u8>)]) -> Result<(), ReportError> {
+        let mut drafts = vec![self.manifest(files.iter().map(|file| file.0))?];
+        for (name, bytes) in files {
+            drafts.push(self.draft(name, |file| file.write_all(bytes))?);
         }
-        publish(drafts)
-    }
-}
-
-impl CompareFolder {
-    /// Makes the folder and checks that it can be written, so that no long comparison is wasted.
-    pub fn open(path: impl Into<PathBuf>) -> Result<Self, ReportError> {
-        Folder::open(path.into(), COMPARISON.into_iter().map(String::from)).map(Self)
+        drafts.into_iter().try_for_each(Draft::publish)
     }
 
-    /// Where the page goes.
-    pub fn page(&self) -> PathBuf {
-        self.0.0.join(COMPARISON[0])
+    /// The same for a page and two files beside it. Gives the page's path.
+    pub(crate) fn write_page(
+        &self,
+        names: [&str; 3],
+        files: [Vec<u8>; 3],
+    ) -> Result<PathBuf, ReportError> {
+        self.write(&Vec::from_iter(names.into_iter().zip(files))).map(|()| self.path.join(names[0]))
     }
 
-    /// Takes the page, the Markdown and the JSON.
-    pub(crate) fn write(&self, texts: [String; 3]) -> Result<(), ReportError> {
-        self.0.write(COMPARISON, texts.map(Vec::from))
-    }
-}
-
-impl SweepFolder {
-    /// Makes the folder and checks that it can be written, so that no long sweep is wasted.
-    pub fn open(path: impl Into<PathBuf>) -> Result<Self, ReportError> {
-        Folder::open(path.into(), SWEEP.into_iter().map(String::from)).map(Self)
-    }
-
-    /// Where the page goes.
-    pub fn page(&self) -> PathBuf {
-        self.0.0.join(SWEEP[0])
-    }
-
-    /// Takes the page, the table and the JSON.
-    pub(crate) fn write(&self, files: [Vec<u8>; 3]) -> Result<(), ReportError> {
-        self.0.write(SWEEP, files)
-    }
-}
-
-impl Folder {
-    fn write(&self, names: [&str; 3], files: [Vec<u8>; 3]) -> Result<(), ReportError> {
-        let mut drafts = vec![self.manifest(names.into_iter().map(String::from))?];
-        for (name, bytes) in names.iter().zip(files) {
-            drafts.push(self.draft(name, |file| file.write_all(&bytes))?);
-        }
-        publish(drafts)
-    }
-
-    fn open(path: PathBuf, names: impl Iterator<Item = String>) -> Result<Self, ReportError> {
-        fs::create_dir_all(&path).map_err(|error| ReportError::Write(path.clone(), error))?;
-        let folder = Self(path);
+    fn open(
+        path: &Path,
+        loaded: &Loaded,
+        names: impl IntoIterator<Item = impl Into<PathBuf>>,
+    ) -> Result<Self, ReportError> {
+        fs::create_dir_all(path).map_err(|error| ReportError::Write(path.into(), error))?;
+        let deck = loaded.files().filter_map(|file| fs::canonicalize(file).ok()).collect();
+        let folder = Self { path: path.into(), deck };
         folder.manifest(names)?;
         Ok(folder)
     }
 
     /// What the manifest must say once these files are written. It is published before them, so
     /// that a kill leaves no file that a later run would take for the user's.
-    fn manifest(&self, names: impl Iterator<Item = String>) -> Result<Draft, ReportError> {
-        let mut ours: BTreeSet<PathBuf> = outputs(&self.0).collect();
-        for name in names {
-            let path = self.0.join(&name);
-            if ours.insert(name.into()) && path.symlink_metadata().is_ok() {
+    fn manifest(
+        &self,
+        names: impl IntoIterator<Item = impl Into<PathBuf>>,
+    ) -> Result<Draft, ReportError> {
+        let mut ours: BTreeSet<PathBuf> = outputs(&self.path).collect();
+        for name in names.into_iter().map(Into::into) {
+            let path = self.path.join(&name);
+            let is_listed = !ours.insert(name);
+            // Only plain files are written here, so anything else is the user's, whatever its name.
+            let is_ours = |found: fs::Metadata| {
+                let is_deck = fs::canonicalize(&path).is_ok_and(|real| self.deck.contains(&real));
+                is_listed && found.is_file() && !is_deck
+            };
+            if !path.symlink_metadata().map_or(true, is_ours) {
                 return Err(ReportError::InTheWay(path));
             }
         }
         let text: String = ours.iter().map(|name| format!("{}\n", name.display())).collect();
-        self.draft(MANIFEST, |file| file.write_all(text.as_bytes()))
+        let path = self.path.join(MANIFEST);
+        if path.is_symlink() {
+            return Err(ReportError::InTheWay(path));
+        }
+        Draft::of(&path, |file| file.write_all(text.as_bytes()))
+            .map_err(|error| ReportError::Write(self.path.clone(), error))
     }
 
     fn draft(
@@ -181,85 +144,14 @@ impl Folder {
         name: &str,
         fill: impl FnOnce(&mut fs::File) -> io::Result<()>,
     ) -> Result<Draft, ReportError> {
-        let path = self.0.join(name);
-        match filled(&self.0, fill) {
-            // Closed at once, since there may be more drafts than files can be open.
-            Ok(draft) => Ok((draft.into_temp_path(), path)),
-            Err(error) => {
-                Err(ReportError::Write(if name == MANIFEST { self.0.clone() } else { path }, error))
-            }
-        }
+        Draft::new(&self.path.join(name), fill)
     }
 }
 
-fn publish(drafts: Vec<Draft>) -> Result<(), ReportError> {
-    drafts.into_iter().try_for_each(|(draft, path)| {
-        draft.persist(&path).map_err(|error| ReportError::Write(path, error.error))
-    })
-}
-
-/// Checks that a file can be made beside `path`.
-pub(crate) fn probe(path: &Path) -> Result<(), ReportError> {
-    hidden_file(folder_of(path)).map(drop).map_err(|error| ReportError::Write(path.into(), error))
-}
-
-/// Makes `bytes` the file at `path`, whole or not at all.
-///
-/// # Errors
-///
-/// When it cannot be written. Any file that was there is left as it was.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), ReportError> {
-    replace(path, |file| io::Write::write_all(file, bytes))
-}
-
-/// Writes one file, whole or not at all.
-pub(crate) fn replace(
-    path: &Path,
-    fill: impl FnOnce(&mut fs::File) -> io::Result<()>,
-) -> Result<(), ReportError> {
-    // A link stays a link, and the file that it names is the one replaced.
-    let real = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    filled(folder_of(&real), fill)
-        .and_then(|draft| draft.persist(&real).map(drop).map_err(|error| error.error))
-        .map_err(|error| ReportError::Write(path.into(), error))
-}
-
-pub(crate) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-pub(crate) fn filled(
-    folder: &Path,
-    fill: impl FnOnce(&mut fs::File) -> io::Result<()>,
-) -> io::Result<NamedTempFile> {
-    let mut draft = hidden_file(folder)?;
-    fill(draft.as_file_mut())?;
-    draft.as_file().sync_all()?;
-    Ok(draft)
-}
-
-/// Made as any other file is, since `tempfile`'s own are for their owner alone.
-fn hidden_file(folder: &Path) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new()
-        .prefix(".storydeck-")
-        .make_in(folder, |path| fs::File::create_new(path))
-}
-
-/// A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first.
-pub(crate) fn for_spreadsheets(table: &DataFrame) -> PolarsResult<DataFrame> {
-    let defuse = |text: &str| {
-        let is_live =
-            text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
-        if is_live { format!("'{text}") } else { text.to_owned() }
-    };
-    let column = |column: &Column| match column.str() {
-        Ok(cells) => Column::new(
-            column.name().clone(),
-            cells.iter().map(|cell| cell.map(defuse)).collect::<Vec<_>>(),
-        ),
-        Err(_) => column.clone(),
-    };
-    DataFrame::new(table.height(), table.columns().iter().map(column).collect())
+fn report_files() -> impl Iterator<Item = String> {
+    let tables =
+        TABLES.iter().flat_map(|(name, _)| ["csv", "parquet"].map(|kind| format!("{name}.{kind}")));
+    tables.chain([JSON.into(), PAGE.into()])
 }
 
 #[cfg(test)]
@@ -279,7 +171,10 @@ mod tests {
         let loaded = storydeck_formats::load(&deck).unwrap();
         let results = Simulation::new(Setup::new(loaded.deck())).runs(10).run().unwrap();
         let report = Report::new(&results, &loaded);
-        OutFolder::open(folder.path()).unwrap().write(&report, || None).unwrap();
+        OutFolder::for_report(folder.path(), &loaded)
+            .unwrap()
+            .write_report(&report, || None)
+            .unwrap();
 
         let read = |name: &str| {
             let file = fs::File::open(folder.path().join(format!("{name}.parquet"))).unwrap();

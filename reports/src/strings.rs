@@ -9,7 +9,7 @@ use storydeck_formats::internal::{Catalog, Entry, Format, Line, Script, Standing
 
 use crate::figures::{count, whole};
 use crate::layout::{BAD, BOLD, DIM, DOUBTFUL, GOOD, PLAIN, Screen, shortened};
-use crate::{ReportError, json, out};
+use crate::{ReportError, json, write_whole};
 
 /// How many lines of each list are shown, unless all are asked for.
 const MOST_LISTED: usize = 10;
@@ -120,7 +120,7 @@ impl<'a> Strings<'a> {
         if let Some(text) = &text {
             let folder = std::fs::create_dir_all(file.parent().unwrap_or(file));
             folder.map_err(|error| ReportError::Write(file.into(), error))?;
-            out::replace(file, |to| to.write_all(text.as_bytes()))?;
+            write_whole(file, text.as_bytes())?;
         }
         let with = |entry: &Entry, listed| Listed {
             translation: Some(entry.text.clone()).filter(|text| !text.is_empty()),

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use storydeck_engine::internal::tables;
 use storydeck_engine::{Deck, Setup};
-use storydeck_reports::{CompareCall, CompareFolder, CompareReport, DeniedChanges};
+use storydeck_reports::{CompareCall, CompareReport, DeniedChanges, OutFolder};
 use storydeck_sim::{Check, Comparison, Player, Simulation};
 
 use crate::args::{Common, whole};
@@ -105,7 +105,7 @@ pub fn run(args: &CompareArgs) -> Result<Exit, Refusal> {
     // Those of the old deck are past mending.
     crate::show_warnings(&loaded);
     let comparison = args.comparison([&old, loaded.deck()])?;
-    let out = args.out.as_ref().map(CompareFolder::open).transpose()?;
+    let out = args.out.as_ref().map(|it| OutFolder::for_comparison(it, &loaded)).transpose()?;
 
     let [playing, proving] = &*progress::stoppable();
     let runs = args.runs * BTreeSet::from_iter(&args.player).len() as u64;
@@ -113,7 +113,7 @@ pub fn run(args: &CompareArgs) -> Result<Exit, Refusal> {
 
     let report = CompareReport::new(&compared, &loaded, &call);
     // The files come first, so that a closed pipe does not cost them.
-    let saved = out.as_ref().map(|out| report.save(out).map(|()| out.page())).transpose();
+    let saved = out.as_ref().map(|out| report.save(out)).transpose();
     let data = |text: String| print_data(|mut to| to.write_all(text.as_bytes()).and(to.flush()));
     match args.format {
         Some(Format::Markdown) => data(report.markdown())?,

@@ -10,7 +10,7 @@ use storydeck_engine::Deck;
 use storydeck_sim::{Checked, Finding, Level};
 
 use super::{CheckError, names};
-use crate::{ReportError, out};
+use crate::{Draft, ReportError, draft};
 
 const KIND: &str = "baseline";
 const VERSION: u64 = 1;
@@ -78,17 +78,18 @@ impl Baseline {
         if path.symlink_metadata().is_ok() && !is_ours() {
             return Err(ReportError::InTheWay(path.into()));
         }
-        out::probe(path)
+        draft::probe(path)
     }
 
     /// Writes the file whole or not at all, and over nothing but a baseline.
     pub fn write(&self, path: &Path) -> Result<(), ReportError> {
         Self::make_way(path)?;
-        out::replace(path, |file| {
+        Draft::new(path, |file| {
             let mut text = serde_json::to_vec_pretty(self)?;
             text.push(b'\n');
             file.write_all(&text)
-        })
+        })?
+        .publish()
     }
 
     /// The age of each finding, and the entries that no finding answers to.

@@ -7,7 +7,7 @@ use storydeck_engine::internal::nearest;
 use storydeck_sim::{Route, Target};
 
 use super::{CheckCall, CheckError, CheckReport, names};
-use crate::{ReportError, RouteFolder};
+use crate::{OutFolder, ReportError, json};
 
 /// The most letters of an id in a file's name, which leaves room on any file system.
 const LONGEST: usize = 40;
@@ -31,7 +31,8 @@ impl CheckCall {
 
 impl CheckReport<'_> {
     /// Saves the route of each finding, ending and objective, and those asked for. Says how many.
-    pub fn save_routes(&self, folder: &RouteFolder) -> Result<usize, ReportError> {
+    /// Routes of other names stay, since an old one shows where an edit has broken it.
+    pub fn save_routes(&self, folder: &OutFolder) -> Result<usize, ReportError> {
         let (checked, deck) = (self.checked, self.deck());
         let mut files = Vec::new();
         let mut uses = BTreeMap::new();
@@ -53,7 +54,9 @@ impl CheckReport<'_> {
                 add(target.kind(), &target.name(deck), &route);
             }
         }
-        folder.write(&files)?;
+        folder.write(&Vec::from_iter(
+            files.iter().map(|(name, route)| (&**name, json::bytes(route))),
+        ))?;
         Ok(files.len())
     }
 

@@ -8,6 +8,7 @@ mod row;
 mod terminal;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 pub use gate::{DeniedChanges, UnknownChange};
 use row::{Group, Row};
@@ -18,7 +19,7 @@ use storydeck_sim::compared::{Change, Subject};
 use crate::figures::{bound, count, points_up, whole};
 use crate::page::markup::and;
 use crate::problems::quoted;
-use crate::{CompareFolder, ReportError, for_shell};
+use crate::{OutFolder, ReportError, for_shell, out};
 
 /// How a comparison was asked for.
 #[derive(Clone, Debug, Default)]
@@ -90,9 +91,10 @@ impl<'a> CompareReport<'a> {
         self.rows().map(|row| row.sentence()).collect()
     }
 
-    /// Writes the page, the Markdown and the JSON.
-    pub fn save(&self, folder: &CompareFolder) -> Result<(), ReportError> {
-        folder.write([self.html(), self.markdown(), self.json().to_string() + "\n"])
+    /// Writes the page, the Markdown and the JSON, and gives the page's path.
+    pub fn save(&self, folder: &OutFolder) -> Result<PathBuf, ReportError> {
+        let json = crate::json::bytes(&json::document(*self));
+        folder.write_page(out::COMPARISON, [self.html().into(), self.markdown().into(), json])
     }
 
     fn row(self, compared: &'a Compared, change: &'a Change) -> Row<'a> {

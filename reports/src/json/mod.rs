@@ -33,6 +33,13 @@ pub(crate) fn write(to: impl Write, document: &impl Serialize) -> io::Result<()>
     to.flush()
 }
 
+/// What [`write()`] would write.
+pub(crate) fn bytes(document: &impl Serialize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    write(&mut bytes, document).expect("a document's keys are text, and memory takes any write");
+    bytes
+}
+
 /// The two ends of a 95% interval.
 type Interval = [f64; 2];
 

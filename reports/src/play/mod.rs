@@ -3,7 +3,7 @@
 mod menu;
 mod standing;
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
 use storydeck_engine::internal::tables;
@@ -189,5 +189,5 @@ pub fn write_played(path: &Path, json: &str) -> Result<(), ReportError> {
             return Err(ReportError::InTheWay(path.into()));
         }
     }
-    crate::out::replace(path, |file| writeln!(file, "{json}"))
+    crate::write_whole(path, format!("{json}\n").as_bytes())
 }

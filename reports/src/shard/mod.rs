@@ -20,8 +20,8 @@ pub use gather::Shards;
 pub use head::SimCall;
 
 use crate::ReportError;
+use crate::draft::{probe, write_whole};
 use crate::figures::{count, whole};
-use crate::out::{probe, replace};
 use head::Head;
 
 /// No reader takes a file with this extension for part of a deck.
@@ -62,7 +62,7 @@ impl ShardFile {
         let parts = carried.iter().chain(counted.iter().map(|it| &it.bytes));
         let bytes = file::seal(&head, self.slice, parts.map(Vec::as_slice));
         self.check_the_way()?;
-        replace(&self.path, |file| file.write_all(&bytes))
+        write_whole(&self.path, &bytes)
     }
 
     /// Says what was written.

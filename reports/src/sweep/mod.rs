@@ -6,6 +6,7 @@ mod table;
 mod text;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use storydeck_engine::internal::model::Knob;
 use storydeck_formats::Loaded;
@@ -13,7 +14,7 @@ use storydeck_sim::Estimate;
 use storydeck_sim::balance::{Figure, Measure, Reading, Swept};
 
 use crate::figures::{between, count, rate, signed};
-use crate::{ReportError, SweepFolder};
+use crate::{OutFolder, ReportError, out};
 
 /// What a sweep was asked.
 #[derive(Debug)]
@@ -74,10 +75,10 @@ impl<'a> SweepReport<'a> {
         crate::json::write(to, &json::document(*self))
     }
 
-    /// Writes the page, the table and the JSON.
-    pub fn save(&self, folder: &SweepFolder) -> Result<(), ReportError> {
-        let json = format!("{}\n", json::document(*self));
-        folder.write([html::page(*self).into(), table::csv(*self)?, json.into()])
+    /// Writes the page, the table and the JSON, and gives the page's path.
+    pub fn save(&self, folder: &OutFolder) -> Result<PathBuf, ReportError> {
+        let json = crate::json::bytes(&json::document(*self));
+        folder.write_page(out::SWEEP, [html::page(*self).into(), table::csv(*self)?, json])
     }
 
     /// A sentence for the points at which the deck does not load, and one for those with errors.

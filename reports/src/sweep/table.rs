@@ -1,13 +1,10 @@
 //! A sweep as CSV, with a row for each figure at each point.
 
 use polars::prelude::{Column, DataFrame};
-use polars_io::SerWriter;
-use polars_io::prelude::CsvWriter;
 use storydeck_sim::balance::Reading;
 
 use super::SweepReport;
-use crate::ReportError;
-use crate::out::for_spreadsheets;
+use crate::{ReportError, tables};
 
 pub(super) fn csv(report: SweepReport<'_>) -> Result<Vec<u8>, ReportError> {
     let SweepReport { swept, call, .. } = report;
@@ -44,8 +41,5 @@ pub(super) fn csv(report: SweepReport<'_>) -> Result<Vec<u8>, ReportError> {
         Column::new("runs".into(), vec![swept.runs; rows.len()]),
         Column::new("player".into(), vec![&*call.player; rows.len()]),
     ]);
-    let mut bytes = Vec::new();
-    CsvWriter::new(&mut bytes)
-        .finish(&mut for_spreadsheets(&DataFrame::new(rows.len(), columns)?)?)?;
-    Ok(bytes)
+    Ok(tables::csv(&DataFrame::new(rows.len(), columns)?)?)
 }

@@ -5,6 +5,8 @@ mod pacing;
 mod story;
 
 use polars::prelude::*;
+use polars_io::SerWriter;
+use polars_io::prelude::CsvWriter;
 use storydeck_engine::{CardRef, Span};
 use storydeck_sim::{Count, Estimate, Moments};
 
@@ -239,4 +241,23 @@ pub(crate) fn ranked(
         .take(most)
         .map(|place| place as usize)
         .collect())
+}
+
+/// A table as CSV. A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first.
+pub(crate) fn csv(table: &DataFrame) -> PolarsResult<Vec<u8>> {
+    let defuse = |text: &str| {
+        let is_live =
+            text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+        if is_live { format!("'{text}") } else { text.to_owned() }
+    };
+    let column = |column: &Column| match column.str() {
+        Ok(cells) => Column::new(
+            column.name().clone(),
+            cells.iter().map(|cell| cell.map(defuse)).collect::<Vec<_>>(),
+        ),
+        Err(_) => column.clone(),
+    };
+    let mut sheet = DataFrame::new(table.height(), table.columns().iter().map(column).collect())?;
+    let mut bytes = Vec::new();
+    CsvWriter::new(&mut bytes).finish(&mut sheet).map(|()| bytes)
 }
