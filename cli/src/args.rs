@@ -1,9 +1,11 @@
 //! The command line's arguments and help.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use storydeck_engine::{Deck, Setup};
+use storydeck_formats::internal::printable;
 use storydeck_formats::{Load, Reading};
 
 use crate::exit::Refusal;
@@ -34,6 +36,23 @@ could not be used; 130 stopped by Ctrl-C."
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
+}
+
+impl Cli {
+    /// Reads a command line. If that asks for help or the version, it prints them and exits.
+    pub fn read(line: &[OsString]) -> Result<Command, Refusal> {
+        let error = match Self::try_parse_from(line) {
+            Ok(cli) => return Ok(cli.command),
+            Err(error) if !error.use_stderr() => error.exit(),
+            Err(error) => error,
+        };
+        // An error quotes words as they are, and a shell's `*` may have put any file's name there.
+        let harmless = line.iter().map(|word| printable(&word.to_string_lossy()).into_owned());
+        Err(match Self::try_parse_from(harmless) {
+            Err(error) => Refusal::rendered(error.render().ansi().to_string().trim_end().into()),
+            Ok(_) => Refusal::new(error.kind(), ""),
+        })
+    }
 }
 
 #[derive(Debug, Subcommand)]

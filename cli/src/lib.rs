@@ -33,7 +33,7 @@ mod why;
 
 use std::ffi::OsString;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use storydeck_engine::internal::pose;
 use storydeck_engine::{CardId, Setup};
 use storydeck_formats::Loaded;
@@ -45,7 +45,7 @@ use exit::{Exit, Refusal, print, print_data, tell};
 /// Runs a command line, which begins with the program's name, and gives its exit status. It takes
 /// the process for its own: it may exit, handle Ctrl-C, and leave memory unfreed.
 pub fn run(line: impl IntoIterator<Item = OsString>) -> u8 {
-    let done = match Cli::parse_from(line).command {
+    let done = Cli::read(&Vec::from_iter(line)).and_then(|command| match command {
         Command::Play(args) => play::run(&args),
         Command::Sim(args) => sim::run(&args),
         Command::Merge(args) => merge::run(&args),
@@ -67,7 +67,7 @@ pub fn run(line: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Schema => print(&storydeck_formats::schema()).map(|()| Exit::Fine),
         Command::Completions { shell } => manual::completions(shell),
         Command::Man => manual::page(),
-    };
+    });
     done.unwrap_or_else(Refusal::report) as u8
 }
 

@@ -1,12 +1,12 @@
 //! The `tune` command.
 
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 
 use clap::Args;
 use storydeck_engine::internal::model::Knob;
 use storydeck_engine::internal::tables;
 use storydeck_formats::Loaded;
-use storydeck_formats::internal::{DeckFiles, Edits};
+use storydeck_formats::internal::{DeckFiles, Edits, printable};
 use storydeck_reports::{TuneCall, TuneReport, write_edits};
 use storydeck_sim::Check;
 use storydeck_sim::balance::{self, Knobs, Tuned};
@@ -96,7 +96,12 @@ pub fn run(args: &TuneArgs) -> Result<Exit, Refusal> {
         print_data(|to| report.write_json(to))?;
     } else if args.diff {
         tell(&report.text());
-        print_data(|mut to| to.write_all(report.diff().as_bytes()))?;
+        let mut diff = report.diff();
+        // A patch must hold the file's own bytes, but a terminal would obey some.
+        if io::stdout().is_terminal() {
+            diff = diff.lines().map(|line| printable(line) + "\n").collect();
+        }
+        print_data(|mut to| to.write_all(diff.as_bytes()))?;
     } else {
         print(&report.text())?;
     }

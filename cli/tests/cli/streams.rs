@@ -38,9 +38,37 @@ fn a_writers_escape_codes_do_not_reach_a_terminal() {
     }
 }
 
+/// What a terminal would obey, and what GitHub Actions would take for an order.
+const ODD: &str = "A\x1b[2J\u{9b}2J\x1b]0;t\x07\u{202e}\x7f\n::error::x\r::error::y ##[error]z";
+
+/// [`ODD`] as a string of YAML.
+fn odd() -> String {
+    format!("\"{}\"", String::from_iter(ODD.chars().map(|c| format!("\\u{:04x}", u32::from(c)))))
+}
+
+/// Runs a line in which `ODD` stands for that text, and looks at all that it prints.
+#[track_caller]
+fn harmless(desk: &Desk, line: &str) -> Ran {
+    let mut command = desk.command("");
+    command.args(line.split(' ').map(|word| word.replace("ODD", ODD)));
+    let ran = Ran::of(command.env("CLICOLOR_FORCE", "1").env("GITHUB_ACTIONS", "true"));
+    let all = format!("{}\n{}", ran.out, ran.err);
+    assert!(!all.contains("\x1b[2J") && !all.contains("\x1b]"), "{line}:\n{all:?}");
+    assert!(!all.contains(['\x07', '\x7f', '\u{9b}', '\u{202e}']), "{line}:\n{all:?}");
+    for text in anstream::adapter::strip_str(&all).to_string().split(['\n', '\r']) {
+        // The rest of a real order is only its message.
+        let is_real = ["::error file=", "::warning file=", "::notice file="]
+            .iter()
+            .any(|it| text.starts_with(it));
+        let is_order = text.trim_start().starts_with("::") || text.contains("##[");
+        assert!(!is_order || is_real && line.contains("github"), "{line}:\n{text}");
+    }
+    ran
+}
+
 #[test]
 fn no_command_passes_on_an_escape_code_or_lets_a_line_break_forge_an_annotation() {
-    let odd = r#""A\e[2J\u009b2J\a\n::error::x\r::error::y""#;
+    let odd = odd();
     let desk = deck(&format!(
         "title: {odd}
 knobs: {{toll: {{value: 1, min: 0, max: 2}}}}
@@ -52,33 +80,62 @@ objectives: [{{id: rich, text: {odd}, progress: coin}}]
 endings: [{{id: {odd}}}]
 expect: [{{name: {odd}, card: b, at_most: 1%}}]"
     ));
-    let formats =
-        ["github", "markdown", "junit"].map(|it| format!("check deck.yaml --format {it}"));
-    let lines = [
-        "sim",
-        "check --verbose",
-        "draw --text --all",
-        "graph",
-        "strings",
-        "sweep --runs 10",
-        "tune",
-        "replay --run 0 --text",
-        "play",
+    let both = [
+        "sim deck.yaml --runs 10",
+        "check deck.yaml --verbose",
+        "draw deck.yaml --text --all",
+        "graph deck.yaml",
+        "strings deck.yaml",
+        "sweep deck.yaml --runs 10",
+        "tune deck.yaml",
+        "replay deck.yaml --run 0 --text",
+        "why deck.yaml ODD --runs 10",
+        "compare deck.yaml deck.yaml --runs 10",
     ];
-    let lines = lines.map(|line| format!("{line} deck.yaml")).into_iter().chain(formats);
-    for line in
-        lines.chain(["why deck.yaml b".into(), "compare deck.yaml deck.yaml --runs 10".into()])
-    {
-        let ran =
-            Ran::of(desk.command(&line).env("CLICOLOR_FORCE", "1").env("GITHUB_ACTIONS", "true"));
+    let others = [
+        "play deck.yaml",
+        "check deck.yaml --format github",
+        "check deck.yaml --format markdown",
+        "check deck.yaml --format junit",
+        "check deck.yaml --format sarif",
+        "graph deck.yaml --format mermaid",
+        "compare deck.yaml deck.yaml --runs 10 --format html",
+    ];
+    let json = both.map(|line| format!("{line} --json"));
+    for line in both.into_iter().chain(others).chain(json.iter().map(String::as_str)) {
+        let ran = harmless(&desk, line);
         assert!(matches!(ran.status, Some(0 | 1)), "{line}: {}", ran.err);
-        let all = anstream::adapter::strip_str(&ran.out).to_string() + &ran.out + &ran.err;
-        let is_forged = all.split(['\n', '\r']).any(|it| it.trim_start().starts_with("::error::"));
-        assert!(
-            !is_forged && !all.contains("\x1b[2J") && !all.contains(['\x07', '\u{9b}']),
-            "{line}:\n{all}"
-        );
     }
+    assert_eq!(harmless(&desk, "sim deck.yaml --runs 1 --json").json()["title"], ODD);
+}
+
+#[cfg(unix)]
+#[test]
+fn nor_does_the_name_of_a_file_or_a_word_that_is_refused() {
+    let yaml = "knobs: {odds: {value: 0.1, min: 0, max: 1, step: 0.1}}
+cards: [{id: a, when: chance(odds), end: e}]
+endings: [{id: e}]
+expect: [{ending: e, by_turn: 1, at_least: 50%}]
+";
+    let desk = Desk::new().with(&format!("{ODD}.yaml"), yaml);
+    for line in [
+        "sim ODD.yaml --runs 5 --shard 1/1 --out ODD",
+        "merge ODD",
+        "check ODD.yaml --write-baseline ODD.json --routes ODD",
+        "compile ODD.yaml",
+        "convert ODD.yaml ODD.csv",
+        "codegen ODD.yaml -o ODD.rs",
+        "new ODD.new",
+    ] {
+        harmless(&desk, line).exits(0);
+    }
+    for line in ["ODD", "sim ODD.yaml ODD.yaml", "sim ODD.yaml --runs ODD", "sim ODD.gone"] {
+        harmless(&desk, line).exits(2);
+    }
+    fs::write(desk.path("change.diff"), harmless(&desk, "tune ODD.yaml --diff").exits(0).out)
+        .unwrap();
+    Ran::of(Command::new("git").current_dir(desk.path("")).args(["apply", "change.diff"])).exits(0);
+    harmless(&desk, "check ODD.yaml").exits(0);
 }
 
 #[test]

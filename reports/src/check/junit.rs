@@ -69,7 +69,7 @@ fn case(class: &str, name: &str, body: &str, to: &mut impl Write) -> io::Result<
     writeln!(to, "      {body}\n    </testcase>")
 }
 
-/// XML cannot hold control characters, U+FFFE or U+FFFF, even escaped.
+/// XML cannot hold control characters, U+FFFE or U+FFFF, even escaped. In a log, `##[` would be an order.
 fn xml(text: &str) -> String {
     printable(text)
         .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
@@ -77,4 +77,5 @@ fn xml(text: &str) -> String {
         .replace('<', "&lt;")
         .replace('>', "&gt;")
         .replace('"', "&quot;")
+        .replace("##[", "##&#91;")
 }

@@ -64,7 +64,8 @@ fn finding(entry: &Entry, to: &mut impl Write) -> io::Result<()> {
 
 /// Fenced by more backticks than it holds in a row.
 pub(crate) fn code(text: &str) -> String {
-    let text = printable(text);
+    // Nothing can be escaped here, and in a log `##[` would be an order.
+    let text = printable(text).replace("##[", "## [");
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let (fence, pad) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
     format!("{fence}{pad}{text}{pad}{fence}")

@@ -70,9 +70,13 @@ fn look(node: &Node<'_>) -> String {
     format!("{shape}{fill}{}", if node.is_centre { ", penwidth=3" } else { "" })
 }
 
-/// Graphviz reads entities as well as backslashes in a label.
+/// Graphviz reads entities as well as backslashes in a label. In a log, `##[` would be an order.
 fn quoted(lines: &[String]) -> String {
-    let escaped =
-        |line: &String| line.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+    let escaped = |line: &String| {
+        line.replace('\\', "\\\\")
+            .replace('"', "\\\"")
+            .replace('&', "&amp;")
+            .replace("##[", "##&#91;")
+    };
     format!("\"{}\"", lines.iter().map(escaped).collect::<Vec<_>>().join("\\n"))
 }

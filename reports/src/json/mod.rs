@@ -8,8 +8,7 @@ pub(crate) mod parts;
 pub(crate) mod qualities;
 mod story;
 mod variety;
-
-use std::io::{self, BufWriter, Write};
+mod writing;
 
 use serde::Serialize;
 use storydeck_sim::{Estimate, Moments};
@@ -18,6 +17,7 @@ use self::details::Details;
 use self::goals::Goal;
 use self::pacing::{Minutes, Orders, Pacing};
 use self::parts::{Bars, Percentiles, values};
+pub(crate) use self::writing::{bytes, text, write};
 use crate::Report;
 use crate::doubts::NotUnderstood;
 use crate::problems::{cause, describe, stuck_card};
@@ -25,20 +25,6 @@ use crate::story::owner;
 
 /// The version of the documents that this crate writes.
 pub(crate) const VERSION: u32 = 1;
-
-pub(crate) fn write(to: impl Write, document: &impl Serialize) -> io::Result<()> {
-    let mut to = BufWriter::new(to);
-    serde_json::to_writer(&mut to, document)?;
-    writeln!(to)?;
-    to.flush()
-}
-
-/// What [`write()`] would write.
-pub(crate) fn bytes(document: &impl Serialize) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    write(&mut bytes, document).expect("a document's keys are text, and memory takes any write");
-    bytes
-}
 
 /// The two ends of a 95% interval.
 type Interval = [f64; 2];

@@ -16,6 +16,8 @@ pub(crate) fn escaped(text: &str) -> String {
             '<' => safe.push_str("&lt;"),
             '>' => safe.push_str("&gt;"),
             '"' => safe.push_str("&quot;"),
+            // A page that is printed may end up in a log, where `##[` is an order.
+            '[' if safe.ends_with("##") => safe.push_str("&#91;"),
             _ => safe.push(c),
         }
     }

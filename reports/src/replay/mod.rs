@@ -69,7 +69,8 @@ impl<'a, W: Write> Transcript<'a, W> {
             }
             _ => {
                 let before = if std::mem::replace(&mut self.has_events, true) { "," } else { "" };
-                format!("{before}{}", json::beat(deck, beat, self.style.with_text))
+                before.to_owned()
+                    + &crate::json::text(&json::beat(deck, beat, self.style.with_text))
             }
         };
         self.write(&piece);
@@ -97,6 +98,6 @@ impl<'a, W: Write> Transcript<'a, W> {
 
 /// An object without its braces.
 fn fields(object: &serde_json::Value) -> String {
-    let text = object.to_string();
+    let text = crate::json::text(object);
     text[1..text.len() - 1].into()
 }

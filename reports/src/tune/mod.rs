@@ -10,7 +10,7 @@ use std::path::{Component, Path};
 use similar::TextDiff;
 use storydeck_engine::internal::model::Knob;
 use storydeck_formats::Loaded;
-use storydeck_formats::internal::{EditedFile, Edits};
+use storydeck_formats::internal::{EditedFile, Edits, printable};
 use storydeck_sim::Standing;
 use storydeck_sim::balance::Tuned;
 pub use write::write_edits;
@@ -86,10 +86,23 @@ fn diff(file: &EditedFile, context: usize) -> String {
         .to_string_lossy()
         .replace(std::path::MAIN_SEPARATOR, "/");
     let side = |side: &str| match Path::new(&path).is_absolute() {
-        true => path.clone(),
+        true => quoted(path.clone()),
+        false if printable(&path) != path => quoted(format!("{side}/{path}")),
         // A tab tells `patch` where a name with a space in it ends.
         false => format!("{side}/{path}{}", if path.contains(' ') { "\t" } else { "" }),
     };
     let diff = TextDiff::from_lines(&old, &new);
     diff.unified_diff().context_radius(context).header(&side("a"), &side("b")).to_string()
+}
+
+/// As git writes a name that has a line break or an escape code in it.
+fn quoted(path: String) -> String {
+    if printable(&path) == path {
+        return path;
+    }
+    let byte = |byte: u8| match byte {
+        b' '..=b'~' if !b"\"\\[".contains(&byte) => char::from(byte).to_string(),
+        _ => format!("\\{byte:03o}"),
+    };
+    format!("\"{}\"", String::from_iter(path.bytes().map(byte)))
 }
