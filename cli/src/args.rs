@@ -9,6 +9,7 @@ use storydeck_formats::internal::printable;
 use storydeck_formats::{Load, Reading};
 
 use crate::exit::Refusal;
+use crate::limits::TURNS;
 
 /// Deals storylets, and plays decks of them thousands of times to see what happens.
 #[derive(Debug, Parser)]
@@ -94,12 +95,7 @@ pub enum Command {
     Strings(crate::strings::StringsArgs),
 
     /// Deal one hand from the deck's opening state
-    #[command(after_help = "\
-Examples:
-  storydeck draw story.yaml --seed 3
-  storydeck draw story.yaml --set place=market --played intro --all --text
-  storydeck draw story.yaml --why smuggler   say what keeps that card out of the hand")]
-    Draw(DrawArgs),
+    Draw(crate::draw::DrawArgs),
 
     /// Write a deck as YAML or as a spreadsheet, and say what could not be carried over
     Convert(crate::convert::ConvertArgs),
@@ -243,8 +239,8 @@ impl Common {
     }
 
     /// The words that another command needs, besides the deck and the seed, to play the same game.
-    pub fn replay_flags(&self, turns: Option<u64>) -> Vec<String> {
-        let turns = turns.map(|turns| ("--turns", turns.to_string()));
+    pub fn replay_flags(&self, turns: u64) -> Vec<String> {
+        let turns = (turns != TURNS).then(|| ("--turns", turns.to_string()));
         let set = self.set.iter().map(|(name, value)| ("--set", format!("{name}={value}")));
         let knobs = self.knob.iter().map(|(name, value)| ("--knob", format!("{name}={value}")));
         let with = self.with.iter().map(|file| ("--with", file.display().to_string()));
@@ -260,28 +256,6 @@ impl Common {
         };
         turns.into_iter().chain(set).chain(knobs).chain(with).chain(twine).flat_map(words).collect()
     }
-}
-
-#[derive(Debug, Args)]
-pub struct DrawArgs {
-    #[command(flatten)]
-    pub common: Common,
-
-    /// Mark a card as played without running it (may be repeated; the last is the current card)
-    #[arg(long, value_name = "CARD")]
-    pub played: Vec<String>,
-
-    /// List every eligible card, whatever the hand size, salience and urgency
-    #[arg(long)]
-    pub all: bool,
-
-    /// Show each card's text as it would read now
-    #[arg(long)]
-    pub text: bool,
-
-    /// Say whether a card can be dealt, and if not, why (may be repeated)
-    #[arg(long, value_name = "CARD")]
-    pub why: Vec<String>,
 }
 
 fn setting(text: &str) -> Result<(String, String), String> {

@@ -9,10 +9,11 @@ use storydeck_engine::Setup;
 use storydeck_reports::{
     Baseline, CheckCall, CheckError, CheckReport, Denied, Format, OutFolder, ReportError,
 };
-use storydeck_sim::{Check, Simulation};
+use storydeck_sim::Check;
 
 use crate::args::{Common, whole};
 use crate::exit::{Exit, Refusal, note, print, print_data};
+use crate::limits::Limits;
 use crate::{progress, settings};
 
 #[derive(Debug, Args)]
@@ -39,13 +40,8 @@ pub struct CheckArgs {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = whole(1, Check::MAX_EFFORT), allow_negative_numbers = true)]
     effort: u64,
 
-    /// Cut a random run off after this many turns [default: 1000]
-    #[arg(long, value_name = "LIMIT", value_parser = whole(1, Simulation::MAX_TURNS.into()), allow_negative_numbers = true)]
-    turns: Option<u64>,
-
-    /// How many threads to use, which never changes the result [default: one a core]
-    #[arg(long, value_name = "K", value_parser = whole(1, Simulation::MAX_THREADS as u64), allow_negative_numbers = true)]
-    threads: Option<u64>,
+    #[command(flatten)]
+    limits: Limits,
 
     /// Fail on any finding, or with =NAME on those of a code, a cause, or `warnings`. Errors always fail
     #[arg(long, value_name = "NAME", num_args = 0..=1, require_equals = true, default_missing_value = "all", value_delimiter = ',')]
@@ -132,7 +128,7 @@ impl CheckArgs {
     pub fn call(&self) -> Result<CheckCall, Refusal> {
         Ok(CheckCall {
             deck: self.common.deck.display().to_string(),
-            replay_flags: self.common.replay_flags(self.turns),
+            replay_flags: self.common.replay_flags(self.limits.turns),
             denied: Denied::new(&self.deny)?,
             baseline: self.baseline.as_deref().map(Baseline::read).transpose()?,
             asked: Vec::new(),
@@ -141,14 +137,7 @@ impl CheckArgs {
     }
 
     pub fn check(&self, setup: Setup) -> Check {
-        let mut check = Check::new(setup).seed(self.common.seed).effort(self.effort);
-        if let Some(turns) = self.turns {
-            check = check.turns(turns as u32);
-        }
-        if let Some(threads) = self.threads {
-            check = check.threads(threads as usize);
-        }
-        check
+        self.limits.check(setup, self.common.seed).effort(self.effort)
     }
 }
 

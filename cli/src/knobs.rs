@@ -1,52 +1,32 @@
 //! What `sweep` and `tune` share: the knobs that a call names, and a deck that can be turned.
 
-use clap::Args;
 use storydeck_engine::internal::model::Knob;
 use storydeck_engine::{Setup, Severity};
 use storydeck_formats::{LoadError, Loaded};
 use storydeck_sim::{Player, Simulation};
 
-use crate::args::{Common, number, whole};
+use crate::args::{Common, number};
 use crate::exit::{Refusal, note};
+use crate::limits::Limits;
 use crate::settings;
 
-pub const TURNS: u64 = 1000;
 /// Each takes some thousands of runs.
 const MOST_KNOBS: usize = 1000;
 
-/// How each point is played.
-#[derive(Debug, Args)]
-pub struct Limits {
-    /// Cut a run off after this many turns
-    #[arg(long, value_name = "LIMIT", default_value_t = TURNS, value_parser = whole(1, Simulation::MAX_TURNS.into()), allow_negative_numbers = true)]
-    pub turns: u64,
-
-    /// How many threads to use, which never changes the result [default: one a core]
-    #[arg(long, value_name = "K", value_parser = whole(1, Simulation::MAX_THREADS as u64), allow_negative_numbers = true)]
-    threads: Option<u64>,
-}
-
-impl Limits {
-    pub fn simulation(&self, common: &Common, setup: Setup) -> Simulation {
-        let simulation = Simulation::new(setup).seed(common.seed).turns(self.turns as u32);
-        self.threads.iter().fold(simulation, |it, &threads| it.threads(threads as usize))
-    }
-
-    /// The same with some knobs turned, or why the deck does not load so. A player is made afresh,
-    /// since it learns the deck that it plays.
-    pub fn turned(
-        &self,
-        common: &Common,
-        loaded: &Loaded,
-        player: &str,
-        turns: &[(&str, f64)],
-    ) -> Result<Simulation, String> {
-        let turned = loaded.turned(turns).map_err(|error| first_fault(&error))?;
-        let setup = settings::quietly(Setup::new(turned.deck()), &common.set)
-            .map_err(|it| it.to_string())?;
-        let player = Player::named(&setup, player).map_err(|it| it.message)?;
-        Ok(self.simulation(common, setup).player(player))
-    }
+/// A simulation with some knobs turned, or why the deck does not load so. A player is made afresh,
+/// since it learns the deck that it plays.
+pub fn turned(
+    common: &Common,
+    limits: Limits,
+    loaded: &Loaded,
+    player: &str,
+    turns: &[(&str, f64)],
+) -> Result<Simulation, String> {
+    let turned = loaded.turned(turns).map_err(|error| first_fault(&error))?;
+    let setup =
+        settings::quietly(Setup::new(turned.deck()), &common.set).map_err(|it| it.to_string())?;
+    let player = Player::named(&setup, player).map_err(|it| it.message)?;
+    Ok(limits.simulation(setup, common.seed).player(player))
 }
 
 fn first_fault(error: &LoadError) -> String {

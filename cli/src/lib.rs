@@ -8,11 +8,13 @@ mod codegen;
 mod compare;
 mod compile;
 mod convert;
+mod draw;
 mod exit;
 mod export;
 mod graph;
 pub mod job;
 mod knobs;
+mod limits;
 mod manual;
 mod merge;
 mod new;
@@ -27,6 +29,7 @@ mod settings;
 mod sim;
 mod strings;
 mod sweep;
+mod threads;
 mod tune;
 mod watch;
 mod why;
@@ -34,13 +37,11 @@ mod why;
 use std::ffi::OsString;
 
 use clap::CommandFactory;
-use storydeck_engine::internal::pose;
-use storydeck_engine::{CardId, Setup};
+use storydeck_engine::Setup;
 use storydeck_formats::Loaded;
-use storydeck_reports::Draw;
 
-use args::{Cli, Command, Common, DrawArgs};
-use exit::{Exit, Refusal, print, print_data, tell};
+use args::{Cli, Command, Common};
+use exit::{Exit, Refusal, print, tell};
 
 /// Runs a command line, which begins with the program's name, and gives its exit status. It takes
 /// the process for its own: it may exit, handle Ctrl-C, and leave memory unfreed.
@@ -62,7 +63,7 @@ pub fn run(line: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Codegen(args) => codegen::run(&args),
         Command::Export(args) => export::run(&args),
         Command::Convert(args) => convert::run(&args),
-        Command::Draw(args) => draw(&args),
+        Command::Draw(args) => draw::run(&args),
         Command::New(args) => new::run(&args),
         Command::Schema => print(&storydeck_formats::schema()).map(|()| Exit::Fine),
         Command::Completions { shell } => manual::completions(shell),
@@ -74,22 +75,6 @@ pub fn run(line: impl IntoIterator<Item = OsString>) -> u8 {
 /// Every command and flag.
 pub fn grammar() -> clap::Command {
     Cli::command()
-}
-
-fn draw(args: &DrawArgs) -> Result<Exit, Refusal> {
-    let (loaded, setup) = open(&args.common)?;
-    let cards = |names: &[String]| -> Result<Vec<CardId>, storydeck_engine::Error> {
-        names.iter().map(|name| Ok(loaded.deck().card(name)?.id())).collect()
-    };
-    let (played, why) = (cards(&args.played)?, cards(&args.why)?);
-    let draw = pose(&setup, &played).and_then(|game| Draw::new(game, args.all, &why));
-    let draw = draw.map_err(|error| Refusal::in_deck(error, &loaded))?;
-    if args.common.json {
-        print_data(|to| draw.write_json(to))?;
-    } else {
-        print(&draw.list(args.text))?;
-    }
-    Ok(Exit::Fine)
 }
 
 /// Loads the deck, shows its warnings, and applies `--seed` and `--set`.

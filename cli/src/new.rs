@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use storydeck_formats::internal::printable;
-use storydeck_reports::{Draft, ReportError, for_shell};
+use storydeck_reports::{Draft, ReportError, command_line};
 
 use crate::exit::{Exit, Refusal, print};
 
@@ -48,7 +48,7 @@ struct Part {
 
 pub fn run(args: &NewArgs) -> Result<Exit, Refusal> {
     let parts = parts(args)?;
-    let deck = for_shell(&parts[0].path.display().to_string()).to_string();
+    let deck = parts[0].path.display().to_string();
     let mut wanted = Vec::new();
     for (nth, part) in parts.into_iter().enumerate() {
         if part.path.symlink_metadata().is_err() {
@@ -67,10 +67,10 @@ pub fn run(args: &NewArgs) -> Result<Exit, Refusal> {
     let width = wanted.iter().map(|part| path(part).chars().count()).max().unwrap_or(0);
     let listed = wanted.iter().map(|part| format!("  {:width$}  {}\n", path(part), part.purpose));
     let mut text = format!("Wrote\n{}", listed.collect::<String>());
-    text += &format!(
-        "\nTry\n  storydeck sim {0}\n  storydeck replay {0} --run 0\n  storydeck check {0}\n",
-        printable(&deck)
-    );
+    text += "\nTry\n";
+    for (name, words) in [("sim", &[][..]), ("replay", &["--run", "0"]), ("check", &[])] {
+        text += &format!("  {}\n", printable(&command_line(name, &deck, words)));
+    }
     if !matches!(args.ci, Ci::None) {
         text += "\nThe job builds storydeck from tools/storydeck, so put its source there, such as with\n\
                  `git submodule add`.\n";

@@ -1,7 +1,7 @@
 //! Reads `--player`.
 
 use storydeck_engine::Setup;
-use storydeck_sim::Player;
+use storydeck_sim::{Player, UnknownPlayer};
 
 use crate::exit::{Refusal, warn};
 
@@ -9,7 +9,7 @@ use crate::exit::{Refusal, warn};
 const MOST: usize = 8;
 
 pub fn one(setup: &Setup, name: &str) -> Result<Player, Refusal> {
-    let player = Player::named(setup, name).map_err(|it| Refusal::new(&it.message, &it.hint))?;
+    let player = Player::named(setup, name)?;
     if player.has_nothing_to_fear() {
         warn(
             "no ending is marked `bad: true`, so the cautious player only avoids getting stuck; \
@@ -33,4 +33,10 @@ pub fn several(setup: &Setup, names: &[String]) -> Result<Vec<Player>, Refusal> 
         return Err(Refusal::new(message, "name the others in a second call"));
     }
     Ok(players)
+}
+
+impl From<UnknownPlayer> for Refusal {
+    fn from(error: UnknownPlayer) -> Self {
+        Self::new(&error.message, &error.hint)
+    }
 }

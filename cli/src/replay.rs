@@ -11,6 +11,7 @@ use storydeck_sim::{BadRoute, Halt, SavedRoute, Simulation};
 
 use crate::args::{Common, whole};
 use crate::exit::{Exit, Prose, Refusal, print_data};
+use crate::limits::TURNS;
 use crate::{open, players, settings};
 
 /// No more of a route is read, since a device or a pipe may have no end.
@@ -43,7 +44,7 @@ pub struct ReplayArgs {
     route: Option<PathBuf>,
 
     /// Cut the run off after this many turns
-    #[arg(long, value_name = "LIMIT", default_value_t = 1000, value_parser = whole(1, Simulation::MAX_TURNS.into()), allow_negative_numbers = true)]
+    #[arg(long, value_name = "LIMIT", default_value_t = TURNS, value_parser = whole(1, Simulation::MAX_TURNS.into()), allow_negative_numbers = true)]
     turns: u64,
 
     /// Who makes the picks, as for `sim`

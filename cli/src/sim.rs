@@ -3,7 +3,7 @@
 mod shard;
 
 use std::path::{Path, PathBuf};
-use std::thread::{self, Scope, ScopedJoinHandle};
+use std::thread;
 
 use clap::Args;
 use storydeck_engine::Setup;
@@ -11,13 +11,13 @@ use storydeck_formats::Loaded;
 use storydeck_reports::shards::SimCall;
 use storydeck_reports::{CheckCall, OutFolder, Page, Report};
 use storydeck_sim::slices::Slice;
-use storydeck_sim::{Check, Player, Progress, Results, SimError, Simulation};
+use storydeck_sim::{Player, Progress, Results, SimError, Simulation};
 
 use crate::args::{Common, whole};
 use crate::exit::{self, Exit, Refusal, print, print_data, tell};
+use crate::limits::Limits;
+use crate::threads::{beside, joined};
 use crate::{open, players, progress, settings};
-
-const TURNS: u64 = 1000;
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -37,17 +37,12 @@ pub struct SimArgs {
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = whole(1, Simulation::MAX_RUNS), allow_negative_numbers = true)]
     runs: u64,
 
-    /// Cut a run off after this many turns
-    #[arg(long, value_name = "LIMIT", default_value_t = TURNS, value_parser = whole(1, Simulation::MAX_TURNS.into()), allow_negative_numbers = true)]
-    turns: u64,
+    #[command(flatten)]
+    limits: Limits,
 
     /// Who makes the picks: random, explorer, cautious, seeker:GOAL, or one of the deck's `players`. Name several to see them side by side
     #[arg(long, value_name = "NAME", default_value = "random", value_delimiter = ',')]
     player: Vec<String>,
-
-    /// How many threads to use, which never changes the result [default: one a core]
-    #[arg(long, value_name = "K", value_parser = whole(1, Simulation::MAX_THREADS as u64), allow_negative_numbers = true)]
-    threads: Option<u64>,
 
     /// Also measure qualities, variety, play time and the effects of choices, as --out does
     #[arg(long)]
@@ -75,23 +70,23 @@ pub fn run(args: &SimArgs) -> Result<Exit, Refusal> {
 
 impl SimArgs {
     pub fn plan<'a>(&self, loaded: &'a Loaded, setup: Setup) -> Result<Plan<'a>, Refusal> {
-        Plan::new(loaded, setup, self.call(), self.threads)
+        Plan::new(loaded, setup, self.call(), self.limits.threads)
     }
 
     /// One for each player, to be played in slices.
     pub fn simulations(&self, setup: Setup) -> Result<Vec<Simulation>, Refusal> {
         let players = players::several(&setup, &self.player)?;
-        Ok(simulations(setup, &self.call(), &players, self.threads, true))
+        Ok(simulations(setup, &self.call(), &players, self.limits, true))
     }
 
     fn call(&self) -> SimCall {
         let common = &self.common;
         SimCall {
             deck: common.deck.display().to_string(),
-            replay_flags: common.replay_flags(Some(self.turns).filter(|&it| it != TURNS)),
+            replay_flags: common.replay_flags(self.limits.turns),
             seed: common.seed,
             runs: self.runs,
-            turns: self.turns as u32,
+            turns: self.limits.turns as u32,
             players: self.player.clone(),
             details: self.details,
             set: common.set.clone(),
@@ -108,7 +103,7 @@ pub struct Plan<'a> {
     setup: Setup,
     call: SimCall,
     players: Vec<Player>,
-    threads: Option<u64>,
+    limits: Limits,
 }
 
 impl<'a> Plan<'a> {
@@ -125,12 +120,13 @@ impl<'a> Plan<'a> {
         }
         let players = players::several(&setup, &call.players)?;
         call.players = players.iter().map(|it| it.name().into()).collect();
-        Ok(Self { loaded, setup, call, players, threads })
+        let limits = Limits { turns: call.turns.into(), threads };
+        Ok(Self { loaded, setup, call, players, limits })
     }
 
     /// One for each player.
     pub fn simulations(&self, details: bool) -> Vec<Simulation> {
-        simulations(self.setup.clone(), &self.call, &self.players, self.threads, details)
+        simulations(self.setup.clone(), &self.call, &self.players, self.limits, details)
     }
 
     /// Prints the report on what `count` gives for each player, and writes it into any `folder`.
@@ -142,11 +138,7 @@ impl<'a> Plan<'a> {
     ) -> Result<Exit, Refusal> {
         let Self { loaded, call, .. } = self;
         let out = folder.map(|it| OutFolder::for_report(it, loaded)).transpose()?;
-        let check = Check::new(self.setup.clone())
-            .seed(call.seed)
-            .turns(call.turns)
-            .faults(loaded.warnings());
-        let check = self.threads.iter().fold(check, |it, &threads| it.threads(threads as usize));
+        let check = self.limits.check(self.setup.clone(), call.seed).faults(loaded.warnings());
         let check_call = CheckCall {
             deck: call.deck.clone(),
             replay_flags: call.replay_flags.clone(),
@@ -164,8 +156,9 @@ impl<'a> Plan<'a> {
             let report = Report::new(&results[0], loaded).beside(&results[1..]);
             // The files come first, so that a closed pipe does not cost them.
             let page = out.as_ref().zip(check).map(|(out, check)| {
-                let page =
-                    || Page::new(report, &simulations, &joined(check)?, &check_call, checking);
+                let page = || {
+                    Page::new(report, &simulations, &joined(check)?, &check_call, None, checking)
+                };
                 progress::finishing(checking, || write(out, report, page))
             });
             Ok::<_, Refusal>((results, page))
@@ -198,13 +191,12 @@ impl<'a> Plan<'a> {
 
 fn simulations(
     setup: Setup,
-    &SimCall { runs, seed, turns, .. }: &SimCall,
+    call: &SimCall,
     players: &[Player],
-    threads: Option<u64>,
+    limits: Limits,
     details: bool,
 ) -> Vec<Simulation> {
-    let all = Simulation::new(setup).runs(runs).seed(seed).turns(turns).details(details);
-    let all = threads.iter().fold(all, |it, &threads| it.threads(threads as usize));
+    let all = limits.simulation(setup, call.seed).runs(call.runs).details(details);
     players.iter().map(|it| all.clone().player(it.clone())).collect()
 }
 
@@ -241,17 +233,4 @@ fn write(
         Some(SimError::Stopped | SimError::NoRuns) => Ok(None),
         Some(error) => Err(error.into()),
     }
-}
-
-/// Starts work on a thread with the stack of a main one, on which `storydeck check` makes its proofs.
-fn beside<'scope, T: Send + 'scope>(
-    scope: &'scope Scope<'scope, '_>,
-    work: impl FnOnce() -> T + Send + 'scope,
-) -> Result<ScopedJoinHandle<'scope, T>, SimError> {
-    let thread = thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work);
-    thread.map_err(|error| SimError::Threads(error.to_string()))
-}
-
-fn joined<T>(thread: ScopedJoinHandle<'_, T>) -> T {
-    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -6,13 +6,14 @@ use clap::Args;
 use storydeck_engine::internal::model::Knob;
 use storydeck_engine::{Deck, Setup};
 use storydeck_formats::Loaded;
-use storydeck_reports::{OutFolder, SweepCall, SweepReport, for_shell};
+use storydeck_reports::{OutFolder, SweepCall, SweepReport, command_line};
 use storydeck_sim::balance::{self, Figure, Knobs, Point, Swept};
 use storydeck_sim::{Player, Progress, SimError, Simulation};
 
 use crate::args::{Common, whole};
 use crate::exit::{Exit, Refusal, note, print, print_data, warn};
-use crate::knobs::{self, Limits, Named, TURNS, Values};
+use crate::knobs::{self, Named, Values};
+use crate::limits::Limits;
 use crate::{open, players, progress, settings};
 
 const MOST_POINTS: usize = 10_000;
@@ -175,8 +176,7 @@ impl<'a> Plan<'a> {
     pub fn with_knobs<T>(&self, work: impl FnOnce(Knobs<'_>) -> T) -> T {
         let Self { args, loaded, simulation, .. } = self;
         let turner = |turns: &[(&str, f64)]| {
-            args.limits
-                .turned(&args.common, loaded, &args.player, turns)
+            knobs::turned(&args.common, args.limits, loaded, &args.player, turns)
                 .map(|it| it.runs(args.runs))
         };
         work(Knobs { simulation, knobs: &self.call.knobs, turner: &turner })
@@ -191,7 +191,7 @@ fn too_many() -> Refusal {
 impl SweepArgs {
     pub fn simulation(&self, setup: Setup) -> Result<(Simulation, Player), Refusal> {
         let player = players::one(&setup, &self.player)?;
-        let simulation = self.limits.simulation(&self.common, setup).runs(self.runs);
+        let simulation = self.limits.simulation(setup, self.common.seed).runs(self.runs);
         Ok((simulation.player(player.clone()), player))
     }
 
@@ -223,15 +223,14 @@ impl SweepArgs {
 
     fn command(&self) -> String {
         let common = &self.common;
-        let mut words = vec!["storydeck".into(), "sweep".into(), common.deck.display().to_string()];
-        words.extend(self.knobs.iter().map(|it| it.written.clone()));
+        let mut words = Vec::from_iter(self.knobs.iter().map(|it| it.written.clone()));
         words.extend(self.figure.iter().map(|it| format!("--figure={it}")));
         words.extend(self.rank.iter().map(|it| format!("--rank={it}")));
         words.extend(self.points.iter().map(|it| format!("--points={it}")));
-        words.extend(common.replay_flags(Some(self.limits.turns).filter(|&it| it != TURNS)));
+        words.extend(common.replay_flags(self.limits.turns));
         words.extend([format!("--runs={}", self.runs), format!("--seed={}", common.seed)]);
         words.push(format!("--player={}", self.player));
-        Vec::from_iter(words.iter().map(|word| for_shell(word))).join(" ")
+        command_line("sweep", &common.deck.display().to_string(), words)
     }
 }
 

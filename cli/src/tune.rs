@@ -13,7 +13,8 @@ use storydeck_sim::balance::{self, Knobs, Tuned};
 
 use crate::args::{Common, whole};
 use crate::exit::{Exit, Refusal, print, print_data, tell};
-use crate::knobs::{self, Limits, Named, Values};
+use crate::knobs::{self, Named, Values};
+use crate::limits::Limits;
 use crate::{open, progress, settings};
 
 #[derive(Debug, Args)]
@@ -66,8 +67,9 @@ pub fn run(args: &TuneArgs) -> Result<Exit, Refusal> {
     }
     let list = Vec::from_iter(knobs::find(&loaded, &args.knobs)?.into_iter().map(|(knob, _)| knob));
 
-    let simulation = args.limits.simulation(common, setup);
-    let turner = |turns: &[(&str, f64)]| args.limits.turned(common, &loaded, "random", turns);
+    let simulation = args.limits.simulation(setup, common.seed);
+    let turner =
+        |turns: &[(&str, f64)]| knobs::turned(common, args.limits, &loaded, "random", turns);
     let knobs = Knobs { simulation: &simulation, knobs: &list, turner: &turner };
     let tuned = progress::searching(|it| balance::tune(knobs, args.effort, it))?;
 

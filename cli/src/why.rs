@@ -7,9 +7,8 @@ use storydeck_sim::Simulation;
 
 use crate::args::{Common, whole};
 use crate::exit::{Exit, Refusal, print, print_data, warn};
+use crate::limits::Limits;
 use crate::{open, players, progress, settings};
-
-const TURNS: u64 = 1000;
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -31,17 +30,12 @@ pub struct WhyArgs {
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = whole(1, Simulation::MAX_RUNS), allow_negative_numbers = true)]
     runs: u64,
 
-    /// Cut a run off after this many turns
-    #[arg(long, value_name = "LIMIT", default_value_t = TURNS, value_parser = whole(1, Simulation::MAX_TURNS.into()), allow_negative_numbers = true)]
-    turns: u64,
+    #[command(flatten)]
+    limits: Limits,
 
     /// Who makes the picks, as for `sim`
     #[arg(long, value_name = "NAME", default_value = "random")]
     player: String,
-
-    /// How many threads to use, which never changes the result [default: one a core]
-    #[arg(long, value_name = "K", value_parser = whole(1, Simulation::MAX_THREADS as u64), allow_negative_numbers = true)]
-    threads: Option<u64>,
 }
 
 pub fn run(args: &WhyArgs) -> Result<Exit, Refusal> {
@@ -49,18 +43,13 @@ pub fn run(args: &WhyArgs) -> Result<Exit, Refusal> {
     let card = card(loaded.deck(), &args.card)?;
     settings::warn_of_opening(&setup, &args.common.set);
     let player = players::one(&setup, &args.player)?;
-    let mut simulation = Simulation::new(setup)
-        .player(player)
-        .runs(args.runs)
-        .seed(args.common.seed)
-        .turns(args.turns as u32);
-    if let Some(threads) = args.threads {
-        simulation = simulation.threads(threads as usize);
-    }
+    let simulation = args.limits.simulation(setup, args.common.seed).player(player).runs(args.runs);
     let why = progress::counted(args.runs, |progress| simulation.why(card, progress))?;
 
-    let call = args.call();
-    let report = WhyReport::new(&why, &loaded, &call);
+    let deck = args.common.deck.display().to_string();
+    let mut flags = args.common.replay_flags(args.limits.turns);
+    flags.extend((args.player != "random").then(|| format!("--player={}", args.player)));
+    let report = WhyReport::new(&why, &loaded, &deck, &flags);
     if args.common.json {
         print_data(|to| report.write_json(to))?;
     } else {
@@ -103,20 +92,4 @@ fn card(deck: &Deck, id: &str) -> Result<CardId, Refusal> {
          and `storydeck sim --player seeker:{id}` how often a player who tries gets there"
     );
     Err(Refusal::new(format!("`{id}` is {kind}, and `why` tells of cards"), &hint))
-}
-
-impl WhyArgs {
-    /// The deck, and the flags with which `replay` plays the same game.
-    fn call(&self) -> Vec<String> {
-        let Common { deck, set, knob, with, .. } = &self.common;
-        let deck = deck.display().to_string();
-        // A leading dash would make the path a flag.
-        let mut words = vec![if deck.starts_with('-') { format!("./{deck}") } else { deck }];
-        words.extend(with.iter().map(|file| format!("--with={}", file.display())));
-        words.extend(set.iter().map(|(name, value)| format!("--set={name}={value}")));
-        words.extend(knob.iter().map(|(name, value)| format!("--knob={name}={value}")));
-        words.extend((self.turns != TURNS).then(|| format!("--turns={}", self.turns)));
-        words.extend((self.player != "random").then(|| format!("--player={}", self.player)));
-        words
-    }
 }

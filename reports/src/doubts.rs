@@ -6,8 +6,8 @@ use storydeck_sim::{Estimate, Target};
 
 use crate::Report;
 use crate::figures::{count, rate, whole};
-use crate::page::markup::and;
 use crate::problems::{Problem, at, quoted, were};
+use crate::words::and;
 
 /// The most scripts, and the most ids, that a summary names.
 const MOST: usize = 3;

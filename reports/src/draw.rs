@@ -6,6 +6,7 @@ use serde::Serialize;
 use storydeck_engine::internal::{eligible_choices, opening_steps, tables};
 use storydeck_engine::{CardId, Error, FailedTest, Offered, Playthrough, Step};
 
+use crate::figures::percent;
 use crate::layout::{BOLD, DIM, DOUBTFUL, PLAIN, Screen, shortened, width};
 use crate::{json, steps};
 
@@ -183,17 +184,6 @@ impl Draw {
             screen.end().wrapped(PLAIN, &format!("`{}` {}.", why.id, why.message), 0, 12);
         }
         screen.finish()
-    }
-}
-
-/// Only the impossible reads as 0%, and only the certain as 100%.
-pub(crate) fn percent(odds: f64) -> String {
-    if odds > 0.0 && odds < 0.01 {
-        "under 1%".into()
-    } else if odds > 0.99 && odds < 1.0 {
-        "over 99%".into()
-    } else {
-        format!("{:.0}%", odds * 100.0)
     }
 }
 

@@ -46,6 +46,17 @@ pub(crate) fn bound(runs: u64) -> String {
     format!("{}%", outward(high, places(high), f64::ceil))
 }
 
+/// Only the impossible reads as 0%, and only the certain as 100%.
+pub(crate) fn percent(odds: f64) -> String {
+    if odds > 0.0 && odds < 0.01 {
+        "under 1%".into()
+    } else if odds > 0.99 && odds < 1.0 {
+        "over 99%".into()
+    } else {
+        format!("{:.0}%", odds * 100.0)
+    }
+}
+
 /// A mean and its interval. One run gives no interval.
 pub(crate) fn mean(moments: &Moments) -> [String; 2] {
     let Some(value) = moments.mean() else { return ["–".into(), String::new()] };

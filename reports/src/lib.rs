@@ -9,6 +9,7 @@
 
 mod check;
 mod codegen;
+mod command;
 mod compare;
 mod doubts;
 mod draft;
@@ -32,6 +33,7 @@ mod sweep;
 mod tables;
 mod tune;
 mod why;
+mod words;
 pub mod workbench;
 
 use std::io::{self, Write};
@@ -41,8 +43,9 @@ use storydeck_formats::Loaded;
 use storydeck_sim::Results;
 
 pub use check::{Baseline, CheckCall, CheckError, CheckReport, Denied, Format};
-pub use check::{Findings, Since, for_shell};
+pub use check::{Findings, Since};
 pub use codegen::{Constants, Language};
+pub use command::command_line;
 pub use compare::{CompareCall, CompareReport, DeniedChanges, UnknownChange};
 pub use draft::{Draft, write_whole};
 pub use draw::Draw;

@@ -2,14 +2,13 @@
 
 use std::sync::{Arc, mpsc};
 
-use storydeck_engine::Setup;
 use storydeck_formats::Loaded;
 use storydeck_reports::{CheckReport, CompareCall, CompareReport, Findings};
-use storydeck_sim::{KeptRuns, Progress, Simulation};
+use storydeck_sim::{KeptRuns, Progress};
 
 use super::CheckArgs;
 use crate::exit::{Exit, Refusal, note, print};
-use crate::settings;
+use crate::threads;
 use crate::watch::Saves;
 
 /// What is kept of the last deck that was checked.
@@ -37,7 +36,7 @@ pub fn run(args: &CheckArgs) -> Result<Exit, Refusal> {
             }
         }
     };
-    crate::serve::spawn(watch)?;
+    threads::spawn(watch)?;
 
     let mut last = None;
     for (nth, (loaded, progress)) in saved.iter().enumerate() {
@@ -66,19 +65,13 @@ fn check(
 ) -> Result<Last, Refusal> {
     let (common, mut call) = (&args.common, args.call()?);
     args.route.iter().try_for_each(|id| call.ask(id, loaded.deck()))?;
-    let setup = settings::apply(Setup::new(loaded.deck()).seed(common.seed), &common.set)?;
+    let setup = common.setup(loaded.deck())?;
     let checked = args.check(setup.clone()).faults(loaded.warnings()).run_with(progress)?;
     let report = CheckReport::new(&checked, loaded, &call);
     print(&report.text())?;
 
     // As many as the check found time for.
-    let mut simulation = Simulation::new(setup)
-        .seed(common.seed)
-        .turns(checked.turn_limit)
-        .runs(checked.runs.max(1));
-    if let Some(threads) = args.threads {
-        simulation = simulation.threads(threads as usize);
-    }
+    let simulation = args.limits.simulation(setup, common.seed).runs(checked.runs.max(1));
     let now = Last { findings: report.to_findings(), runs: KeptRuns::play(&simulation, progress)? };
     if let Some(last) = last {
         let (compared, call) = ([last.runs.compare(&now.runs)], CompareCall::default());

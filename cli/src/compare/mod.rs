@@ -17,6 +17,7 @@ use storydeck_sim::{Check, Comparison, Player, Simulation};
 
 use crate::args::{Common, whole};
 use crate::exit::{Exit, Refusal, note, print, print_data, warn};
+use crate::limits::Limits;
 use crate::{players, progress, settings};
 
 #[derive(Debug, Args)]
@@ -63,9 +64,8 @@ pub struct CompareArgs {
     #[arg(long, value_name = "N", default_value_t = Comparison::RUNS, value_parser = whole(1, Simulation::MAX_RUNS), allow_negative_numbers = true)]
     runs: u64,
 
-    /// Cut a run off after this many turns [default: 1000]
-    #[arg(long, value_name = "LIMIT", value_parser = whole(1, Simulation::MAX_TURNS.into()), allow_negative_numbers = true)]
-    turns: Option<u64>,
+    #[command(flatten)]
+    limits: Limits,
 
     /// Who makes the picks: random, explorer, cautious, seeker:GOAL, or one of the deck's `players`. Name several to compare for each
     #[arg(long, value_name = "NAME", default_value = "random", value_delimiter = ',')]
@@ -74,10 +74,6 @@ pub struct CompareArgs {
     /// Search this many times as hard for what no run reached
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = whole(1, Check::MAX_EFFORT), allow_negative_numbers = true)]
     effort: u64,
-
-    /// How many threads to use, which never changes the result [default: one a core]
-    #[arg(long, value_name = "K", value_parser = whole(1, Simulation::MAX_THREADS as u64), allow_negative_numbers = true)]
-    threads: Option<u64>,
 
     /// List every change, however many
     #[arg(long)]
@@ -95,7 +91,7 @@ pub fn run(args: &CompareArgs) -> Result<Exit, Refusal> {
     let call = CompareCall {
         old: args.old.display().to_string(),
         new: common.deck.display().to_string(),
-        replay_flags: common.replay_flags(args.turns),
+        replay_flags: common.replay_flags(args.limits.turns),
         denied: DeniedChanges::new(&args.deny).map_err(|it| Refusal::new(&it, &it.hint))?,
         is_verbose: args.verbose,
     };
@@ -131,14 +127,7 @@ impl CompareArgs {
     fn comparison(&self, decks: [&Deck; 2]) -> Result<Comparison, Refusal> {
         let [old, new] = setups(decks, &self.common.set)?;
         let simulation = |setup: &Setup, player| {
-            let mut it = Simulation::new(setup.clone()).runs(self.runs).seed(self.common.seed);
-            if let Some(turns) = self.turns {
-                it = it.turns(turns as u32);
-            }
-            if let Some(threads) = self.threads {
-                it = it.threads(threads as usize);
-            }
-            it.player(player)
+            self.limits.simulation(setup.clone(), self.common.seed).runs(self.runs).player(player)
         };
         let mut comparison: Option<Comparison> = None;
         for player in players::several(&new, &self.player)? {

@@ -4,11 +4,13 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use storydeck_engine::Setup;
-use storydeck_reports::{ReportError, write_played};
+use storydeck_reports::{ReportError, command_line, write_played};
 use storydeck_sim::Playtest;
 
 use super::table::{Done, Fault, Table};
+use crate::args::Common;
 use crate::exit::tell;
+use crate::limits::TURNS;
 
 /// The most bytes in a save.
 const LARGEST: u64 = 256 << 20;
@@ -40,8 +42,14 @@ impl Table<'_> {
         let given = self.args.record.clone().filter(|_| file.is_empty());
         let path = given.unwrap_or_else(|| self.path(file, "route"));
         write(&path, &self.play.route().to_string(), "route")?;
-        let (deck, path) = (self.args.common.deck.display(), path.display());
-        self.note(&format!("Recorded. `storydeck replay {deck} --route {path}` plays it again."))
+        // The route holds what `--set` gave.
+        let common = Common { set: Vec::new(), ..self.args.common.clone() };
+        let words = common
+            .replay_flags(TURNS)
+            .into_iter()
+            .chain(["--route".into(), path.display().to_string()]);
+        let command = command_line("replay", &common.deck.display().to_string(), words);
+        self.note(&format!("Recorded. `{command}` plays it again."))
     }
 
     /// Brings the file of `--record` up to date.

@@ -9,9 +9,8 @@ use storydeck_formats::Loaded;
 use storydeck_reports::CheckCall;
 use storydeck_sim::{Check, KeptRuns, Player, Progress, SimError, Simulation};
 
-use super::{ServeArgs, TURNS, lock};
+use super::{ServeArgs, lock};
 use crate::exit::Refusal;
-use crate::settings;
 
 /// The most players whose practice is remembered.
 const MOST_PLAYERS: usize = 16;
@@ -34,22 +33,15 @@ impl Edition {
     /// `turns` are the knobs that `loaded` has been turned by since it was read.
     pub fn new(args: &ServeArgs, loaded: Loaded, turns: &[(&str, f64)]) -> Result<Self, Refusal> {
         let common = &args.common;
-        let setup = settings::apply(Setup::new(loaded.deck()).seed(common.seed), &common.set)?;
-        let player = named(&setup, &args.player)?;
-        let mut simulation = Simulation::new(setup.clone())
+        let setup = common.setup(loaded.deck())?;
+        let player = Player::named(&setup, &args.player)?;
+        let simulation = args
+            .limits
+            .simulation(setup.clone(), common.seed)
             .runs(args.runs)
-            .seed(common.seed)
-            .turns(args.turns as u32)
             .player(player.clone());
-        let mut check = Check::new(setup.clone())
-            .seed(common.seed)
-            .turns(args.turns as u32)
-            .faults(loaded.warnings());
-        if let Some(threads) = args.threads {
-            simulation = simulation.threads(threads as usize);
-            check = check.threads(threads as usize);
-        }
-        let mut replay_flags = common.replay_flags(Some(args.turns).filter(|&it| it != TURNS));
+        let check = args.limits.check(setup.clone(), common.seed).faults(loaded.warnings());
+        let mut replay_flags = common.replay_flags(args.limits.turns);
         replay_flags.extend(turns.iter().map(|(name, value)| format!("--knob={name}={value}")));
         let deck = common.deck.display().to_string();
         Ok(Self {
@@ -66,7 +58,8 @@ impl Edition {
 
     pub fn player(&self, name: &str) -> Result<Player, Refusal> {
         let mut players = lock(&self.players);
-        let player = players.get(name).cloned().map_or_else(|| named(&self.setup, name), Ok)?;
+        let player =
+            players.get(name).cloned().map_or_else(|| Player::named(&self.setup, name), Ok)?;
         if players.len() < MOST_PLAYERS {
             players.insert(name.into(), player.clone());
         }
@@ -82,8 +75,4 @@ impl Edition {
         *lock(&self.kept) = Some((runs, kept.clone()));
         Ok(kept)
     }
-}
-
-fn named(setup: &Setup, name: &str) -> Result<Player, Refusal> {
-    Player::named(setup, name).map_err(|it| Refusal::new(&it.message, &it.hint))
 }

@@ -19,10 +19,10 @@ use tokio::sync::Notify;
 
 use crate::args::{Common, whole};
 use crate::exit::{Exit, Refusal, note, print, warn};
+use crate::limits::Limits;
+use crate::threads::{STACK, spawn};
 use crate::watch::Saves;
 use bench::Bench;
-
-const TURNS: u64 = 1000;
 
 /// With no `--port`, the first of these that is free.
 const PORTS: std::ops::Range<u16> = 7878..7898;
@@ -54,17 +54,12 @@ pub struct ServeArgs {
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = whole(1, Simulation::MAX_RUNS), allow_negative_numbers = true)]
     runs: u64,
 
-    /// Cut a run off after this many turns
-    #[arg(long, value_name = "LIMIT", default_value_t = TURNS, value_parser = whole(1, Simulation::MAX_TURNS.into()), allow_negative_numbers = true)]
-    turns: u64,
+    #[command(flatten)]
+    limits: Limits,
 
     /// Who makes the picks: random, explorer, cautious, seeker:GOAL, or one of the deck's `players`
     #[arg(long, value_name = "NAME", default_value = "random")]
     player: String,
-
-    /// How many threads to use, which never changes the report [default: one a core]
-    #[arg(long, value_name = "K", value_parser = whole(1, Simulation::MAX_THREADS as u64), allow_negative_numbers = true)]
-    threads: Option<u64>,
 }
 
 pub fn run(args: ServeArgs) -> Result<Exit, Refusal> {
@@ -140,15 +135,6 @@ fn open(address: &str) {
             warn(&format!("no browser could be opened ({error}), so open the address yourself"))
         }
     }
-}
-
-/// That of a main thread, on which other commands load decks and make proofs.
-const STACK: usize = 8 << 20;
-
-/// Starts work that nothing waits for.
-pub fn spawn(work: impl FnOnce() + Send + 'static) -> Result<(), SimError> {
-    let thread = std::thread::Builder::new().stack_size(STACK).spawn(work);
-    thread.map(drop).map_err(|error| SimError::Threads(error.to_string()))
 }
 
 /// One request that panics must not take the workbench with it.

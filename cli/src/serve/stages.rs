@@ -11,8 +11,9 @@ use storydeck_sim::{Checked, Level, Progress, Results, SimError};
 
 use super::bench::{Bench, Finished, Job, problem};
 use super::edition::Edition;
-use super::{lock, spawn};
+use super::lock;
 use crate::exit::Refusal;
+use crate::threads::spawn;
 
 /// The quick pass stops at so many runs, or after so long.
 const QUICK_RUNS: u64 = 2000;
@@ -82,7 +83,8 @@ fn later_stages(bench: &Bench, job: &Job, quick_runs: u64) -> Result<(), SimErro
         }
     };
     let report = Report::new(&results, &edition.loaded);
-    let page = Page::served(job.version, report, &[simulation], &checked, &edition.call, progress)?;
+    let page =
+        Page::new(report, &[simulation], &checked, &edition.call, Some(job.version), progress)?;
     finish(bench, job, results.runs, checked, page);
     Ok(())
 }

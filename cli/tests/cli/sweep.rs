@@ -50,7 +50,7 @@ fn a_replay_command_repeats_the_knobs() {
     let desk = deck(&RUIN.replace("endings:", "  - {id: brag, when: coin >= 9}\nendings:"));
     assert_says(
         &desk.run("why deck.yaml brag --runs 200 --knob stake=1").exits(0).out,
-        "--knob=stake=1",
+        "--knob stake=1",
     );
 }
 

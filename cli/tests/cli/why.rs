@@ -207,3 +207,12 @@ fn what_world_start_writes_is_its_own_and_needs_no_warning() {
     assert_says(&desk.run("why deck.yaml salute --runs 50").out, "in the deck's `world_start`");
     assert_eq!(desk.sim("--runs 50").err, "");
 }
+
+#[test]
+fn the_replay_of_a_miss_names_all_that_the_deck_was_read_with() {
+    let desk = Desk::new()
+        .with("-odd.yaml", "{qualities: {n: 0}, cards: [{id: a}, {id: b, when: n > 0}]}");
+    let why = desk.run("why --runs 5 --reading shipped --turns 9 --json -- -odd.yaml b").json();
+    let wanted = "storydeck replay ./-odd.yaml --turns 9 --reading shipped --seed 0 --run 0";
+    assert_eq!(why["nearest_miss"]["replay"], wanted);
+}

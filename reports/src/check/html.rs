@@ -7,7 +7,8 @@ use storydeck_formats::internal::marked_line;
 use storydeck_sim::{Expectation, Level, Standing, Target};
 
 use super::words::standing;
-use super::{CheckReport, Judged, for_shell, names};
+use super::{CheckReport, Judged, names};
+use crate::command_line;
 use crate::figures::{count, whole};
 use crate::page::markup::{code, escaped, prose, sentence};
 
@@ -56,8 +57,11 @@ impl CheckReport<'_> {
         let mut html: String = each.by_ref().take(IN_SIGHT).collect();
         html += &fold(&count(each.len() as u64, "more finding"), each.collect());
         if let more @ 1.. = self.findings.len() - all.len() {
-            let command =
-                code(&format!("storydeck check {} --verbose", for_shell(&self.call.deck)));
+            let command = code(&command_line(
+                "check",
+                &self.call.deck,
+                self.call.replay_flags.iter().map(String::as_str).chain(["--verbose"]),
+            ));
             let more = whole(more as u64);
             html += &format!("<p class=\"note\">{command} lists {more} more of these.</p>\n");
         }

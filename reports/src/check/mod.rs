@@ -29,7 +29,6 @@ pub use gate::Denied;
 use gate::Status;
 pub use sheet::Format;
 pub use since::{Findings, Since};
-pub use words::for_shell;
 
 /// How a check was asked for.
 #[derive(Clone, Debug, Default)]

@@ -33,7 +33,6 @@ pub struct Since {
 
 impl CheckReport<'_> {
     /// What to keep, to say later what has changed.
-    #[doc(hidden)]
     pub fn to_findings(&self) -> Findings {
         let mut open = BTreeMap::<_, Vec<_>>::new();
         for judged in self.findings.iter().filter(|it| it.status.excuse().is_none()) {

@@ -6,7 +6,7 @@ use storydeck_sim::{Level, Results, Standing, Stuck, Verdict};
 
 use super::{CheckReport, Judged, Status};
 use crate::figures::{count, whole};
-use crate::page::markup::and;
+use crate::words::and;
 
 impl CheckReport<'_> {
     /// The runs of `players` are more than the check's, and may have come on trouble that it missed.

@@ -1,10 +1,9 @@
 //! The sentences that every form of the report shares.
 
-use std::borrow::Cow;
-
 use storydeck_sim::{Level, Route, Standing, Target, Verdict};
 
 use super::{Age, CheckReport, Judged, Status};
+use crate::command_line;
 use crate::figures::{bound, count, rate, whole};
 
 /// The verdicts on one kind of thing.
@@ -50,16 +49,8 @@ impl CheckReport<'_> {
 
     /// The command that plays a random run again.
     pub(super) fn replay(&self, run: u64) -> String {
-        let deck = &self.call.deck;
-        // A leading dash would make the path a flag.
-        let deck = if deck.starts_with('-') { format!("./{deck}") } else { deck.clone() };
-        let flags = self.call.replay_flags.iter().map(|word| format!(" {}", for_shell(word)));
-        format!(
-            "storydeck replay {} --seed {} --run {run}{}",
-            for_shell(&deck),
-            self.checked.seed,
-            flags.collect::<String>()
-        )
+        let own = ["--seed".into(), self.checked.seed.to_string(), "--run".into(), run.to_string()];
+        command_line("replay", &self.call.deck, own.iter().chain(&self.call.replay_flags))
     }
 
     /// A route in at most `most` lines. Its middle goes, since the trouble is at its end.
@@ -190,17 +181,4 @@ pub(super) fn listed(all: impl ExactSizeIterator<Item = String>, most: usize) ->
     let more = all.len().saturating_sub(most);
     let shown = all.take(most).collect::<Vec<_>>().join(", ");
     if more == 0 { shown } else { format!("{shown} and {} more", whole(more as u64)) }
-}
-
-/// A word as the platform's usual shell must be given it.
-pub fn for_shell(word: &str) -> Cow<'_, str> {
-    let is_plain =
-        |c: char| c.is_alphanumeric() || "_-./=:+".contains(c) || c == std::path::MAIN_SEPARATOR;
-    if !word.is_empty() && word.chars().all(is_plain) {
-        word.into()
-    } else if cfg!(windows) {
-        format!("\"{}\"", word.replace('"', "\"\"")).into()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''")).into()
-    }
 }

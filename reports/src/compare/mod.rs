@@ -17,9 +17,9 @@ use storydeck_sim::Compared;
 use storydeck_sim::compared::{Change, Subject};
 
 use crate::figures::{bound, count, points_up, whole};
-use crate::page::markup::and;
 use crate::problems::quoted;
-use crate::{OutFolder, ReportError, for_shell, out};
+use crate::words::{and, the_player};
+use crate::{OutFolder, ReportError, command_line, out};
 
 /// How a comparison was asked for.
 #[derive(Clone, Debug, Default)]
@@ -191,23 +191,18 @@ impl<'a> CompareReport<'a> {
 
     /// The command that shows one run of the new deck.
     fn replay(self, compared: &Compared, run: u64) -> String {
-        let mut words = vec![self.call.new.clone(), "--run".into(), run.to_string()];
+        let mut words = vec!["--run".into(), run.to_string()];
         if compared.seed != 0 {
             words.extend(["--seed".into(), compared.seed.to_string()]);
         }
         if !compared.player.is_random() {
             words.extend(["--player".into(), compared.player.name().into()]);
         }
-        let words = words.iter().chain(&self.call.replay_flags).map(|word| for_shell(word));
-        format!("storydeck replay {}", Vec::from_iter(words).join(" "))
+        command_line("replay", &self.call.new, words.iter().chain(&self.call.replay_flags))
     }
 }
 
 /// `the random player`.
 fn whose(compared: &Compared) -> String {
-    let name = crate::layout::shortened(compared.player.name(), 60);
-    match name.strip_prefix("seeker:") {
-        Some(goal) => format!("the seeker of {goal}"),
-        None => format!("the {name} player"),
-    }
+    the_player(&crate::layout::shortened(compared.player.name(), 60))
 }

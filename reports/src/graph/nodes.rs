@@ -11,7 +11,7 @@ use super::atlas::{Atlas, Edge, Item, Kind, View};
 use super::marks::Marks;
 use crate::figures::count;
 use crate::layout::shortened;
-use crate::page::cards::words::wording;
+use crate::words::wording;
 
 /// The widest line of a label.
 const COLUMNS: usize = 48;

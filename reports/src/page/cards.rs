@@ -2,7 +2,7 @@
 
 mod counts;
 mod evidence;
-pub(crate) mod words;
+mod words;
 mod written;
 
 use std::collections::BTreeMap;
@@ -13,11 +13,12 @@ use storydeck_engine::{CardId, Deck};
 use storydeck_sim::{Checked, Results, SimError, Target, Verdict};
 
 use super::Inputs;
-use crate::check::for_shell;
+use crate::command::{command_line, for_shell};
 use crate::story::written;
+use crate::words::wording;
 use counts::Counts;
 use evidence::Evidence;
-use words::{Words, wording};
+use words::Words;
 use written::Written;
 
 #[derive(Serialize)]
@@ -131,26 +132,22 @@ fn choices<'a>(deck: &'a Deck, checked: &'a Checked) -> Choices<'a> {
 fn commands(inputs: Inputs<'_>) -> Commands {
     let first = inputs.report.results;
     let line = |name: &str, words: Vec<String>| {
-        let words: Vec<_> = words.iter().map(|word| for_shell(word)).collect();
-        format!("storydeck {name} {} --seed {}", words.join(" "), first.seed)
+        format!("{} --seed {}", command_line(name, &inputs.call.deck, words), first.seed)
     };
     let why =
-        |results| format!("{} --runs {}", line("why", call(inputs, Some(results))), first.runs);
+        |results| format!("{} --runs {}", line("why", flags(inputs, Some(results))), first.runs);
     let quoted = written(&first.deck).map(|card| (card, for_shell(card.name())));
     let quoted = quoted.filter(|(card, word)| word != card.name());
     Commands {
         why: inputs.report.each_player().map(|it| why(it.results)).collect(),
-        route: line("check", call(inputs, None)) + " --route=",
+        route: line("check", flags(inputs, None)) + " --route=",
         quoted: quoted.map(|(card, word)| (card.id().index(), word.into_owned())).collect(),
     }
 }
 
-/// The deck, and the flags with which another command plays the same game as the same player.
-fn call(inputs: Inputs<'_>, results: Option<&Results>) -> Vec<String> {
-    let deck = &inputs.call.deck;
-    // A leading dash would make the path a flag.
-    let mut words = vec![if deck.starts_with('-') { format!("./{deck}") } else { deck.clone() }];
-    words.extend(inputs.call.replay_flags.iter().cloned());
+/// The flags with which another command plays the same game as the same player.
+fn flags(inputs: Inputs<'_>, results: Option<&Results>) -> Vec<String> {
+    let mut words = inputs.call.replay_flags.clone();
     let player = results.map(|it| &it.player).filter(|it| it.name() != "random");
     words.extend(player.map(|player| format!("--player={}", player.name())));
     words

@@ -46,14 +46,6 @@ pub(crate) fn sentence(text: &str) -> String {
     prose(&(first.to_ascii_uppercase() + rest))
 }
 
-/// `a`, `a and b`, `a, b and c`.
-pub(crate) fn and(parts: &[String]) -> String {
-    match parts {
-        [all @ .., last] if !all.is_empty() => format!("{} and {last}", all.join(", ")),
-        _ => parts.concat(),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,7 +3,7 @@
 //! The verdict and the findings are plain HTML, so they read with scripts off. All else is drawn by
 //! the scripts in `reports/page`, from data that is packed into the file.
 
-pub(crate) mod cards;
+mod cards;
 mod figures;
 mod map;
 pub(crate) mod markup;
@@ -37,38 +37,17 @@ struct Inputs<'a> {
 
 impl Page {
     /// The page for a report, the `simulations` that it came from, and a check of the same deck.
-    /// Some runs are played again, so `progress` can stop it.
+    /// Some runs are played again, so `progress` can stop it. One that is `served`, under this
+    /// number, asks the workbench for its scripts.
     pub fn new(
         report: Report<'_>,
         simulations: &[Simulation],
         checked: &Checked,
         call: &CheckCall,
+        served: Option<u64>,
         progress: &Progress,
     ) -> Result<Self, SimError> {
-        Self::of(Inputs { report, checked, call, simulations, progress, served: None })
-    }
-
-    /// The same, for the workbench to serve under this number. It asks that for its scripts.
-    #[doc(hidden)]
-    pub fn served(
-        number: u64,
-        report: Report<'_>,
-        simulations: &[Simulation],
-        checked: &Checked,
-        call: &CheckCall,
-        progress: &Progress,
-    ) -> Result<Self, SimError> {
-        Self::of(Inputs { report, checked, call, simulations, progress, served: Some(number) })
-    }
-
-    /// The whole file.
-    #[doc(hidden)]
-    pub fn into_html(self) -> String {
-        self.0
-    }
-
-    fn of(inputs: Inputs<'_>) -> Result<Self, SimError> {
-        let Inputs { report, progress, .. } = inputs;
+        let inputs = Inputs { report, checked, call, simulations, progress, served };
         let (cards, map, sim) = std::thread::scope(|scope| {
             let cards = scope.spawn(|| cards::data(inputs).map(|data| packed(&data)));
             let map = map::data(inputs).map(|data| packed(&data));
@@ -79,6 +58,11 @@ impl Page {
             return Err(SimError::Stopped);
         }
         Ok(Self(shell::html(inputs, &[("sim", sim), ("map", map?), ("cards", cards?)])))
+    }
+
+    /// The whole file.
+    pub fn into_html(self) -> String {
+        self.0
     }
 }
 

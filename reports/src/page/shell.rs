@@ -1,11 +1,11 @@
 //! The frame of the page, and the part of it that reads without scripts.
 
 use super::Inputs;
-use super::markup::{and, code, escaped, prose, sentence};
-use crate::check::for_shell;
+use super::markup::{code, escaped, prose, sentence};
 use crate::figures::count;
 use crate::problems::problems;
-use crate::{CheckReport, Report};
+use crate::words::{and, the_player};
+use crate::{CheckReport, Report, command_line};
 
 macro_rules! built {
     ($name:literal) => {
@@ -129,11 +129,7 @@ pub(super) fn html(inputs: Inputs<'_>, data: &[(&str, String)]) -> String {
 }
 
 fn player(report: Report<'_>) -> String {
-    let name = escaped(report.results.player.name());
-    match name.strip_prefix("seeker:") {
-        Some(goal) => format!("the seeker of {goal}"),
-        None => format!("the {name} player"),
-    }
+    escaped(&the_player(report.results.player.name()))
 }
 
 fn played(report: Report<'_>) -> String {
@@ -177,13 +173,7 @@ fn in_runs(report: Report<'_>) -> String {
 
 fn command(Inputs { report, call, .. }: Inputs<'_>) -> String {
     let players: Vec<_> = report.each_player().map(|it| it.results.player.name()).collect();
-    let flags = call.replay_flags.iter().map(|word| format!(" {}", for_shell(word)));
-    format!(
-        "storydeck sim {}{} --runs {} --seed {} --player {} --out DIR",
-        for_shell(&call.deck),
-        flags.collect::<String>(),
-        report.results.runs,
-        report.results.seed,
-        for_shell(&players.join(",")),
-    )
+    let [runs, seed] = [report.results.runs, report.results.seed].map(|it| it.to_string());
+    let own = ["--runs", &runs, "--seed", &seed, "--player", &players.join(","), "--out", "DIR"];
+    command_line("sim", &call.deck, call.replay_flags.iter().map(String::as_str).chain(own))
 }

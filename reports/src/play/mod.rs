@@ -13,7 +13,7 @@ use storydeck_sim::{Beat, ChangedBy, PlayedBy, in_reading_order};
 pub use menu::{Menu, MenuItem};
 
 use crate::ReportError;
-use crate::draw::percent;
+use crate::figures::percent;
 use crate::layout::{BAD, BAR, BOLD, DIM, DOUBTFUL, GOOD, PLAIN, Screen, width};
 use crate::replay::{changes, checkpoint};
 use crate::steps;

@@ -5,8 +5,7 @@ use storydeck_engine::{Playthrough, Value};
 use storydeck_sim::{Finish, Halt, Playtest};
 
 use super::{Menu, MenuItem, PlayView};
-use crate::draw::percent;
-use crate::figures::{count, whole};
+use crate::figures::{count, percent, whole};
 use crate::layout::{BAD, BAR, BOLD, DIM, DOUBTFUL, GOOD, PLAIN, Screen};
 use crate::replay::shown;
 use crate::steps;

@@ -7,10 +7,10 @@ use storydeck_formats::Loaded;
 use storydeck_sim::{Beat, ChangedBy, Finish, Halt, PlayedBy};
 
 use super::Replayed;
-use crate::figures::{count, whole};
+use crate::figures::{count, percent, whole};
 use crate::layout::{BAD, BOLD, DIM, DOUBTFUL, GOOD, PLAIN, Screen};
-use crate::page::cards::words::wording;
 use crate::steps;
+use crate::words::wording;
 
 /// The column at which what follows a label begins.
 const INDENT: usize = 14;
@@ -71,7 +71,7 @@ pub(super) fn beat(deck: &Deck, beat: &Beat, with_text: bool) -> String {
         Beat::Outcome(outcome) => row(to, "outcome", PLAIN, &all.outcomes[outcome.index()].name),
         Beat::Check(odds, passed) => {
             let result = if *passed { "passed" } else { "failed" };
-            let odds = crate::draw::percent(*odds);
+            let odds = percent(*odds);
             row(to, "check", PLAIN, &format!("{result} (it passes {odds} of the time)"));
         }
         Beat::Sample(call, number) => {

@@ -9,8 +9,8 @@ use storydeck_sim::balance::{Closest, Conflict};
 use super::{TuneReport, diff};
 use crate::figures::{count, rate};
 use crate::layout::{BAD, BOLD, DIM, DOUBTFUL, GOOD, PLAIN, Screen, shortened, width};
-use crate::page::markup::and;
 use crate::sweep::wanted;
+use crate::words::and;
 
 pub(super) fn text(report: TuneReport<'_>) -> String {
     let TuneReport { tuned, loaded, call, edits } = report;

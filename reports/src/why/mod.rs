@@ -13,7 +13,7 @@ use storydeck_engine::{CardId, Span};
 use storydeck_formats::Loaded;
 use storydeck_sim::{Count, Part, Results, Source, Target, Test, Way, Why};
 
-use crate::check::for_shell;
+use crate::command_line;
 use crate::figures::{count, estimated, rate};
 use crate::story::owner;
 pub(crate) use evidence::Line;
@@ -23,7 +23,8 @@ pub(crate) use evidence::Line;
 pub struct WhyReport<'a> {
     why: &'a Why,
     loaded: &'a Loaded,
-    call: &'a [String],
+    deck: &'a str,
+    flags: &'a [String],
     /// All the runs, where only the first were watched.
     all: Option<&'a Results>,
 }
@@ -42,9 +43,9 @@ enum Stage {
 }
 
 impl<'a> WhyReport<'a> {
-    /// `call` is the deck's path, and then the flags that `replay` needs to play the same game.
-    pub fn new(why: &'a Why, loaded: &'a Loaded, call: &'a [String]) -> Self {
-        Self { why, loaded, call, all: None }
+    /// `deck` is the deck's path, and `flags` are those that `replay` needs to play the same game.
+    pub fn new(why: &'a Why, loaded: &'a Loaded, deck: &'a str, flags: &'a [String]) -> Self {
+        Self { why, loaded, deck, flags, all: None }
     }
 
     /// Takes from these results what they count too, since they may hold more runs.
@@ -260,8 +261,11 @@ impl<'a> WhyReport<'a> {
     }
 
     pub(crate) fn replay(&self, run: u64) -> String {
-        let words: Vec<_> = self.call.iter().map(|word| for_shell(word)).collect();
-        format!("storydeck replay {} --seed {} --run {run}", words.join(" "), self.why.seed)
+        format!(
+            "{} --seed {} --run {run}",
+            command_line("replay", self.deck, self.flags),
+            self.why.seed
+        )
     }
 }
 

@@ -7,7 +7,7 @@ use storydeck_engine::CardId;
 use storydeck_sim::{Estimate, Miss, SimError, Target, Test, Why, Written};
 
 use super::words::Words;
-use super::{Inputs, call};
+use super::{Inputs, flags};
 use crate::WhyReport;
 use crate::why::Line;
 
@@ -73,9 +73,9 @@ impl Evidence {
         words: &mut Words,
     ) -> Result<Self, SimError> {
         let (results, loaded) = (inputs.report.results, inputs.report.loaded);
-        let (mut evidence, call) = (Self::default(), call(inputs, Some(results)));
+        let (mut evidence, flags) = (Self::default(), flags(inputs, Some(results)));
         for why in inputs.simulations[0].why_each(rarest, results, inputs.progress)? {
-            let report = WhyReport::new(&why, loaded, &call).among(results);
+            let report = WhyReport::new(&why, loaded, &inputs.call.deck, &flags).among(results);
             for written in &why.qualities {
                 let entry = evidence.qualities.entry(written.name.clone());
                 entry.or_insert_with(|| writers(report, written));
