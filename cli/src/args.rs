@@ -91,7 +91,7 @@ pub enum Command {
     /// Print which cards open which, as DOT or Mermaid
     Graph(crate::graph::GraphArgs),
 
-    /// Export a deck's lines for translators, and list what is missing or stale
+    /// Write a deck's lines for translators, and list what is missing or stale
     Strings(crate::strings::StringsArgs),
 
     /// Deal one hand from the deck's opening state

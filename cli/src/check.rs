@@ -34,7 +34,7 @@ pub struct CheckArgs {
 
     /// Print the findings in a form that a CI service reads
     #[arg(long, value_enum, conflicts_with = "json")]
-    format: Option<FormatArg>,
+    pub format: Option<FormatArg>,
 
     /// Search this many times as hard for what is rare
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = whole(1, Check::MAX_EFFORT), allow_negative_numbers = true)]
@@ -53,7 +53,7 @@ pub struct CheckArgs {
 
     /// Write today's findings to this file, as a baseline
     #[arg(long, value_name = "FILE")]
-    write_baseline: Option<PathBuf>,
+    pub write_baseline: Option<PathBuf>,
 
     /// Show the route to a card, `card/choice`, ending or objective, or why there is none (may be repeated)
     #[arg(long, value_name = "ID")]
@@ -61,7 +61,7 @@ pub struct CheckArgs {
 
     /// Save the route of each finding, ending, objective and --route into this folder
     #[arg(long, value_name = "DIR")]
-    routes: Option<PathBuf>,
+    pub routes: Option<PathBuf>,
 
     /// Show every finding, list and route in full
     #[arg(long)]
@@ -69,11 +69,11 @@ pub struct CheckArgs {
 
     /// Check again each time the deck is saved, and say what changed, until Ctrl-C
     #[arg(long, conflicts_with_all = ["json", "format", "write_baseline", "routes"])]
-    watch: bool,
+    pub watch: bool,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-enum FormatArg {
+pub enum FormatArg {
     Junit,
     Sarif,
     Github,

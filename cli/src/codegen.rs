@@ -21,7 +21,7 @@ const MOST_SHOWN: usize = 10;
 Examples:
   storydeck codegen story/ -o src/story.rs
   storydeck codegen story/ -o Assets/Story.cs --check   in CI: fail if it is stale
-  storydeck codegen story/ --to typescript              print them
+  storydeck codegen story/ --format typescript          print them
 
 Exit status: 0 fine; 1 the file is stale; 2 the deck or the call could not be used.")]
 pub struct CodegenArgs {
@@ -29,8 +29,8 @@ pub struct CodegenArgs {
     source: Source,
 
     /// The language [default: from the file's extension]
-    #[arg(long, visible_alias = "lang", value_enum, ignore_case = true, value_name = "LANGUAGE")]
-    to: Option<To>,
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
 
     /// The file to write [default: print the constants]
     #[arg(long, short, value_name = "FILE")]
@@ -50,7 +50,7 @@ pub struct CodegenArgs {
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-enum To {
+enum Format {
     #[value(alias = "rs")]
     Rust,
     #[value(aliases = ["h", "hpp", "hh", "c++", "cpp"])]
@@ -62,14 +62,14 @@ enum To {
 }
 
 pub fn run(args: &CodegenArgs) -> Result<Exit, Refusal> {
-    let by_name = || To::from_str(args.out.as_ref()?.extension()?.to_str()?, true).ok();
-    let language = match args.to.or_else(by_name) {
-        Some(To::Rust) => Language::Rust,
-        Some(To::C) => Language::C,
-        Some(To::Csharp) => Language::CSharp,
-        Some(To::Typescript) => Language::TypeScript,
+    let by_name = || Format::from_str(args.out.as_ref()?.extension()?.to_str()?, true).ok();
+    let language = match args.format.or_else(by_name) {
+        Some(Format::Rust) => Language::Rust,
+        Some(Format::C) => Language::C,
+        Some(Format::Csharp) => Language::CSharp,
+        Some(Format::Typescript) => Language::TypeScript,
         None => {
-            let hint = "give `--to` rust, c, csharp or typescript, or `-o` a file that ends in .rs, .h, .cs or .ts";
+            let hint = "give `--format` rust, c, csharp or typescript, or `-o` a file that ends in .rs, .h, .cs or .ts";
             return Err(Refusal::new("which language are the constants for?", hint));
         }
     };

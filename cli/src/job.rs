@@ -192,24 +192,34 @@ impl Call {
         let parsed = Cli::try_parse_from(line).map_err(|error| {
             Refusal::rendered(error.to_string().split("\n\n").next().unwrap_or_default().into())
         });
-        let command = parsed?.command;
-        let is_written = |word: &&String| {
-            let flag = word.split('=').next().unwrap_or_default();
-            ["--out", "--shard", "--routes", "--write-baseline", "--watch", "--format"]
-                .contains(&flag)
+        let call = match parsed?.command {
+            Command::Sim(args) => Self::Sim(args),
+            Command::Check(args) => Self::Check(args),
+            Command::Sweep(args) => Self::Sweep(args),
+            _ => return Err(Refusal::new("only `sim`, `check` and `sweep` are jobs", "")),
         };
-        if let Some(flag) = words.iter().take_while(|word| *word != "--").find(is_written) {
-            return Err(Refusal::new(
+        match call.only_for_the_command() {
+            Some(flag) => Err(Refusal::new(
                 format!("`{flag}` is only for the command"),
                 "run `storydeck` itself",
-            ));
+            )),
+            None => Ok(call),
         }
-        match command {
-            Command::Sim(args) => Ok(Self::Sim(args)),
-            Command::Check(args) => Ok(Self::Check(args)),
-            Command::Sweep(args) => Ok(Self::Sweep(args)),
-            _ => Err(Refusal::new("only `sim`, `check` and `sweep` are jobs", "")),
-        }
+    }
+
+    /// A flag that was given, and that a job would pass over since it writes and prints nothing.
+    fn only_for_the_command(&self) -> Option<&'static str> {
+        let flags: &[_] = match self {
+            Self::Sim(args) => &[("--shard", args.shard.is_some()), ("--out", args.out.is_some())],
+            Self::Sweep(args) => &[("--out", args.out.is_some())],
+            Self::Check(args) => &[
+                ("--format", args.format.is_some()),
+                ("--routes", args.routes.is_some()),
+                ("--watch", args.watch),
+                ("--write-baseline", args.write_baseline.is_some()),
+            ],
+        };
+        flags.iter().find(|flag| flag.1).map(|flag| flag.0)
     }
 
     fn common(&self) -> &crate::args::Common {
@@ -238,4 +248,19 @@ fn foreign() -> Refusal {
         "a part does not belong to this job",
         "install one release of storydeck on every machine",
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flag_that_writes_is_refused_however_it_is_spelt() {
+        let parse = |line: &str| Call::parse(&Vec::from_iter(line.split(' ').map(String::from)));
+        for line in ["sim a -oout", "sim a --out=out", "sweep a -o out", "check a --routes out"] {
+            let refusal = parse(line).err().expect(line).message();
+            assert!(refusal.contains("is only for the command"), "{refusal}");
+        }
+        assert!(parse("sim a --story=--out").is_ok());
+    }
 }

@@ -30,7 +30,7 @@ pub struct MergeArgs {
     json: bool,
 
     /// Write report.html into this folder, and every table as CSV and Parquet
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, short, value_name = "DIR")]
     out: Option<PathBuf>,
 
     /// How many threads to use for report.html, which never changes the result [default: one a core]

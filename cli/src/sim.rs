@@ -49,12 +49,12 @@ pub struct SimArgs {
     pub details: bool,
 
     /// Write report.html into this folder, and every table as CSV and Parquet
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    #[arg(long, short, value_name = "DIR")]
+    pub out: Option<PathBuf>,
 
     /// Play only the I-th of N slices of the runs, and write it into --out for `storydeck merge`, in place of a report
     #[arg(long, value_name = "I/N", requires = "out", value_parser = shard::slice)]
-    shard: Option<Slice>,
+    pub shard: Option<Slice>,
 }
 
 pub fn run(args: &SimArgs) -> Result<Exit, Refusal> {

@@ -15,8 +15,8 @@ use crate::exit::{Exit, Refusal, print, print_data};
 Examples:
   storydeck strings story/                    list what is missing, stale or left over
   storydeck strings story/ --update           bring each translator's file up to the deck
-  storydeck strings story/ --export all.csv   write every line for a spreadsheet
-  storydeck strings story/ --deny stale       fail only on stale lines
+  storydeck strings story/ --out all.csv      write every line for a spreadsheet
+  storydeck strings story/ --deny=stale       fail only on stale lines
 
 Exit status: 0 it passes; 1 a line is missing or stale; 2 the deck, a translation or the call could
 not be used.")]
@@ -37,8 +37,8 @@ pub struct StringsArgs {
     update: bool,
 
     /// Begin or update this .po or .csv file instead. A new one starts from --language's translations
-    #[arg(long, value_name = "FILE", conflicts_with = "update")]
-    export: Option<PathBuf>,
+    #[arg(long, short, value_name = "FILE", conflicts_with = "update")]
+    out: Option<PathBuf>,
 
     /// What makes the exit status 1 [default: missing,stale; nothing when files are written]
     #[arg(long, value_enum, value_name = "WHAT", value_delimiter = ',')]
@@ -64,9 +64,9 @@ enum Denied {
 pub fn run(args: &StringsArgs) -> Result<Exit, Refusal> {
     let mut load = args.with.iter().fold(Load::new(&args.deck), Load::with);
     let (loaded, deck) = script(&load, &[])?;
-    let writes = args.update || args.export.is_some();
+    let writes = args.update || args.out.is_some();
     // Every file is read before any is written.
-    let files = match &args.export {
+    let files = match &args.out {
         Some(file) => vec![exported(file, args.language.as_deref(), &deck)?],
         None => Result::<_, Refusal>::from_iter(chosen(args, &deck)?.into_iter().map(|it| {
             let is_new = args.update && !it.path.exists();
@@ -83,7 +83,7 @@ pub fn run(args: &StringsArgs) -> Result<Exit, Refusal> {
 
     // Only a load can tell whether what stands in their braces is sound.
     let codes: Vec<_> = files.iter().map(|(code, ..)| code.unwrap_or("exported")).collect();
-    if let Some(file) = &args.export {
+    if let Some(file) = &args.out {
         load = load.language(codes[0], file);
     }
     let (checked, _) = script(&load, &codes)?;

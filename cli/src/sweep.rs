@@ -64,8 +64,8 @@ pub struct SweepArgs {
     limits: Limits,
 
     /// Write sweep.html, sweep.csv and sweep.json into this folder
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    #[arg(long, short, value_name = "DIR")]
+    pub out: Option<PathBuf>,
 }
 
 pub fn run(args: &SweepArgs) -> Result<Exit, Refusal> {

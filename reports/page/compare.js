@@ -13,7 +13,7 @@ import { colour } from "./theme.js";
 /** @typedef {import("./sim.js").Curve} Curve */
 /** @typedef {{old: number | null, new: number | null, counts: number[]}} Rates */
 /** @typedef {Rates & {id: string, kind: string, curves: Curve[]}} Goal */
-/** @typedef {{id: string, kind: string, code: string, text: string, turn: number | null, player: string}} Change */
+/** @typedef {{id: string, kind: string, code: string, message: string, turn: number | null, player: string}} Change */
 /** @typedef {{player: string, goals: Goal[], stops: (Rates & {code: string})[], lengths: Curve[]}} Player */
 /** @typedef {{runs: number, turn_limit: number, changes: Change[], players: Player[]}} Compared */
 
@@ -89,7 +89,7 @@ function overlay(compared, who, { title, axis, curves, has, changes }) {
   return figure({
     title,
     whose: whose(compared, who),
-    about: said ? prose(`${capital(said.text)}.`) : "No change was found.",
+    about: said ? prose(`${capital(said.message)}.`) : "No change was found.",
     height: 250,
     plot: () => ({
       traces: sides.flatMap(({ look, name, curve }) => rising(look, name, curve, last, "turn")),

@@ -66,7 +66,7 @@ def check(
 
 def sweep(
     deck: Source,
-    turn: str | Iterable[str] | Mapping[str, Iterable[float]] = (),
+    over: str | Iterable[str] | Mapping[str, Iterable[float]] = (),
     *,
     figures: str | Iterable[str] = (),
     rank: str | None = None,
@@ -83,13 +83,13 @@ def sweep(
 ) -> Sweep:
     """Plays a deck at several values of one knob or two, or ranks knobs by their effect.
 
-    `turn` names them as the command does, as in `"price=2..8"`, or maps each to its values.
+    `over` names them as the command does, as in `"price=2..8"`, or maps each to its values.
     """
-    if isinstance(turn, Mapping):
-        turn = [f"{name}={','.join(map(str, values))}" for name, values in turn.items()]
+    if isinstance(over, Mapping):
+        over = [f"{name}={','.join(map(str, values))}" for name, values in over.items()]
     named = _flags(figure=figures, rank=rank, points=points, runs=runs, seed=seed, turns=turns)
     more = _flags(player=player, set=qualities, knob=knobs, threads=threads)
-    return Sweep(_answer("sweep", deck, [*named, *more, *_listed(flags)], _listed(turn), client))
+    return Sweep(_answer("sweep", deck, [*named, *more, *_listed(flags)], _listed(over), client))
 
 
 def _listed(words: Iterable[str]) -> list[str]:

@@ -49,7 +49,7 @@ pub struct CompareArgs {
     format: Option<Format>,
 
     /// Also write compare.html, compare.md and compare.json into this folder
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, short, value_name = "DIR")]
     out: Option<PathBuf>,
 
     /// Fail on any change, or with =NAME on some: `worse`, `ending`, `pacing`, `dead`, `dead-end` and so on

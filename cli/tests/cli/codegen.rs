@@ -48,7 +48,7 @@ fn renaming_any_part_breaks_the_build() {
 #[test]
 fn awkward_names_compile_and_keep_their_text() {
     let desk = awkward();
-    let source = desk.run("codegen deck.yaml --to rust").exits(0).out;
+    let source = desk.run("codegen deck.yaml --format rust").exits(0).out;
     let cards = source.split("pub mod cards {").nth(1).unwrap().split("\n}").next().unwrap();
     let names = cards.lines().filter_map(|line| line.split([' ', ':']).nth(6));
     let prints = names.map(|name| format!("println!(\"{{}}\", story::cards::{name});"));
@@ -97,7 +97,7 @@ fn check_fails_only_while_the_file_is_stale_and_never_writes() {
 fn it_replaces_nothing_of_the_users() {
     let desk = deck(SIGN).with("main.rs", "fn main() {}");
     assert_says(&desk.run("codegen deck.yaml -o main.rs").exits(2).err, "add `--force`");
-    let own = desk.run("codegen deck.yaml --to c -o deck.yaml --force").exits(2);
+    let own = desk.run("codegen deck.yaml --format c -o deck.yaml --force").exits(2);
     assert_says(&own.err, "is part of the deck");
     assert_says(&desk.run("codegen deck.yaml -o story.txt").exits(2).err, "which language");
     assert_eq!(

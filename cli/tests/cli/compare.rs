@@ -228,7 +228,7 @@ fn imported_stories_and_chapters_are_compared() {
         .compare("--json")
         .json();
     assert_eq!(
-        item(&found["changes"], "two")["text"],
+        item(&found["changes"], "two")["message"],
         "chapter `two` is new, and reached in 100% of runs: +100.0 points (+99.8 to +100.0)"
     );
 

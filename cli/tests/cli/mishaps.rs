@@ -19,7 +19,7 @@ const WRITERS: [&str; 10] = [
     "convert deck.yaml out/deck.xlsx --force",
     "convert deck.yaml out/copy.json --force",
     "codegen deck.yaml -o out/story.rs",
-    "strings deck.yaml --export out/lines.pot",
+    "strings deck.yaml --out out/lines.pot",
 ];
 
 fn story(edition: usize) -> String {
@@ -68,7 +68,7 @@ const FILE_WRITERS: [(&str, &str); 6] = [
     ("compile deck.yaml --force -o", "made.bin"),
     ("codegen deck.yaml --force -o", "made.rs"),
     ("convert deck.yaml --force -o", "made.yaml"),
-    ("strings deck.yaml --export", "made.po"),
+    ("strings deck.yaml --out", "made.po"),
     ("check deck.yaml --write-baseline", "made.json"),
     ("play deck.yaml --record", "made.json"),
 ];
@@ -130,7 +130,7 @@ fn a_new_deck_that_meets_a_full_disk_or_a_kill_can_be_begun_again() {
 #[test]
 fn constants_are_not_written_where_a_folder_deck_would_read_them() {
     let desk = Desk::new().with("story/a.yaml", &story(1));
-    let refusal = desk.run("codegen story --to c -o story/names.json").exits(2).err;
+    let refusal = desk.run("codegen story --format c -o story/names.json").exits(2).err;
     assert_says(&refusal, "would be taken for a deck's source");
 }
 
@@ -157,7 +157,7 @@ fn output_that_cannot_be_written_is_never_green_and_a_closed_pipe_is_quiet() {
         "schema",
         "man",
         "completions zsh",
-        "codegen deck.yaml --to c",
+        "codegen deck.yaml --format c",
         "graph deck.yaml",
         "why deck.yaml a",
         "replay deck.yaml --run 0",

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use crate::*;
 
 const FAIR: &str = "engine/tests/compiled/samples/fair";
+const FAULTS: &str = "cli/tests/faults";
 const FORD: &str = "cli/tests/shards/ford.yaml";
 const STREET: &str = "engine/tests/compiled/samples/street.tw";
 
@@ -32,7 +33,7 @@ fn flags() {
     grammar.build();
     let mut found = BTreeSet::new();
     for command in grammar.get_subcommands() {
-        for argument in command.get_arguments() {
+        for argument in command.get_arguments().filter(|it| !it.is_hide_set()) {
             let place = argument.get_index().map(|nth| format!("#{nth}"));
             let longs = argument
                 .get_long()
@@ -97,6 +98,15 @@ fn json() {
     )
     .unwrap();
     let at = |name: &str| desk.path(name).display().to_string();
+    let never = "expect: [{ending: across, at_least: 99%}]";
+    let told = "languages: {source: en, translations: {fr: fr.po}}
+cards: [{id: a, text: Now., next: next}, {id: next, pile: none}]";
+    let po = "msgctxt \"card/a/text\"\nmsgid \"Then.\"\nmsgstr \"Alors.\"\n\nmsgctxt \"gone\"\nmsgid \"Gone.\"\nmsgstr \"Parti.\"\n";
+    for (name, text) in [("never.yaml", never), ("told.yaml", told), ("fr.po", po)] {
+        fs::write(desk.path(name), text).unwrap();
+    }
+    in_repository(&format!("check {FAULTS}/sold_key.yaml --write-baseline {}", at("old.json")))
+        .exits(0);
     let mut lines = vec![
         format!("sim {FORD} --runs 50 --player random,explorer"),
         format!("sim {FORD} --runs 20 --shard 1/2 --out {}", at("shards")),
@@ -108,6 +118,16 @@ fn json() {
         format!("tune {FORD} toll --with {} --turns 12", at("more.yaml")),
         format!("draw {FORD} --why ferry"),
         format!("strings {FAIR}"),
+        format!("strings {} --language fr", at("told.yaml")),
+        format!("tune {FORD} toll --with {} --turns 12", at("never.yaml")),
+        format!("check {FAULTS}/short_of_trust.yaml --baseline {}", at("old.json")),
+        format!("check {FAULTS}/needle.yaml"),
+        format!("check {FAIR}"),
+        format!("why {FAULTS}/short_of_trust.yaml confession --runs 20"),
+        format!("why {} next --runs 20", at("told.yaml")),
+        format!("graph {FAULTS}/sold_key.yaml --check --group-by pile --collapse"),
+        format!("draw {FAIR} --all"),
+        format!("replay {FAIR} --run 1 --text"),
     ];
     for deck in [FORD, FAIR, STREET] {
         lines.extend(
@@ -124,6 +144,9 @@ fn json() {
     }
     // Each further player's document has the fields of the first.
     found.retain(|line| !line.starts_with("sim.others[]."));
+    // These hold the deck's own names, but for a route, which is a stored format.
+    let own = [".knobs.", ".values.", ".fields.", ".args.", ".route."];
+    found.retain(|line| !own.iter().any(|it| line.contains(it)));
     assert_kept("json.txt", found);
 }
 

@@ -3,7 +3,7 @@
 use crate::tables::column;
 use crate::*;
 
-pub(crate) const TABLES: [&str; 4] = ["chapters", "loot", "items", "retries"];
+pub(crate) const TABLES: [&str; 4] = ["chapters", "loot", "items", "checkpoints"];
 
 const LANDFALL: &str = "cli/tests/decks/landfall.json";
 

@@ -189,7 +189,7 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
     ] {
         let desk = naming("fr.csv", FERRY);
         fs::write(desk.path("fr.csv"), bytes).unwrap();
-        desk.strings("--language fr --export out.po").exits(0);
+        desk.strings("--language fr --out out.po").exits(0);
         let file = desk.read("out.po");
         assert!(FRENCH.iter().all(|(_, it)| file.contains(&format!("msgstr \"{it}\""))), "{file}");
     }
@@ -200,14 +200,14 @@ fn awkward_words_survive_both_formats_and_no_cell_is_a_formula() {
     let yaml =
         r#"cards: [{id: a, title: "=1+1", text: "- \"Who's there?\"; a \\{ and\na tab\t."}]"#;
     let desk = deck(yaml);
-    desk.strings("--export a.csv").exits(0);
+    desk.strings("--out a.csv").exits(0);
     let desk = desk.edited("a.csv", ",'=1+1,", ",'=1+1,'=2");
     let desk = desk.edited("a.csv", "tab\t.\",", "tab\t.\",\"'- \"\"Qui ?\"\"\n\\{\"");
     let desk = desk.with("deck.yaml", &naming("a.csv", yaml).read("deck.yaml"));
-    desk.strings("--language fr --export b.po").exits(0);
+    desk.strings("--language fr --out b.po").exits(0);
     assert!(desk.read("b.po").contains("msgstr \"\"\n\"- \\\"Qui ?\\\"\\n\"\n\"\\\\{\"\n"));
     let desk = desk.edited("deck.yaml", "a.csv", "b.po");
-    desk.strings("--language fr --export c.csv --deny missing,stale").exits(0);
+    desk.strings("--language fr --out c.csv --deny missing,stale").exits(0);
     assert_eq!(desk.read("c.csv"), desk.read("a.csv"));
 }
 
@@ -260,8 +260,8 @@ fn a_call_that_names_no_translation_is_refused_and_writes_nothing() {
     deck(FERRY).strings("--deny missing").exits(2);
     let desk = naming("fr.po", FERRY);
     assert_says(&desk.strings("--language de --update").exits(2).err, "it has fr");
-    desk.strings("--language en --export en.po").exits(2);
-    desk.strings("--export en.txt").exits(2);
+    desk.strings("--language en --out en.po").exits(2);
+    desk.strings("--out en.txt").exits(2);
     assert_eq!(fs::read_dir(desk.path("")).unwrap().count(), 1);
 }
 

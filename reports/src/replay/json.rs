@@ -74,7 +74,7 @@ pub(super) fn beat(deck: &Deck, beat: &Beat, with_text: bool) -> Json {
                 ChangedBy::Start => "start",
                 ChangedBy::Game => "game",
                 ChangedBy::Retry => "retry",
-                ChangedBy::Writer => "hand",
+                ChangedBy::Writer => "writer",
                 _ => "story",
             };
             let changes = changes.iter().map(|(id, from, to)| {

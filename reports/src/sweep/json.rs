@@ -30,7 +30,7 @@ pub(super) fn document(report: SweepReport<'_>) -> Value {
         json!({
             "knobs": Map::from_iter(report.set_at(at).map(set)),
             "figures": Vec::from_iter(readings.map(reading)),
-            "errors": point.errors,
+            "error_runs": point.errors,
             "refused": point.readings.as_ref().err(),
         })
     });
@@ -42,7 +42,7 @@ pub(super) fn document(report: SweepReport<'_>) -> Value {
     });
     json!({
         "storydeck": "sweep",
-        "version": 1,
+        "version": crate::json::VERSION,
         "runs": swept.runs,
         "seed": call.seed,
         "turn_limit": call.turns,

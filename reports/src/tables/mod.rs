@@ -34,7 +34,7 @@ pub(crate) const TABLES: [(&str, Table); 24] = [
     ("chapters", |report| stacked(report, story::chapters)),
     ("loot", |report| stacked(report, story::loot)),
     ("items", |report| stacked(report, story::items)),
-    ("retries", |report| stacked(report, story::retries)),
+    ("checkpoints", |report| stacked(report, story::checkpoints)),
     ("qualities", |report| stacked(report, details::qualities)),
     ("quality_bands", |report| stacked(report, details::quality_bands)),
     ("quality_values", |report| stacked(report, details::quality_values)),

@@ -55,7 +55,7 @@ pub(super) fn items(report: Report<'_>) -> PolarsResult<DataFrame> {
         .finish()
 }
 
-pub(super) fn retries(report: Report<'_>) -> PolarsResult<DataFrame> {
+pub(super) fn checkpoints(report: Report<'_>) -> PolarsResult<DataFrame> {
     Columns::of_story(report, Story::checkpoints)
         .column("id", |it| it.id)
         .story_rate("reached_", |it| it.reached)

@@ -57,7 +57,7 @@ pub(super) fn document(report: TuneReport<'_>) -> Value {
         .map(|(it, is_new)| json!({"code": it.code, "message": it.message, "new": is_new}));
     json!({
         "storydeck": "tune",
-        "version": 1,
+        "version": crate::json::VERSION,
         "met": tuned.is_met,
         "written": call.is_written,
         "seed": call.seed,
@@ -73,5 +73,5 @@ pub(super) fn document(report: TuneReport<'_>) -> Value {
 
 fn rate((hits, runs): (u64, u64)) -> Value {
     let Estimate { value, low, high, .. } = Estimate::rate(hits, runs);
-    json!({"count": hits, "runs": runs, "value": value, "interval": [low, high]})
+    json!({"runs": hits, "of": runs, "share": value, "interval": [low, high]})
 }

@@ -78,7 +78,7 @@ pub fn changes(compared: &Compared, loaded: &Loaded) -> Json {
         json!({
             "kind": it["kind"],
             "id": it["id"],
-            "words": it["text"],
+            "words": it["message"],
             "unit": if is_share { "share" } else { "number" },
             "before": it["old"],
             "after": it["new"],
