@@ -255,6 +255,26 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_sweep_in_parts_is_the_whole_one_even_where_the_deck_does_not_load() {
+        let deck = "knobs: {top: {value: 2, min: 0, max: 3}}
+qualities: {coin: {start: 1, min: 1, max: top}}
+cards: [{id: a, sticky: true, do: 'coin += random(0, 1)'}]
+endings: [{id: rich, when: coin == 3}]";
+        let words = ["sweep", "deck.yaml", "top", "--runs=20", "--turns=5"].map(String::from);
+        let (job, progress) = (Job::new(&words, Some(deck)).unwrap(), Progress::default());
+        let play = |deck: Option<Vec<u8>>| {
+            deck.map_or(Vec::new(), |deck| play_part(&words, &deck, (1, 1), &progress).unwrap())
+        };
+        let mut parts = Vec::from_iter(job.decks().unwrap().into_iter().map(play));
+        let whole = job.run(&progress).unwrap();
+        assert!(whole.warnings.concat().contains("does not load with `--knob top=0`"), "{whole:?}");
+        assert_eq!(job.join(&parts).unwrap().json, whole.json);
+
+        parts.last_mut().unwrap().clear();
+        assert!(job.join(&parts).is_err());
+    }
+
+    #[test]
     fn a_flag_that_writes_is_refused_however_it_is_spelt() {
         let parse = |line: &str| Call::parse(&Vec::from_iter(line.split(' ').map(String::from)));
         for line in ["sim a -oout", "sim a --out=out", "sweep a -o out", "check a --routes out"] {

@@ -72,7 +72,11 @@ pub fn sweep(
     progress: &Progress,
 ) -> Result<Swept, SimError> {
     let pool = knobs.simulation.pool()?;
-    read_points(knobs, points, figures, |_, simulation| play(simulation, figures, &pool, progress))
+    let now = play(knobs.simulation, figures, &pool, progress)?;
+    read_points(knobs, points, figures, &now, |_, point| match knobs.at(point) {
+        Ok(simulation) => play(&simulation, figures, &pool, progress).map(Ok),
+        Err(why) => Ok(Err(why)),
+    })
 }
 
 /// Plays one point of a sweep, for [`join_points`].
@@ -94,7 +98,11 @@ pub fn join_points(
 ) -> Option<Swept> {
     let read =
         |at: usize| Runs::from_bytes(played.get(at)?, knobs.simulation.runs, figures.len() + 1);
-    read_points(knobs, points, figures, |at, _| read(at).ok_or(())).ok()
+    // Only a point that was not played is turned again, to learn why.
+    let at = |number, point: &Point| {
+        read(number).map(Ok).or_else(|| knobs.at(point).err().map(Err)).ok_or(())
+    };
+    read_points(knobs, points, figures, &read(0)?, at).ok()
 }
 
 /// The measure after those of the figures counts errors.
@@ -109,35 +117,34 @@ fn play(
     played.extend(simulation, &measures, simulation.runs, pool, progress).map(|()| played)
 }
 
-/// `play` is given 0 for the deck as it stands, and else the number of a point, from 1.
+/// `play` is given a point and its number, from 1. It gives its runs, or why the deck does not load there.
 fn read_points<E>(
     knobs: Knobs<'_>,
     points: &[Point],
     figures: &[Figure],
-    play: impl Fn(usize, &Simulation) -> Result<Runs, E>,
+    now: &Runs,
+    play: impl Fn(usize, &Point) -> Result<Result<Runs, String>, E>,
 ) -> Result<Swept, E> {
-    let runs = knobs.simulation.runs;
-    let (origin, now) = (knobs.origin(), play(0, knobs.simulation)?);
+    let (runs, origin) = (knobs.simulation.runs, knobs.origin());
     let looks = (points.len() * figures.len()).max(1) as f64;
     let enough = Normal::standard().inverse_cdf(1.0 - RISK / (2.0 * looks));
     let read = |played: &Runs, is_now: bool| {
         let reading = |(at, figure): (usize, &Figure)| {
             let hits = figure.is_share().then(|| played.hits(at));
             let (estimate, (change, error)) = match hits {
-                Some(hits) => (Estimate::rate(hits, runs), played.oftener_than(&now, at)),
-                None => (played.turns(), played.longer_than(&now)),
+                Some(hits) => (Estimate::rate(hits, runs), played.oftener_than(now, at)),
+                None => (played.turns(), played.longer_than(now)),
             };
             let change = if is_now { Estimate { value: 0.0, low: 0.0, high: 0.0 } } else { change };
             Reading { hits, estimate, change, is_clear: change.value.abs() > enough * error }
         };
         (Ok(figures.iter().enumerate().map(reading).collect()), played.hits(figures.len()))
     };
-    let mut swept = Swept { runs, now: read(&now, true).0.unwrap_or_default(), points: Vec::new() };
+    let mut swept = Swept { runs, now: read(now, true).0.unwrap_or_default(), points: Vec::new() };
     for (point, number) in points.iter().zip(1..) {
-        let (readings, errors) = match knobs.at(point) {
-            _ if *point == origin => read(&now, true),
-            Ok(simulation) => read(&play(number, &simulation)?, false),
-            Err(why) => (Err(why), 0),
+        let (readings, errors) = match *point == origin {
+            true => read(now, true),
+            false => play(number, point)?.map_or_else(|why| (Err(why), 0), |it| read(&it, false)),
         };
         swept.points.push(SweptPoint { values: point.clone(), readings, errors });
     }
