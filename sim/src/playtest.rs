@@ -155,6 +155,18 @@ impl Playtest {
         Self { now, earlier: VecDeque::new(), log, news }
     }
 
+    /// Goes on from a save, and says what no longer fits the deck. The opening is not played.
+    pub fn restore(deck: &Deck, save: &str) -> Result<(Self, Vec<Notice>), Error> {
+        let (game, notices) = Playthrough::restore(deck, save)?;
+        let (told, mut news) = (Told::new(deck, &tables(deck).start, 0), Vec::new());
+        let (stepper, told, moves) =
+            with_host((deck, told), &mut Person::default(), &mut news, |host| host.take_over(game));
+        let mut now = Point::new(stepper, told, Origin::Save(save.into()), 0..moves.len());
+        now.hear(&news);
+        let log = moves.into_iter().map(|made| (0, made)).collect();
+        Ok((Self { now, earlier: VecDeque::new(), log, news }, notices))
+    }
+
     /// The run as it stands.
     pub fn game(&self) -> &Playthrough {
         self.now.stepper.driver().game()

@@ -45,7 +45,8 @@ type Outcome = Result<Json, Box<dyn std::error::Error>>;
 
 thread_local! {
     static TRAY: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
-    static PLAY: RefCell<Option<Playtest>> = const { RefCell::new(None) };
+    static DECK: RefCell<Option<Deck>> = const { RefCell::new(None) };
+static PLAY: RefCell<Option<Playtest>> = const { RefCell::new(None) };
 }
 
 /// Makes the tray this long, and gives its address.
@@ -61,7 +62,7 @@ pub extern "C" fn tray(length: usize) -> *mut u8 {
 #[unsafe(no_mangle)]
 pub extern "C" fn open() -> usize {
     answer(|bytes| {
-        PLAY.set(Some(Playtest::start(&Setup::new(&Deck::from_bytes(bytes)?), 0)));
+        DECK.set(Some(Deck::from_bytes(bytes)?));
         Ok(json!({"release": RELEASE}))
     })
 }
@@ -71,7 +72,8 @@ pub extern "C" fn open() -> usize {
 pub extern "C" fn act() -> usize {
     answer(|request| {
         let act = serde_json::from_slice(request)?;
-        PLAY.with_borrow_mut(|play| obey(play.as_mut().ok_or("no deck is open")?, act))
+        let deck = DECK.with_borrow(Clone::clone).ok_or("no deck is open")?;
+        PLAY.with_borrow_mut(|play| obey(&deck, play, act))
     })
 }
 
@@ -83,14 +85,19 @@ fn answer(work: impl FnOnce(&[u8]) -> Outcome) -> usize {
     })
 }
 
-fn obey(play: &mut Playtest, act: Act) -> Outcome {
-    match act {
+fn obey(deck: &Deck, play: &mut Option<Playtest>, act: Act) -> Outcome {
+    match &act {
         Act::Begin { seed, language } => {
-            let setup = Setup::new(play.game().deck());
-            let setup = language.iter().try_fold(setup, |setup, code| setup.language(code))?;
-            *play = Playtest::start(&setup, seed.parse()?);
+            let setup =
+                language.iter().try_fold(Setup::new(deck), |setup, code| setup.language(code))?;
+            *play = Some(Playtest::start(&setup, seed.parse()?));
         }
-        Act::Load { save } => drop(play.load(&save, None)?),
+        Act::Load { save } => *play = Some(Playtest::restore(deck, save)?.0),
+        _ => {}
+    }
+    let play = play.as_mut().ok_or("no run has begun")?;
+    match act {
+        Act::Begin { .. } | Act::Load { .. } => {}
         Act::Advance => _ = play.go_on(),
         Act::Skip => _ = play.skip(),
         Act::Pick { key } => playtest::take(play, &key)?,

@@ -3,7 +3,6 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use storydeck_engine::Setup;
 use storydeck_reports::{ReportError, command_line, write_played};
 use storydeck_sim::Playtest;
 
@@ -64,9 +63,7 @@ impl Table<'_> {
             Fault::Line("the deck does not load, so nothing has changed".into())
         })?;
         crate::show_warnings(&loaded);
-        let mut play = Playtest::start(&Setup::new(loaded.deck()), 0);
-        let notices = play.load(&self.play.game().save()?, None)?;
-        play.forget();
+        let (play, notices) = Playtest::restore(loaded.deck(), &self.play.game().save()?)?;
         (self.loaded, self.play) = (loaded, play);
         self.note("The deck was read again.")?;
         self.take_up(&notices)
