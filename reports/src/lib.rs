@@ -53,7 +53,7 @@ pub use export::Export;
 pub use graph::{DeckGraph, GroupBy, NotOnGraph};
 pub use out::OutFolder;
 pub use page::Page;
-pub use play::{Menu, MenuItem, PlayView, write_played};
+pub use play::{Availability, Menu, MenuItem, PlayView, write_played};
 pub use replay::{Replayed, Transcript, TranscriptStyle};
 pub use strings::{Lack, Strings};
 pub use sweep::{SweepCall, SweepReport};

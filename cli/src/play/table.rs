@@ -152,7 +152,7 @@ impl<'a> Table<'a> {
     }
 
     /// Goes through the steps up to the next thing that the player is asked.
-    pub fn read_on(&mut self) -> Done {
+    fn read_on(&mut self) -> Done {
         for _ in 0..MOST_STEPS {
             if self.play.pause() != Pause::Step {
                 return Ok(());

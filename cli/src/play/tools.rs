@@ -3,7 +3,7 @@
 use storydeck_engine::internal::model::Origin;
 use storydeck_engine::internal::{nearest, tables};
 use storydeck_engine::{Deck, Error, QualityRef};
-use storydeck_reports::Menu;
+use storydeck_reports::{Availability, Menu};
 use storydeck_sim::Beat;
 
 use super::table::{Done, Table, view};
@@ -75,25 +75,9 @@ impl Table<'_> {
     }
 
     pub(super) fn why(&self, typed: &str) -> Done {
-        let (game, menu) = (self.play.game(), Menu::of(&self.play));
-        let words = match menu.find(typed) {
-            Some(item) => match item.lock() {
-                Some(lock) => format!("`{}` is on offer, but is locked until {lock}.", item.id),
-                None => format!("`{}` is on offer, and open.", item.id),
-            },
-            None => {
-                let mut own = game.deck().choices().filter(|choice| {
-                    choice.name() == typed && choice.card().map(|it| it.id()) == game.current()
-                });
-                let hidden = own.next().map(|it| game.explain_choice(it.id())).transpose()?;
-                let tests: Vec<_> = hidden.iter().flatten().map(ToString::to_string).collect();
-                match tests.is_empty() {
-                    true => format!("`{typed}` {}.", game.explain(typed)?),
-                    false => format!("The choice `{typed}` waits for {}.", tests.join(" and ")),
-                }
-            }
-        };
-        Ok(print(&view().answer(&words))?)
+        let menu = Menu::of(&self.play);
+        let id = menu.find(typed).map_or(typed, |item| &item.id);
+        Ok(print(&view().answer(&Availability::of(&self.play, id)?.words))?)
     }
 
     pub(super) fn chapter(&mut self, id: &str) -> Done {

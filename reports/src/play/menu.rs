@@ -23,7 +23,7 @@ pub struct MenuItem {
     pub(super) pile: String,
     pub(super) odds: Option<f64>,
     pub(super) was_taken: bool,
-    pub(crate) locks: Vec<FailedTest>,
+    pub(super) locks: Vec<FailedTest>,
 }
 
 impl Menu {

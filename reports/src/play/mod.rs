@@ -1,5 +1,6 @@
 //! What `storydeck play` shows: the story as it happens, and what the player may do next.
 
+mod availability;
 mod menu;
 mod standing;
 
@@ -10,6 +11,7 @@ use storydeck_engine::internal::tables;
 use storydeck_engine::{Playthrough, Step};
 use storydeck_sim::{Beat, ChangedBy, PlayedBy, in_reading_order};
 
+pub use availability::Availability;
 pub use menu::{Menu, MenuItem};
 
 use crate::ReportError;

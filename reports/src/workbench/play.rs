@@ -2,11 +2,10 @@
 
 use serde_json::{Value as Json, json};
 use storydeck_engine::Error;
-use storydeck_engine::internal::Pause;
 use storydeck_sim::{Move, Playtest};
 use storydeck_views as views;
 
-use crate::Menu;
+use crate::Availability;
 
 /// How the route that it was opened on goes on, if it does.
 pub fn lead(play: &Playtest) -> Option<String> {
@@ -22,38 +21,10 @@ pub fn lead(play: &Playtest) -> Option<String> {
 
 /// Why a card, or a choice of the current card, is on offer or is not.
 pub fn why(play: &Playtest, id: &str) -> Result<Json, Error> {
-    let (game, menu) = (play.game(), Menu::of(play));
-    let offered = menu.items().iter().find(|item| item.id == id);
-    let mut own = game.deck().choices().filter(|choice| {
-        choice.name() == id && choice.card().map(|card| card.id()) == game.current()
-    });
-    let tests = own.next().map(|it| game.explain_choice(it.id())).transpose()?.unwrap_or_default();
-    let (words, reasons, locks) = match offered {
-        Some(item) => {
-            let words = item.lock().map_or(format!("`{id}` is on offer, and open."), |lock| {
-                format!("`{id}` is on offer, but is locked until {lock}.")
-            });
-            (words, Vec::new(), item.locks.clone())
-        }
-        None if !tests.is_empty() => {
-            let all = Vec::from_iter(tests.iter().map(ToString::to_string)).join(" and ");
-            let reason = format!("it waits for {all}");
-            (format!("The choice `{id}` waits for {all}."), vec![reason], Vec::new())
-        }
-        None => {
-            let found = game.explain(id)?;
-            let luck = match play.pause() {
-                _ if !found.can_be_dealt() => "",
-                Pause::Hand | Pause::Idle => " It did not come up in this deal.",
-                _ => " No hand is up now.",
-            };
-            let reasons = found.reasons.iter().map(ToString::to_string).collect();
-            (format!("`{id}` {found}.{luck}"), reasons, found.locks)
-        }
-    };
+    let Availability { is_offered, words, reasons, locks } = Availability::of(play, id)?;
     Ok(json!({
         "card": id,
-        "in_hand": offered.is_some(),
+        "in_hand": is_offered,
         "can_be_dealt": reasons.is_empty(),
         "words": words,
         "reasons": reasons,
