@@ -107,7 +107,7 @@ export interface NodeType { id: string; name: string; like: string | null; roles
 
 export interface Row { repeater: string; id: string; parent: string | null; fields: Fields; mentions: Mentions }
 
-export interface TimedRow { lane: string; id: string; start: number; duration: number | null; text: string | null; fields: Fields }
+export interface TimedRow { lane: string; id: string; start: number; duration: number; text: string | null; fields: Fields }
 
 /** Figures are fractions of the picture's size. */
 export interface Place {

@@ -7,168 +7,36 @@
 // 1. Views: what the components take. The crate `views` makes them from the engine alone.
 // ---------------------------------------------------------------------------------------------------------------
 
-export type Layout = "list" | "row" | "column";
+import type * as Shapes from "../../../bindings/js/src/shapes.js";
 
-/**
- * The deck's `theme`, under the same keys. Null leaves a thing to the component. The deck is refused unless each
- * colour is `#rgb`, `#rgba`, `#rrggbb` or `#rrggbbaa`, and each font has only letters, digits, spaces, `-` and `_`.
- */
-export interface Theme {
-  background: string | null;
-  /** Boxes, cards and sheets. */
-  panel: string | null;
-  /** The face of a card in the hand. */
-  card: string | null;
-  text: string | null;
-  muted: string | null;
-  accent: string | null;
-  border: string | null;
-  /** A picture: a relative path of letters, digits, spaces and `-_./`. */
-  backdrop: string | null;
-  /** Families, first choice first, without quotes: `["Iowan Old Style", "Georgia", "serif"]`. */
-  font: string[];
-  title_font: string[];
-  /** Of corners, in pixels, from 0 to 64. */
-  radius: number | null;
-  /** Letters a second, up to 1,000. 0 shows a line at once. */
-  typing_speed: number | null;
-  portraits: "disc" | "cutout" | null;
-  /** For a pile that `hands` does not name. */
-  hand: Layout | null;
-  hands: Record<string, Layout>;
-  /** The names of the qualities that the player is always shown. */
-  status: string[];
-}
+type Snake<Key> = Key extends `${infer First}${infer Rest}` ? `${First extends Lowercase<First> ? First : `_${Lowercase<First>}`}${Snake<Rest>}` : Key;
 
+/** A shape of the JavaScript package, with its keys as they are before that respells them. */
+type View<Shape> = Shape extends unknown[] ? { [At in keyof Shape]: View<Shape[At]> } : Shape extends object ? { [Key in keyof Shape as Snake<Key>]: View<Shape[Key]> } : Shape;
+
+export type Layout = Shapes.Layout;
+export type Value = Shapes.Value;
+export type Fields = Shapes.Fields;
+/** The deck is refused unless its colours, fonts and backdrop are plain, so they are safe in a style. */
+export type Theme = View<Shapes.Theme>;
 /** `source`, like every picture, is as the deck wrote it. The server has it at `/deck/` + each part, encoded. */
-export type Portrait = { icon: string } | { source: string; cols: number; rows: number; frame: number };
-
-export interface Speaker {
-  id: string;
-  name: string;
-  role: string | null;
-  /** As written, and NOT checked. */
-  color: string | null;
-  portrait: Portrait | null;
-  side: "left" | "right";
-}
-
-export interface Tracker {
-  id: string;
-  text: string;
-  hint: string | null;
-  /** The true count, which may be above the target. */
-  progress: number;
-  target: number;
-  met: boolean;
-}
-
-/** Unset is null. */
-export type Value = number | boolean | string | null;
-
-/** A test that fails, as the deck spells it, with what it reads. `words` is both: "`puff >= 2` (puff is 1)". */
-export interface Lock {
-  test: string;
-  values: { name: string; value: Value }[];
-  words: string;
-}
-
-/** A card in a hand, a choice, a reply, a door, or an option of a choice beat. */
-export interface Option {
-  id: string;
-  /** What to send back for it. Two choices of an imported story can share an id. */
-  key: string;
-  label: string;
-  /** An option's `detail`. Null for a card, whose text is read once it is played. */
-  detail: string | null;
-  icon: string | null;
-  portrait: Portrait | null;
-  open: boolean;
-  locks: Lock[];
-  /** Of passing its check, from 0 to 1. */
-  odds: number | null;
-  was_taken: boolean;
-  may_discard: boolean;
-  tags: string[];
-}
-
-export interface Hand {
-  pile: string;
-  /** From the theme. "list" if it has none. */
-  layout: Layout;
-  cards: Option[];
-}
-
-export interface Item {
-  id: string;
-  name: string;
-  count: number;
-  /** The entity's first `media` field. */
-  picture: string | null;
-  cell: [number, number] | null;
-}
-
-export interface Line {
-  /** Null for the narrator. */
-  speaker: Speaker | null;
-  /** It may be empty, and its pause still passes. */
-  text: string;
-  /** Seconds, after it. */
-  pause: number;
-  note: string | null;
-}
-
-/** By code. A text or code is a string, a speaker a Speaker, an entity `{id, kind, name}`, a variable `{name, value}`, items Item[]. */
-export type Fields = Record<string, unknown>;
-
-/** What a step shows. A type that is `like` a ready-made one has that one's kind. */
-export type Show =
-  | { kind: "title"; text: string; sub: string | null }
-  | { kind: "say"; speaker: Speaker | null; text: string }
-  | { kind: "choice"; id: string; title: string | null; confirm: string | null; options: Option[] }
-  | ({ kind: "objective" } & Tracker)
-  | { kind: "reward"; title: string | null; items: { resource: string; name: string; amount: number }[] }
-  | { kind: "scene"; name: string; args: unknown }
-  | { kind: "exchange"; lines: Line[]; replies: Option[] }
-  | {
-      kind: "location";
-      title: string | null;
-      text: string | null;
-      picture: string | null;
-      spots: { name: string | null; x: number; y: number }[];
-      zones: { name: string | null; x: number; y: number; width: number; height: number }[];
-      doors: Option[];
-    }
-  | { kind: "loot_roll"; title: string | null; text: string | null }
-  /** Rows are in the order of their starts. `text` is a row's words, or else its first code. */
-  | { kind: "sequence"; length: number; rows: { lane: string; start: number; duration: number; text: string | null; fields: Fields }[]; ends: Option[] }
-  /** `known`: its `remember` flag is true, so a game shows nothing. */
-  | { kind: "teach"; title: string | null; prompt: string | null; rule: string; actions: string[]; known: boolean; nudges: { delay: number; kind: string; speaker: Speaker | null; text: string | null }[] }
-  | { kind: "checkpoint"; spawn: string | null; line: Line | null }
-  /** Any other type: `words` are its texts that are not silent. */
-  | { kind: "node"; title: string | null; speaker: Speaker | null; words: string[] };
-
-export interface Step {
-  /** The same when an arrival is shown again, as in another language. An undo can bring an id back. */
-  id: number;
-  key: string;
-  type: { id: string; name: string };
-  show: Show;
-  was_said: boolean;
-  covers_controls: boolean;
-  skippable: boolean;
-  /** The same as a show's options, replies, doors or ends. While there are any, the step is left by one of them. */
-  choices: Option[];
-  received: Item[];
-  fields: Fields;
-  rows: { repeater: string; id: string; parent: string | null; fields: Fields }[];
-}
-
-export interface Chapter {
-  index: number;
-  id: string;
-  title: string;
-}
+export type Portrait = View<Shapes.Portrait>;
+/** Its `color` is as written, and NOT checked. */
+export type Speaker = View<Shapes.Speaker>;
+/** `progress` is the true count, which may be above the target. */
+export type Tracker = View<Shapes.Objective>;
+export type Lock = View<Shapes.Lock>;
+/** A card in a hand, a choice, a reply or a door. Its `key` is what to send back for it. */
+export type Option = View<Shapes.Offer>;
+export type Hand = View<Shapes.Hand>;
+export type Item = View<Shapes.Item>;
+/** Its text may be empty, and its pause, in seconds, still passes. */
+export type Line = View<Shapes.Line>;
+export type Show = View<Shapes.Show>;
+/** Its `id` is the same when an arrival is shown again, as in another language. An undo can bring an id back. */
+export type Step = View<Shapes.Step>;
+export type Chapter = Omit<Shapes.Chapter, "beats">;
+export type Quality = View<Shapes.Quality>;
 
 // ---------------------------------------------------------------------------------------------------------------
 // 2. Routes. A POST needs `Content-Type: application/json`, and at most 1 MiB.
@@ -251,7 +119,6 @@ export interface Knob {
   written: number;
   /** What is simulated and played. */
   value: number;
-  about: string | null;
 }
 
 /** A figure that moved by more than noise. Shares are from 0 to 1. */
@@ -373,22 +240,6 @@ export type News =
   | { kind: "changed"; by: "story" | "turn_end" | "start" | "retry" | "game" | "writer"; changes: { name: string; from: Value; to: Value }[] }
   | { kind: "met"; text: string }
   | { kind: "idle" };
-
-export interface Quality {
-  name: string;
-  value: Value;
-  /** Its name, and its level or else its value, as the player reads them in their language. */
-  label: string;
-  value_label: string;
-  kind: "number" | "flag" | "listed" | "text" | "any";
-  level: string | null;
-  min: number | null;
-  max: number | null;
-  /** For "listed". */
-  options: string[];
-  /** False for one that is worked out. */
-  editable: boolean;
-}
 
 export interface Play {
   id: string;

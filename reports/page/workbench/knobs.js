@@ -80,7 +80,7 @@ async function turn(moves) {
  * @param {number} at
  */
 function row(knob, at) {
-  const { name, min, max, written, about } = knob;
+  const { name, min, max, written } = knob;
   // Without a step of its own, a slider stops at round numbers, of which there are a hundred or more.
   const step = knob.step ?? "any";
   const grain = 10 ** Math.floor(Math.log10((max - min || 1) / 100));
@@ -96,7 +96,7 @@ function row(knob, at) {
   const box = el("input", { type: "number", min, max, step, "aria-label": `Value of ${name}`, onchange: typed });
   const putBack = () => (slider.focus(), turn([[knob, written]]));
   const reset = el("button", { class: "link", "aria-label": `Reset ${name} to ${written}`, onclick: putBack }, `↺ ${written}`);
-  const node = el("div", { class: "knob" }, el("label", { for: slider.id }, name), reset, box, slider, about && el("p", { class: "note" }, about));
+  const node = el("div", { class: "knob" }, el("label", { for: slider.id }, name), reset, box, slider);
   /** @type {number | undefined} */
   let shown;
   return {

@@ -25,7 +25,6 @@ pub fn deck(loaded: &Loaded, path: &str) -> Json {
             "step": knob.step,
             "written": knob.written,
             "value": knob.value,
-            "about": null,
         })
     });
     let own = tables(deck).players.iter().map(|it| it.name.to_string());
