@@ -65,7 +65,7 @@ namespace Storydeck
         public string Lane => Raw["lane"].Text!;
         public string Id => Raw["id"].Text!;
         public double Start => (double)Raw["start"].Number!;
-        public double? Duration => Raw["duration"].Number;
+        public double Duration => (double)Raw["duration"].Number!;
         public string? Text => Raw["text"].Text;
         public Value Fields => Raw["fields"];
     }
