@@ -94,6 +94,12 @@ fn a_small_file_that_stands_for_a_huge_one_is_refused() {
     let rows = r#"<table:table-row table:number-rows-repeated="999999999">"#;
     assert_eq!(tampered("deck.ods", "<table:table-row>", rows).faults(), ["limit 1"]);
 
+    let cell =
+        r#"<table:table-cell table:number-columns-repeated="300" office:value-type="string">"#;
+    let text = "a".repeat(1_000_000);
+    let row = format!("<table:table-row>{cell}<text:p>{text}</text:p></table:table-cell>");
+    assert!(tampered("deck.ods", "<table:table-row>", &row).refusal().contains("250 MB of text"));
+
     let mut bytes = sample("ferry.xlsx");
     let entry = bytes.windows(4).position(|it| it == b"PK\x01\x02").unwrap();
     bytes[entry + 24..entry + 28].copy_from_slice(&300_000_000_u32.to_le_bytes());

@@ -15,6 +15,21 @@ fn assert_refused(text: &str, words: &str) {
     assert!(fault.code == "limit" && fault.message.contains(words), "{error}");
 }
 
+/// Text is the quickest way to spend them.
+fn nearly_all_steps() -> String {
+    let text = "word ".repeat(56_000);
+    format!("<<silently>><<for _i to 0; _i < 900; _i++>>{text}<</for>><</silently>>")
+}
+
+#[test]
+fn a_link_counts_by_the_conditions_around_it() {
+    let page = |test: &str| {
+        format!("{}<<if {test}>>{}<</if>>", nearly_all_steps(), "[[Start]]".repeat(500))
+    };
+    assert_eq!(game(&story(&page("$a"))).0.choices().len(), 500);
+    assert_refused(&page(&["$a"; 180].join(" + ")), "2000000 steps");
+}
+
 #[test]
 fn a_page_has_up_to_5000_links() {
     assert_eq!(game(&story(&"[[Start]]".repeat(5000))).0.choices().len(), 5000);
@@ -34,9 +49,7 @@ fn objects_that_are_built_of_one_another_count_by_their_fields() {
     let fields = |of| Vec::from_iter((0..12).map(|key| format!("k{key}: $o{of}"))).join(", ");
     let objects = (0..8).map(|at| format!("<<set $o{} to {{{}}}>>", at + 1, fields(at)));
     let objects = format!("<<set $o0 to {{a: 1}}>>{}", String::from_iter(objects));
-    // Text is the quickest way to spend nearly all the steps first.
-    let text = format!("<<for _i to 0; _i < 900; _i++>>{}<</for>>", "word ".repeat(56_000));
-    assert_refused(&format!("<<silently>>{text}<</silently>>{objects}"), "2000000 steps");
+    assert_refused(&format!("{}{objects}", nearly_all_steps()), "2000000 steps");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use storydeck_engine::internal::model::{Expr, ExprKind};
 use storydeck_engine::{Diagnostic, Span};
 
+use super::flow::Guard;
 use super::value::Val;
 use super::{Lower, Page};
 use crate::twine::build;
@@ -68,8 +69,14 @@ impl Lower<'_> {
     /// Counts a value by its size, and gives its terms and its levels.
     pub(super) fn count_terms(&mut self, value: &Expr) -> (usize, usize) {
         let (terms, levels) = size(value);
-        self.spent += terms.saturating_sub(USUAL_TERMS) / TERMS_A_STEP;
+        self.spent += steps_for(terms);
         (terms, levels)
+    }
+
+    /// A copy of the conditions around the step at hand, which is counted by its size.
+    pub(super) fn copied_guards(&mut self) -> Vec<Guard> {
+        self.spent += steps_for(self.guards.iter().flatten().map(|it| size(&it.0).0).sum());
+        self.guards.clone()
     }
 
     /// The same value, in a form that more can be built on.
@@ -85,6 +92,10 @@ impl Lower<'_> {
             value
         })
     }
+}
+
+fn steps_for(terms: usize) -> usize {
+    terms.saturating_sub(USUAL_TERMS) / TERMS_A_STEP
 }
 
 fn size(value: &Expr) -> (usize, usize) {

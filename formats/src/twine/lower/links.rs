@@ -52,7 +52,7 @@ impl Lower<'_> {
     ) -> Click {
         let flag = self.scratch(what, span);
         self.set(&flag, literal(true, span));
-        let mut guards = self.guards.clone();
+        let mut guards = self.copied_guards();
         guards.extend(matches!(action, Action::Reveal(_)).then_some(None));
         Click {
             span,
