@@ -231,3 +231,40 @@ fn all_errors_come_at_once_in_file_order() {
     let codes: Vec<_> = error.diagnostics().iter().map(|fault| fault.code).collect();
     assert_eq!(codes, ["unknown-key", "syntax", "ambiguous"]);
 }
+
+#[test]
+fn a_line_that_breaks_the_layout_is_the_one_that_is_marked() {
+    deck("qualities:\n  coin = 5\n  met: false\n", "syntax", "coin = 5", "`key: value`");
+    deck("title: A\nqualities\n  coin: 5\n", "syntax", "qualities", "a `:` after it");
+    deck("// Mine\ntitle: A\n", "syntax", "// Mine", "with `#`");
+    deck("cards:\n  - bake\n    title: Bake\n", "syntax", "- bake", "`- id: bake`");
+    deck("cards:\n  - id: a\n  id: b\n", "syntax", "id: b", "put `- ` before it");
+    deck("cards:\n  - id: a\n  – id: b\n", "syntax", "–", "a plain `-`");
+    deck("cards:\n  - id: a\n  * id: b\n", "syntax", "*", "a plain `-`");
+    card("- title: Bake", "syntax", "- title: Bake", "take out its dash");
+    card("text: Hi\n  - id: feed", "syntax", "- id: feed", "`choices:`");
+    card("text:\n  Hello\n  she says: go", "syntax", "she says: go", "in quotes");
+}
+
+#[test]
+fn a_line_that_is_indented_too_little_is_shown_beside_the_one_that_follows_it() {
+    let text = "cards:\n  - id: a\ntitle: Bake\n    text: Hi\n";
+    let error = from_yaml("deck.yaml", text).unwrap_err();
+    let (span, _) = error.diagnostics()[0].related.as_ref().unwrap();
+    assert_eq!(&text[span.start as usize..span.end as usize], "title: Bake");
+}
+
+#[test]
+fn a_key_that_a_beginner_guesses_leads_to_the_right_form() {
+    card("name: Bake", "unknown-key", "name", "`title`");
+    card("once: true", "unknown-key", "once", "played once");
+    card("coin: +3", "unknown-key", "coin", "`do: coin += 1`");
+    card("label: Go", "unknown-key", "label", "under `choices`");
+    card("bad: true", "unknown-key", "bad", "an ending");
+    card("when: {coin} > 1", "syntax", "{coin} > 1", "`coin >= 3`");
+    card("when: coin: 1", "syntax", "coin: 1", "`coin >= 3`");
+    card("when: {coin: 1}", "wrong-shape", "{coin: 1}", "`coin >= 3`");
+    deck("cards:\n  - bake:\n      text: Hi\n", "unknown-key", "bake", "`id: bake`");
+    deck("each_turn:\n  - id: a\n    text: Hi\n", "wrong-shape", "id", "`cards:`");
+    quality("{values: x, y}", "syntax", "x, y", "`values: [x, y]`");
+}

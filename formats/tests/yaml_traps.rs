@@ -146,3 +146,10 @@ fn a_spreadsheet_has_none_of_these_traps() {
     let loaded = storydeck_formats::load(&path).unwrap();
     assert_eq!(loaded.deck().card("null").unwrap().name(), "null");
 }
+
+#[test]
+fn a_key_that_is_not_indented_under_its_quality_is_pointed_out() {
+    let text = "qualities:\n  coin:\n  start: 5\ncards: [{id: a}]";
+    told(text, Severity::Warning, "start", "under `coin`");
+    assert_eq!(after(&text.replace("coin:", "coin: 0"), "a", "start"), 5.into());
+}

@@ -120,6 +120,14 @@ fn a_finding_names_its_cell_once() {
 }
 
 #[test]
+fn a_misspelt_write_in_a_spreadsheet_is_one_finding() {
+    let desk = Desk::new().with("deck.csv", "id,do,text\nwork,coin += 1; cion += 1,{coin}\n");
+    let findings = desk.run("check deck.csv --json").json()["findings"].take();
+    let found = findings.as_array().unwrap().iter().filter(|it| it["code"] == "never-read");
+    assert_eq!(Vec::from_iter(found.map(|it| &it["next_step"])), ["did you mean `coin`?"]);
+}
+
+#[test]
 fn the_tables_of_a_report_are_never_taken_for_cards() {
     let desk =
         Desk::new().with("story/cards.csv", "id,title,choice,do\nwait,Wait,,\n,go,go,x += 1\n");

@@ -3,7 +3,7 @@
 use super::Compiler;
 use crate::deck::Holds;
 use crate::expr::{Node, NodeId, Slot, Stretch};
-use crate::model::{Arith, Builtin, Compare, Expr, ExprKind, Function, Loose};
+use crate::model::{Arith, Builtin, Compare, Expr, ExprKind, Function, Kind, Loose};
 use crate::{Diagnostic, Span, Value};
 
 /// Explaining a card tries every way that its `chance` calls can fall.
@@ -234,15 +234,25 @@ impl Compiler<'_> {
             }
             _ => {
                 let message = format!("this is {}, where a number belongs", ty.noun());
-                self.error(
-                    "wrong-kind",
-                    expr.span,
-                    message,
-                    "use a number with no quotes, or a quality that holds one",
-                );
+                let hint = "use a number with no quotes, or a quality that holds one";
+                self.wrong_kind(node, expr.span, message, hint);
             }
         }
         NodeId::ZERO
+    }
+
+    /// A start such as `five` makes a quality text, so if `node` reads one the slip may be there.
+    pub(super) fn wrong_kind(&mut self, node: NodeId, span: Span, message: String, hint: &str) {
+        let mut fault = Diagnostic::error("wrong-kind", span, message, hint);
+        if let Node::ReadAny(slot) = self.deck.arena.node(node)
+            && let Some(quality) = self.model.qualities.get(slot as usize)
+            && matches!(quality.kind, Kind::Text)
+        {
+            let why =
+                "it is text since its start is neither a number in digits, `true` nor `false`";
+            fault = fault.see(quality.name.span, why);
+        }
+        self.diagnostics.push(fault);
     }
 
     fn each(&mut self, parts: &[Expr], compile: fn(&mut Self, &Expr) -> NodeId) -> Stretch {

@@ -187,7 +187,7 @@ impl Compiler<'_> {
                 kind,
                 name,
                 known.iter().map(|name| &**name),
-                "use the `id` of one of the choices",
+                "use the `id` of one of the choices, as in `chose(card, choice)`",
             );
         }
     }

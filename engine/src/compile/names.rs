@@ -196,10 +196,23 @@ impl Compiler<'_> {
         let is_its_start = |whole: &&str| {
             whole.strip_prefix(name).is_some_and(|rest| rest.starts_with(['-', ' ']))
         };
+        let is_respelt =
+            |whole: &&str| whole.len() == name.len() && whole.replace(['-', ' '], "_") == name;
+        if let Some(whole) = known.clone().take(self.guesses).find(is_respelt) {
+            self.guesses = self.guesses.saturating_sub(model.qualities.len());
+            let message = format!("there is no quality called `{name}`");
+            let hint =
+                format!("declare `{whole}` as `{name}`, or write \"{whole}\" here in quotes");
+            return self.error("unknown-name", span, message, hint);
+        }
         let advice = match (name, known.clone().take(self.guesses).find(is_its_start)) {
             (_, Some(whole)) => format!("if you mean `{whole}`, put it in quotes"),
             ("yes" | "on", _) => "write `true`".into(),
             ("no" | "off", _) => "write `false`".into(),
+            ("always", _) => "write `true`, or leave the condition out".into(),
+            ("chance" | "random", _) => "for odds of 25%, write `chance(0.25)`".into(),
+            ("end" | "next", _) => format!("write `{name}: …` as a key beside `do`"),
+            _ if name.contains(['<', '>', '=']) => "take away the quotation marks around it".into(),
             _ if let Some(roll) = as_dice(name) => format!("to roll dice, write `{roll}`"),
             _ if self.deck.names.cards.contains_key(name) => {
                 format!(

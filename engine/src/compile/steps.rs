@@ -319,7 +319,7 @@ impl Compiler<'_> {
             (ty, Some(_)) => {
                 let message =
                     format!("`{}` is {}, so it cannot do arithmetic", quality.text, ty.noun());
-                return self.error("wrong-kind", quality.span, message, "set it with `=`");
+                return self.wrong_kind(target.0, quality.span, message, "set it with `=`");
             }
             (Type::Text | Type::Any, None) => {
                 let given = self.beside(target, value);
@@ -328,12 +328,8 @@ impl Compiler<'_> {
                 {
                     let message =
                         format!("`{}` holds text, and this is {}", quality.text, given.1.noun());
-                    self.error(
-                        "wrong-kind",
-                        value.span,
-                        message,
-                        "put it in quotes, or start the quality at a number",
-                    );
+                    let hint = "put it in quotes, or start the quality at a number or `false`";
+                    self.wrong_kind(target.0, value.span, message, hint);
                 }
                 Op::SetAny(slot, self.as_value(given))
             }

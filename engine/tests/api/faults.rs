@@ -152,6 +152,8 @@ fn likely_slips_are_warnings() {
     for (key, value, code) in [
         ("do", "coin += 0.5", "fraction-lost"),
         ("do", "met += 1", "flag-as-number"),
+        ("do", "coin += 1-3", "bad-value"),
+        ("when", "coin == 1–3", "bad-value"),
         ("when", "chance(25)", "odds-out-of-range"),
         ("when", "coin == 1 or 2", "lone-number"),
         ("when", "name == 'true name'", "quoted-quality"),
@@ -244,7 +246,54 @@ fn a_beginners_guess_is_led_to_what_was_meant() {
             ("do", "coin += d20", "d20", "`random(1, 20)`"),
             ("when", "ferry", "ferry", "`played(ferry)`"),
             ("end", "true", "true", "`end: won`"),
+            ("when", "always", "always", "`true`"),
+            ("when", "30% chance", "chance", "`chance(0.25)`"),
+            ("when", "“coin > 1”", "“coin > 1”", "quotation marks"),
+            ("when", "true_name", "true_name", "\"true name\""),
+            ("do", "end = won", "end", "beside `do`"),
         ],
     );
     assert_errors("syntax", &[("text", "You have {{coin}}.", "{", "one pair of braces")]);
+}
+
+#[test]
+fn what_is_written_in_words_is_spelt_out() {
+    for (key, written, spelt) in [
+        ("when", "coin is at least 3", "`coin >= 3`"),
+        ("when", "if coin is more than 3 and no met", "`coin > 3 and not met`"),
+        ("when", "place is not harbour", "`place != harbour`"),
+        ("when", "coin between 1 and 5", "`coin >= 1 and coin <= 5`"),
+        ("when", "coin > 1 and < 5", "`coin > 1 and coin < 5`"),
+        ("when", "after ferry", "`played(ferry)`"),
+        ("when", "33.3%", "`chance(0.333)`"),
+        ("when", "met and chance(30%)", "`met and chance(0.3)`"),
+        ("when", "coin > 1,000", "`1000`"),
+        ("when", "-", "leave it empty"),
+        ("weight", "75%", "`75`"),
+        ("do", "coin +3", "`coin += 3`"),
+        ("do", "-1 coin, trust++", "`coin -= 1; trust += 1`"),
+        ("do", "add 3 to coin and set met to true", "`coin += 3; met = true`"),
+        ("do", "met = true; decrease coin by 2", "`met = true; coin -= 2`"),
+        ("do", "not met", "`met = false`"),
+        ("do", "coin += 10%", "`coin += coin * 0.1`"),
+        ("do", "goto ferry", "`next: CARD`"),
+    ] {
+        let faults = errors(&card_with(key, written));
+        assert!(faults.len() == 1 && faults[0].hint.contains(spelt), "{written}: {faults:#?}");
+    }
+}
+
+#[test]
+fn a_check_that_tests_a_comparison_is_a_warning() {
+    let yaml = format!("{QUALITIES}cards: [{{id: a, check: {{test: coin >= 4, broad: 4}}}}]");
+    let loaded = from_yaml("deck.yaml", &yaml).unwrap();
+    assert_eq!(Vec::from_iter(loaded.warnings().iter().map(|it| marked(&yaml, it))), ["coin >= 4"]);
+}
+
+#[test]
+fn a_quality_that_is_text_by_a_slip_is_shown_where_it_is_declared() {
+    for card in ["when: q > 1", "do: q += 1", "do: q = true"] {
+        let yaml = format!("qualities: {{q: five}}\ncards: [{{id: a, {card}}}]");
+        assert_eq!(errors(&yaml)[0].related.as_ref().unwrap().0.start, 12, "{card}");
+    }
 }

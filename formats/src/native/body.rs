@@ -1,12 +1,13 @@
 //! Reads the body that cards, choices, outcomes and the sides of a check share.
 
+use storydeck_engine::Diagnostic;
 use storydeck_engine::internal::model::{
     Arith, Branch, Check, Expr, ExprKind, Function, Menu, Name, Step,
 };
 use storydeck_engine::internal::parse_effects;
 
 use super::fields::Fields;
-use super::{Reader, keys};
+use super::{Reader, keys, slips};
 use crate::printable::shortened;
 use crate::tree::{Entry, Node, Shape};
 
@@ -68,7 +69,13 @@ impl Reader<'_> {
             _ if node.is_null() => {}
             _ => {
                 let text = node.text().unwrap_or_default();
-                let effects = self.parsed(node, text, parse_effects).unwrap_or_default();
+                let effects = self.parsed(node, text, parse_effects, || slips::for_effects(text));
+                let effects = effects.unwrap_or_default();
+                for effect in &effects {
+                    if let Step::Set(assign) = effect {
+                        self.doubt_range(text, &assign.value);
+                    }
+                }
                 self.mentions.iter_mut().for_each(|mentions| mentions.effects(&effects));
                 steps.extend(effects);
             }
@@ -76,6 +83,14 @@ impl Reader<'_> {
     }
 
     fn conditional(&mut self, node: &Node, entries: &[Entry], depth: usize) -> Option<Step> {
+        if entries.first().is_some_and(|entry| entry.key.text() == Some("id")) {
+            let hint =
+                "put the key of its list, such as `cards:` or `choices:`, on a line above it";
+            let message = "this has an `id`, but stands among effects";
+            self.error("wrong-shape", self.span(&entries[0].key), message, hint);
+            self.is_whole = false;
+            return None;
+        }
         let is_known = |key: &str| keys::IF.find(key).is_some() || key == "when";
         if !entries.iter().any(|entry| entry.key.text().is_some_and(is_known)) {
             let pair = entries.first().and_then(|entry| entry.key.text().zip(entry.value.text()));
@@ -176,6 +191,11 @@ impl Reader<'_> {
         }
         let test = test?;
         let span = test.span;
+        if matches!(test.kind, ExprKind::Compare(..)) {
+            let message = "this `test` is a comparison, so it only counts as 0 or 1";
+            let hint = format!("name the quality alone, and give the number as `{kind}`");
+            self.diagnostics.push(Diagnostic::warning("bad-value", span, message, hint));
+        }
         let number = |number| Expr::number(number, span);
         let arith = |left, op, right| Expr::new(ExprKind::Arith(op, Box::new([left, right])), span);
         Some(if is_broad {

@@ -35,7 +35,7 @@ impl Reader<'_> {
             serde_json::Value::Bool(flag) => constant(ExprKind::Flag(flag)),
             serde_json::Value::Number(number) => constant(ExprKind::Number(number.as_f64()?)),
             serde_json::Value::String(text) if text.contains('{') => {
-                let text = self.parsed(node, &text, parse_text)?;
+                let text = self.parsed(node, &text, parse_text, || None)?;
                 match &text.0[..] {
                     [Part::Value(only)] => Content::Value(only.clone()),
                     _ => Content::Text(text),

@@ -10,6 +10,9 @@ use super::values::number;
 use crate::printable::shortened;
 use crate::tree::{Entry, Node, Shape, quoting_hint};
 
+/// The most entries or qualities that a hint looks through, so that many faults stay cheap.
+const LOOKED_AT: usize = 500;
+
 /// The known keys of one map.
 #[derive(Clone)]
 pub(super) struct Fields<'n> {
@@ -93,17 +96,23 @@ impl Reader<'_> {
         };
         let fields = Vec::with_capacity(entries.len().min(20));
         let mut fields = Fields { fields, bits: 0, keys, span, has_unknown: false };
-        let mut rest = &entries[..];
+        let (mut rest, first) = (&entries[..], &entries[..entries.len().min(LOOKED_AT)]);
         while let [entry, after @ ..] = rest {
             let strays = self.cut_off(entry, after, keys);
-            self.field(entry, strays > 0, &mut fields);
+            self.field(entry, first, strays > 0, &mut fields);
             rest = &after[strays..];
         }
         Some(fields)
     }
 
-    fn field<'n>(&mut self, entry: &'n Entry<'n>, mut is_spoilt: bool, fields: &mut Fields<'n>) {
-        let Some((name, is_exact)) = self.key(&entry.key, fields.keys) else {
+    fn field<'n>(
+        &mut self,
+        entry: &'n Entry<'n>,
+        map: &[Entry],
+        mut is_spoilt: bool,
+        fields: &mut Fields<'n>,
+    ) {
+        let Some((name, is_exact)) = self.key(&entry.key, fields.keys, map) else {
             fields.has_unknown = true;
             return;
         };
@@ -130,23 +139,53 @@ impl Reader<'_> {
         }
     }
 
-    /// The key that `node` is, or else the likeliest one, and which of the two.
-    pub(super) fn key<'k>(&mut self, node: &Node, keys: &Keys<'k>) -> Option<(&'k str, bool)> {
+    /// The key that `node` is, or else the likeliest one, and which of the two. `map` holds the
+    /// entries that it stands among.
+    pub(super) fn key<'k>(
+        &mut self,
+        node: &Node,
+        keys: &Keys<'k>,
+        map: &[Entry],
+    ) -> Option<(&'k str, bool)> {
         if let Some(name) = node.text().and_then(|written| keys.find(written)) {
             return Some((name, true));
         }
         let written = shortened(node.text().unwrap_or(self.written(node)), 120);
-        let guess = keys.guess(&written);
+        let has = |key: &str| map.iter().any(|entry| entry.key.text() == Some(key));
+        let guess = keys.guesses(&written).min_by_key(|key| has(key));
+        let value = map.iter().find(|it| it.key.bytes() == node.bytes()).map(|it| &it.value);
+        let is_card = keys.owner == keys::CARD.owner;
+        let is_quality =
+            || self.model.qualities.iter().take(LOOKED_AT).any(|it| *it.name.text == *written);
         let all = || keys.all().collect::<Vec<_>>().join(", ");
         let joined = written.split_once(':').filter(|(key, _)| keys.find(key).is_some());
         let hint = match (joined, guess, keys::owner_of(&written)) {
             (Some((key, value)), ..) => format!("put a space after the colon: `{key}: {value}`"),
+            _ if is_card && written == "once" => {
+                "remove it: a card is played once, unless it has `sticky: true` or `plays`".into()
+            }
+            _ if is_card && written == "label" => {
+                "did you mean `title`? If this is a choice, indent it under `choices`".into()
+            }
             (_, Some(guess), _) => format!("did you mean `{guess}`?"),
             _ if keys.owner == keys::typed::TYPE.owner => {
                 format!("a field goes under `fields`; the keys are {}", all())
             }
             (.., Some(owner)) => {
                 format!("it belongs to {owner}; move it there, or check its indentation")
+            }
+            _ if keys.find("id").is_some()
+                && !has("id")
+                && value.is_some_and(|it| it.is_null() || matches!(it.shape, Shape::Map(_))) =>
+            {
+                format!(
+                    "if that is its name, write `id: {written}`, and line its keys up with that"
+                )
+            }
+            _ if keys.find("do").is_some() && is_quality() => {
+                format!(
+                    "to change that quality, write `do: {written} += 1`; to test it, use `when`"
+                )
             }
             _ if keys.find("data").is_some() => {
                 format!("anything for the game goes under `data`; the keys are {}", all())
@@ -172,18 +211,20 @@ impl Reader<'_> {
         }
         let pieces = after.iter().take_while(is_piece).count();
         if let Some(last) = after[..pieces].last() {
-            self.cut_by_comma(&entry.value, &last.key);
+            self.cut_by_comma(&entry.value, &last.key, entry.key.text());
         }
         pieces
     }
 
-    /// Reports that everything from `first` to `last` was meant as one value.
-    pub(super) fn cut_by_comma(&mut self, first: &Node, last: &Node) {
+    /// Reports that everything from `first` to `last` was meant as one value, that of `key`.
+    pub(super) fn cut_by_comma(&mut self, first: &Node, last: &Node, key: Option<&str>) {
         let span = self.span(first).to(self.span(last));
         let whole =
             self.source.text.get(span.start as usize..span.end as usize).unwrap_or_default();
         let pointed = whole.replace(',', ".");
-        let hint = if number(&pointed).is_some() {
+        let hint = if let Some(key @ ("values" | "tags" | "salience" | "window")) = key {
+            format!("put it in square brackets: `{key}: [{}]`", shortened(whole, 80))
+        } else if number(&pointed).is_some() {
             format!(
                 "write a fraction as `{pointed}`, and thousands as `{}`",
                 whole.replace(',', "")

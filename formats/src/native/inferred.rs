@@ -8,8 +8,8 @@ use storydeck_engine::internal::model::{
 };
 use storydeck_engine::internal::nearest;
 
-use super::MAIN_PILE;
 use super::knobs::stand_in;
+use super::{MAIN_PILE, slips};
 
 /// What a quality that holds names holds before it is given one.
 const NO_VALUE: &str = "none";
@@ -95,6 +95,7 @@ impl Mentions {
 struct Use {
     name: Name,
     is_written: bool,
+    is_read: bool,
     /// It is counted with, or is given a number.
     is_number: bool,
     has_fraction: bool,
@@ -149,10 +150,11 @@ impl<'m> Survey<'m> {
         }
         Some(*self.places.entry(text).or_insert_with(|| {
             let (values, texts) = (Vec::new(), Vec::new());
-            let (is_written, is_number, has_fraction, is_quoted) = Default::default();
+            let (is_written, is_read, is_number, has_fraction, is_quoted) = Default::default();
             self.uses.push(Use {
                 name: name(),
                 is_written,
+                is_read,
                 is_number,
                 has_fraction,
                 is_quoted,
@@ -166,7 +168,9 @@ impl<'m> Survey<'m> {
     fn named(&mut self, expr: &'m Expr) -> Option<usize> {
         match &expr.kind {
             ExprKind::Name(name) | ExprKind::Quoted(name) => {
-                self.quality(name, || Name::new(&**name, expr.span))
+                let at = self.quality(name, || Name::new(&**name, expr.span))?;
+                self.uses[at].is_read = true;
+                Some(at)
             }
             _ => None,
         }
@@ -306,19 +310,47 @@ impl<'m> Survey<'m> {
         }
     }
 
-    fn qualities(mut self, knobs: &[Knob], diagnostics: &mut Vec<Diagnostic>) -> Vec<Quality> {
-        self.uses.sort_by_key(|it| it.name.span);
+    /// With nothing declared, a misspelt name is a new quality. These are the signs of one.
+    fn doubt(&self, knobs: &[Knob], diagnostics: &mut Vec<Diagnostic>) {
         let written = || self.uses.iter().filter(|it| it.is_written).map(|it| &*it.name.text);
         let written = || written().chain(knobs.iter().map(|it| &*it.name.text));
         for (count, Use { name, .. }) in self.uses.iter().filter(|it| !it.is_written).enumerate() {
             let near = (count < MAX_GUESSES).then(|| nearest(&name.text, written())).flatten();
-            let hint = near.map_or_else(
-                || "write it under `do`, or give it a start on a sheet called `qualities`".into(),
-                |near| format!("did you mean `{near}`?"),
-            );
+            let hint = near.map(|near| format!("did you mean `{near}`?"));
+            let hint = hint.or_else(|| slips::for_placeholder(&name.text)).unwrap_or_else(|| {
+                "write it under `do`, or give it a start on a sheet called `qualities`".into()
+            });
             let message = format!("`{}` is only ever read, so it never changes", name.text);
             diagnostics.push(Diagnostic::warning("never-written", name.span, message, hint));
         }
+        let sound = || self.uses.iter().filter(|it| it.is_written && it.is_read);
+        for Use { name, .. } in self.uses.iter().filter(|it| !it.is_read).take(MAX_GUESSES) {
+            // `wet` is near to `met`, but a slip is seldom in the first letter.
+            let first = |text: &str| text.chars().next().map(|c| c.to_ascii_lowercase());
+            let alike =
+                sound().map(|it| &*it.name.text).filter(|it| first(it) == first(&name.text));
+            if let Some(near) = nearest(&name.text, alike) {
+                let message = format!("`{}` is written but never read", name.text);
+                let hint = format!("did you mean `{near}`?");
+                diagnostics.push(Diagnostic::warning("never-read", name.span, message, hint));
+            }
+        }
+        // A spreadsheet may put a capital at the start of a cell by itself.
+        let mut spellings = FxHashMap::default();
+        for Use { name, .. } in sound() {
+            if let Some(first) = spellings.insert(name.text.to_lowercase(), name) {
+                let message =
+                    format!("`{}` and `{}` would be two qualities", first.text, name.text);
+                let hint = "spell both in one way, or declare them on a sheet called `qualities`";
+                let fault = Diagnostic::error("ambiguous", name.span, message, hint);
+                diagnostics.push(fault.see(first.span, "the other is here"));
+            }
+        }
+    }
+
+    fn qualities(mut self, knobs: &[Knob], diagnostics: &mut Vec<Diagnostic>) -> Vec<Quality> {
+        self.uses.sort_by_key(|it| it.name.span);
+        self.doubt(knobs, diagnostics);
         let quality = |it: Use| {
             let kind = match it {
                 Use { is_number: true, has_fraction: true, .. } => Kind::Decimal,

@@ -21,6 +21,7 @@ mod piles;
 mod players;
 mod qualities;
 pub(crate) mod schema;
+mod slips;
 #[cfg(test)]
 mod tests;
 mod theme;
@@ -40,6 +41,7 @@ pub(crate) use typed::{Binder, Bindings};
 
 use knobs::{Knobs, Turns};
 pub(crate) use known::Known;
+pub(crate) use slips::{is_effects, is_expr};
 pub(crate) use values::number;
 
 const MAX_CARDS: usize = 4_000_000;
@@ -204,7 +206,7 @@ impl<'a> Reader<'a> {
             if key.text() == Some("$schema") {
                 continue;
             }
-            let Some((name, is_exact)) = self.key(&key, known) else {
+            let Some((name, is_exact)) = self.key(&key, known, &[]) else {
                 continue;
             };
             match seen.iter().find(|(earlier, _)| *earlier == name) {

@@ -24,7 +24,9 @@ fn is_draw(start: &str) -> bool {
 
 impl Reader<'_> {
     pub(super) fn qualities(&mut self, node: &Node) {
-        for (name, node) in self.named(node, "qualities", "{coin: 5, met_mara: false}") {
+        let named = self.named(node, "qualities", "{coin: 5, met_mara: false}");
+        named.windows(2).for_each(|pair| self.doubt_outdented(&pair[0], &pair[1].0));
+        for (name, node) in named {
             let text = &*name.text;
             if text == "turn" || KEYWORDS.iter().any(|word| word.eq_ignore_ascii_case(text)) {
                 let message = format!("a quality cannot be called `{text}`");

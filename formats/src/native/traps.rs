@@ -1,9 +1,10 @@
 //! Finds sound YAML that does not mean what it seems to, and would else be misread in silence.
 
+use storydeck_engine::internal::model::{Arith, Expr, ExprKind, Name};
 use storydeck_engine::{Diagnostic, Span};
 
 use super::Reader;
-use super::keys::Keys;
+use super::keys::{self, Keys};
 use crate::tree::{Entry, Node, Shape, Style, in_quotes, quoting_hint};
 
 impl Reader<'_> {
@@ -26,6 +27,34 @@ impl Reader<'_> {
                 _ => self.dash_touches(entry),
             },
             _ => false,
+        }
+    }
+
+    /// `coin += 1-3` takes two away. `value` is a part of `text`.
+    pub(super) fn doubt_range(&mut self, text: &str, value: &Expr) {
+        if let ExprKind::Arith(Arith::Subtract, sides) = &value.kind
+            && let (ExprKind::Number(low), ExprKind::Number(high)) =
+                (&sides[0].kind, &sides[1].kind)
+            && low < high
+            && ['-', '–'].iter().any(|dash| text.contains(&format!("{low}{dash}{high}")))
+        {
+            let message = format!("this is no range: it is {low} minus {high}");
+            let hint = format!(
+                "to roll it, write `random({low}, {high})`; to test for it, compare with each end"
+            );
+            self.diagnostics.push(Diagnostic::warning("bad-value", value.span, message, hint));
+        }
+    }
+
+    /// `start: 5` that is not indented under a bare `coin:` declares a quality called `start`.
+    pub(super) fn doubt_outdented(&mut self, (above, value): &(Name, &Node), name: &Name) {
+        if self.source.sheet.is_none()
+            && value.plain() == Some("")
+            && keys::QUALITY.find(&name.text).is_some()
+        {
+            let message = format!("`{}` is read as a quality of its own", name.text);
+            let hint = format!("indent it under `{0}`, or give `{0}` a start", above.text);
+            self.diagnostics.push(Diagnostic::warning("no-effect", name.span, message, hint));
         }
     }
 

@@ -4,11 +4,11 @@ use storydeck_engine::Diagnostic;
 use storydeck_engine::internal::model::{Expr, ExprKind, Name, Text};
 use storydeck_engine::internal::{Place, parse_expr, parse_text};
 
-use super::Reader;
 use super::fields::Fields;
 use super::typed::Bind;
+use super::{Reader, slips};
 use crate::printable::shortened;
-use crate::tree::{Node, Places, Shape, Style, quoting_hint};
+use crate::tree::{CONDITION_HINT, Node, Places, Shape, Style, quoting_hint};
 
 /// The number that `text` spells, which may not be finite.
 pub(crate) fn number(text: &str) -> Option<f64> {
@@ -57,6 +57,9 @@ impl Reader<'_> {
                 format!("`{key}` takes one piece of text"),
                 format!("put it in quotes, or write `{key}: |` and indent its lines below"),
             ),
+            _ if matches!(key, "when" | "needs" | "if") => {
+                (format!("`{key}` takes a condition"), CONDITION_HINT.into())
+            }
             _ => (
                 format!("`{key}` takes a single value here"),
                 "write it without brackets or dashes, and in quotes if it holds `: `".into(),
@@ -177,9 +180,20 @@ impl Reader<'_> {
                 self.not_finite(node);
                 None
             }
-            None => self.parsed(node, text, parse_expr).inspect(|expr| {
-                self.mentions.iter_mut().for_each(|mentions| mentions.expr(expr));
-            }),
+            // Where names need no declaring, this would be `n` divided by `a`.
+            None if self.mentions.is_some() && text.eq_ignore_ascii_case("n/a") => {
+                let message = format!("`{text}` is no value for `{key}`");
+                self.error("bad-value", self.span(node), message, slips::LEAVE_EMPTY);
+                None
+            }
+            None => {
+                let expr = self.parsed(node, text, parse_expr, || slips::for_expr(text, key))?;
+                if let ExprKind::Compare(_, sides) = &expr.kind {
+                    self.doubt_range(text, &sides[1]);
+                }
+                self.mentions.iter_mut().for_each(|mentions| mentions.expr(&expr));
+                Some(expr)
+            }
         }
     }
 
@@ -221,7 +235,7 @@ impl Reader<'_> {
             if std::ptr::eq(first, last) {
                 visit(self, first);
             } else {
-                self.cut_by_comma(first, last);
+                self.cut_by_comma(first, last, None);
             }
         }
     }
@@ -240,7 +254,7 @@ impl Reader<'_> {
         let parts = if text.is_empty() {
             return None;
         } else if text.contains(['{', '\\']) {
-            self.parsed(node, text, parse_text)?
+            self.parsed(node, text, parse_text, || None)?
         } else {
             Text::plain(text)
         };
@@ -248,15 +262,25 @@ impl Reader<'_> {
         Some(self.line(node, text, parts))
     }
 
-    /// Runs one of the engine's parsers on `text`, which begins the node's own.
+    /// Runs one of the engine's parsers on `text`, which begins the node's own. If its syntax is at
+    /// fault, `mend` may know a better hint than the parser's.
     pub(super) fn parsed<T: Bind>(
         &mut self,
         node: &Node,
         text: &str,
         parse: fn(&str, Place<'_>) -> Result<T, Box<Diagnostic>>,
+        mend: impl FnOnce() -> Option<String>,
     ) -> Option<T> {
         let places = Places::new(self.source, node);
-        let parsed = parse(text, &|bytes| places.span(bytes));
-        Some(self.typed.bound(parsed.map_err(|fault| self.diagnostics.push(*fault)).ok()?))
+        match parse(text, &|bytes| places.span(bytes)) {
+            Ok(parsed) => Some(self.typed.bound(parsed)),
+            Err(mut fault) => {
+                if let Some(hint) = (fault.code == "syntax").then(mend).flatten() {
+                    fault.hint = hint;
+                }
+                self.diagnostics.push(*fault);
+                None
+            }
+        }
     }
 }

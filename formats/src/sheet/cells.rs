@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::path::Path;
 
-use storydeck_engine::internal::parse_expr;
 use storydeck_engine::{Diagnostic, Span};
 
 use super::grid::{Cell, Kind};
 use super::numbers::{Decimals, is_date};
 use super::page::scalar;
 use crate::Source;
+use crate::native::is_expr;
 use crate::tree::{self, Allowance, Node, Shape, Style, Syntax};
 
 /// How the cells of a column are read.
@@ -123,9 +123,8 @@ impl Reading {
             Holds::Effects | Holds::Pairs => read(&self.expression(text)),
             Holds::Condition => {
                 let text = self.expression(text);
-                let parses = |text: &str| parse_expr(text, &|_| Span::default()).is_ok();
                 let mut tests = text.split([';', '\n']).filter(|it| !it.trim().is_empty());
-                if text.contains([';', '\n']) && !parses(&text) && tests.all(parses) {
+                if text.contains([';', '\n']) && !is_expr(&text) && tests.all(is_expr) {
                     return Ok(self.split(&text, at, &[';', '\n']));
                 }
                 read(&text)

@@ -7,7 +7,7 @@ use super::cells::{Holds, flag};
 use super::page::Page;
 use super::parts::{Part, Rows, folded};
 use super::table::Table;
-use crate::native::Known;
+use crate::native::{Known, is_effects, is_expr};
 use crate::printable::shortened;
 
 /// The column that holds any further keys of its row, as YAML.
@@ -117,11 +117,31 @@ pub(super) fn read<'g>(table: &Table<'g>, page: &mut Page) -> Columns<'g> {
     for cell in cells {
         let column = &columns[&cell.column];
         let values = || table.rows.iter().filter_map(|row| row.at(cell.column));
-        let is_numbers =
-            || values().next().is_some() && values().all(|it| it.text.parse::<f64>().is_ok());
-        doubt(part, column, &is_there, &is_numbers, page);
+        let holds_only =
+            |test: fn(&str) -> bool| values().next().is_some() && values().all(|it| test(&it.text));
+        let by_cells = || {
+            if holds_only(|text| text.parse::<f64>().is_ok()) {
+                Cells::Numbers
+            } else if holds_only(is_effects) {
+                Cells::Effects
+            } else if holds_only(is_expr) && values().any(|it| it.text.contains(['<', '>', '='])) {
+                Cells::Conditions
+            } else {
+                Cells::Other
+            }
+        };
+        doubt(part, column, &is_there, &by_cells, page);
     }
     columns
+}
+
+/// What all the cells of a column look like.
+#[derive(PartialEq)]
+enum Cells {
+    Numbers,
+    Effects,
+    Conditions,
+    Other,
 }
 
 /// Reports a column that is not read as a key, but may have been meant as one.
@@ -129,7 +149,7 @@ fn doubt(
     part: Part,
     column: &Column,
     is_there: &dyn Fn(&str) -> bool,
-    is_numbers: &dyn Fn() -> bool,
+    cells: &dyn Fn() -> Cells,
     page: &mut Page,
 ) {
     let header = shortened(column.header, 80);
@@ -137,7 +157,8 @@ fn doubt(
     let hint = match &column.role {
         Role::Unknown(name) => {
             let name = folded(name);
-            let guess = part.known().guess(if name == "name" { "label" } else { &name });
+            let bare = if name == "name" { "label" } else { name.trim_end_matches(['%', '_']) };
+            let guess = part.known().guess(bare);
             let is_within = is_there("beats") && Known::of_beats(&name)
                 || is_there("choices") && name == "label";
             match guess.filter(|key| !is_there(key) && !is_within && name != "no") {
@@ -157,7 +178,12 @@ fn doubt(
                         part.key
                     )
                 }
-                None => return,
+                None if part != Part::CARDS || is_within => return,
+                None => match cells() {
+                    Cells::Effects if !is_there("do") => "did you mean `do`?".into(),
+                    Cells::Conditions if !is_there("when") => "did you mean `when`?".into(),
+                    _ => return,
+                },
             }
         }
         Role::Data(..) if folded(column.header) == "type" => {
@@ -166,7 +192,7 @@ fn doubt(
         Role::Data(path, name) if !path.is_empty() && !column.header.contains("data") => {
             match Known::of("choices").guess(&folded(name)) {
                 Some(key) => format!("did you mean `{key}`?"),
-                None if is_numbers() => {
+                None if cells() == Cells::Numbers => {
                     format!("to add its numbers to `{name}`, call it `{header} +=`")
                 }
                 None => return,

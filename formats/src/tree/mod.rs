@@ -21,7 +21,7 @@ use crate::Source;
 pub(crate) use lists::Lists;
 pub(crate) use place::Places;
 pub(crate) use yaml::Allowance;
-pub(crate) use yaml_faults::{in_quotes, quoting_hint};
+pub(crate) use yaml_faults::{CONDITION_HINT, in_quotes, quoting_hint};
 
 /// A step inside a step takes a list and a map. Cloning, lowering and dropping all recurse.
 const MAX_DEPTH: usize = 2 * Step::MAX_DEPTH + 20;

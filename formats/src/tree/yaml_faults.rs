@@ -12,21 +12,31 @@ use crate::printable::shortened;
 
 /// How far back a cause is looked for.
 const LINES_BACK: usize = 30;
+/// Where a condition is at fault, quotes would only lead to a second error.
+pub(crate) const CONDITION_HINT: &str =
+    "begin with the quality's name, with no braces or colon, as in `coin >= 3`";
 
 struct Cause {
     bytes: Range<usize>,
     message: String,
     hint: String,
+    /// The line above, where that may as well be at fault.
+    above: Option<Range<usize>>,
 }
 
 impl Cause {
     fn new(bytes: Range<usize>, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { bytes, message: message.into(), hint: hint.into() }
+        Self { bytes, message: message.into(), hint: hint.into(), above: None }
     }
 
     fn diagnostic(self, source: Source) -> Box<Diagnostic> {
         let span = Span::new(source.number, self.bytes);
-        Box::new(Diagnostic::error("syntax", span, self.message, self.hint))
+        let fault = Diagnostic::error("syntax", span, self.message, self.hint);
+        Box::new(match self.above {
+            Some(bytes) => fault
+                .see(Span::new(source.number, bytes), "or else this line is indented too little"),
+            None => fault,
+        })
     }
 }
 
@@ -40,6 +50,7 @@ pub(super) fn explain(source: Source, at: usize, info: &str) -> Box<Diagnostic> 
     let above = || std::iter::successors(Some(line), |line| line.above(text)).take(LINES_BACK);
     let in_flow = info.contains("flow") || info.contains("comment") || info.contains("':'");
     line.tab()
+        .or_else(|| line.bullet())
         .or_else(|| info.contains("tab").then(|| line.below(text)?.tab())?)
         .or_else(|| named(text, at, info))
         .or_else(|| in_flow.then(|| above().find_map(Line::comment_in_brackets))?)
@@ -155,37 +166,82 @@ fn unclosed<'a>(lines: impl Iterator<Item = Line<'a>>, at: usize, info: &str) ->
 }
 
 fn general(text: &str, line: Line, at: usize, info: &str) -> Cause {
-    const LINE_UP: &str =
-        "the keys of one card begin in the same column, and so do the dashes of one list";
     if info.contains("simple key") {
         // The parser only notices once it has reached the next line.
         let is_next = at <= line.content().start || at == text.len();
-        let above = std::iter::successors(line.above(text), |line| line.above(text));
-        let mut lines =
-            (!is_next || at > line.content().start).then_some(line).into_iter().chain(above);
-        let line = lines
-            .find(|line| !matches!(line.content().text.chars().next(), None | Some('#')))
-            .unwrap_or(line);
-        let hint = "write `key: value`; if it continues the line above, indent it further";
-        return Cause::new(line.content().bytes(), "this line has no key", hint);
+        let is_here = (!is_next || at > line.content().start) && line.is_written();
+        let found = Some(line).filter(|line| is_here && line.after_key().is_none());
+        return found.or_else(|| line.previous(text)).unwrap_or(line).keyless();
     }
     if info.contains("mapping values") {
-        let hint = "if it is a key, line it up with the others; if it is text with a `:` in it, put the whole text in quotes";
-        return Cause::new(
-            line.content().bytes(),
-            "this looks like a key, but continues the line above",
-            hint,
-        );
+        return continued(text, line);
     }
     if ["block", "indentation", "mapping keys"].iter().any(|word| info.contains(word)) {
-        return Cause::new(
-            line.content().bytes(),
-            "this line does not line up with those above",
-            LINE_UP,
-        );
+        return misaligned(text, line);
     }
     let hint = "check the indentation, and put text with punctuation in quotes";
     Cause::new(at..at, format!("this cannot be read as YAML ({info})"), hint)
+}
+
+/// A key on `line` that YAML takes for more of the value above it.
+fn continued(text: &str, line: Line) -> Cause {
+    let above = line.previous(text);
+    // Prose may begin on the line below its key, and anything else there lacks a key itself.
+    let opens_keys = |opener: Line| {
+        opener.after_key().is_some_and(|rest| rest.trim().is_empty())
+            && !matches!(opener.key(), "text" | "title" | "label" | "when" | "needs" | "do")
+    };
+    match above {
+        Some(above) if !above.text.contains(':') && above.is_item() => {
+            let name = above.content().text[1..].trim();
+            if !name.contains(' ') && matches!(line.key(), "title" | "text" | "label" | "when") {
+                let hint = format!("write `- id: {}`", shortened(name, 80));
+                return Cause::new(above.content().bytes(), "this line has no key", hint);
+            }
+        }
+        Some(above) if !above.text.contains(':') && above.previous(text).is_none_or(opens_keys) => {
+            return above.keyless();
+        }
+        _ => {}
+    }
+    let (message, hint) = if line.is_item() {
+        (
+            "this looks like an item of a list, but continues the line above",
+            "if it begins a list, put a key such as `choices:` on a line above it; else line it up with the other dashes",
+        )
+    } else {
+        (
+            "this looks like a key, but continues the line above",
+            "if it is a key, line it up with the others; if it is text with a `:` in it, put the whole text in quotes",
+        )
+    };
+    let is_outdented = |above: &Line| {
+        above.previous(text).is_some_and(|first| {
+            first.indent() > above.indent() || first.indent() == above.indent() && opens_keys(first)
+        })
+    };
+    let above = above.filter(|above| !above.is_item() && is_outdented(above));
+    let cause = Cause::new(line.content().bytes(), message, hint);
+    Cause { above: above.map(|above| above.content().bytes()), ..cause }
+}
+
+fn misaligned(text: &str, line: Line) -> Cause {
+    let above = std::iter::successors(line.previous(text), |line| line.previous(text));
+    let peer = above.take(LINES_BACK).find(|above| above.indent() <= line.indent());
+    let is_level_with_keys = |peer: Line| {
+        peer.indent() + if peer.is_item() { 2 } else { 0 } == line.indent()
+            && peer.value().is_some_and(|value| !value.text.is_empty())
+    };
+    let hint = match peer {
+        Some(peer) if peer.is_item() && !line.is_item() && peer.indent() == line.indent() => {
+            "if it begins a new item, put `- ` before it; if it is a key of the item above, line it up with that item's keys; if this is no list, take out the dash above"
+        }
+        Some(peer) if line.is_item() && is_level_with_keys(peer) => {
+            "if it is one more key, take out its dash; if it begins a new item, line it up with the other dashes"
+        }
+        _ => "the keys of one card begin in the same column, and so do the dashes of one list",
+    };
+    Cause::new(line.content().bytes(), "this line does not line up with those above", hint)
 }
 
 /// A line without its line break, or a part of one.
@@ -203,6 +259,23 @@ impl<'a> Line<'a> {
 
     fn above(self, text: &'a str) -> Option<Self> {
         Some(Self::at(text, self.start.checked_sub(1)?))
+    }
+
+    /// The nearest line above that is neither blank nor a comment.
+    fn previous(self, text: &'a str) -> Option<Self> {
+        std::iter::successors(self.above(text), |line| line.above(text)).find(|it| it.is_written())
+    }
+
+    fn is_written(self) -> bool {
+        !matches!(self.content().text.chars().next(), None | Some('#'))
+    }
+
+    fn is_item(self) -> bool {
+        self.content().text.starts_with("- ")
+    }
+
+    fn indent(self) -> usize {
+        self.content().start - self.start
     }
 
     fn below(self, text: &'a str) -> Option<Self> {
@@ -233,14 +306,40 @@ impl<'a> Line<'a> {
         rest.strip_prefix(':').filter(|_| rest.len() < key.len())
     }
 
+    fn key(self) -> &'a str {
+        self.text.trim_start_matches([' ', '-']).split(':').next().unwrap_or_default()
+    }
+
     fn value(self) -> Option<Self> {
         Some(self.tail(self.after_key()?.strip_prefix(' ')?.trim_start()))
     }
 
     fn tab(self) -> Option<Cause> {
-        let at = self.start + self.text[..self.content().start - self.start].find('\t')?;
+        let at = self.start + self.text[..self.indent()].find('\t')?;
         let hint = "indent with spaces, two for each level; most editors can convert a whole file";
         Some(Cause::new(at..at + 1, "YAML does not allow tabs as indentation", hint))
+    }
+
+    /// What a word processor makes of a dash.
+    fn bullet(self) -> Option<Cause> {
+        let content = self.content();
+        let (mark, rest) = content.text.split_once(' ')?;
+        (matches!(mark, "–" | "—" | "•" | "*") && rest.starts_with("id:")).then(|| {
+            let message = format!("`{mark}` does not begin an item of a list");
+            Cause::new(content.start..content.start + mark.len(), message, "write a plain `-`")
+        })
+    }
+
+    fn keyless(self) -> Cause {
+        let content = self.content();
+        let hint = if content.text.starts_with("//") {
+            "begin a comment with `#`"
+        } else if content.text.contains(' ') {
+            "write `key: value`; if it continues the line above, indent it further"
+        } else {
+            "if it is a key, put a `:` after it; if it continues the line above, indent it further"
+        };
+        Cause::new(content.bytes(), "this line has no key", hint)
     }
 
     fn comment_in_brackets(self) -> Option<Cause> {
@@ -272,7 +371,14 @@ impl<'a> Line<'a> {
             }
             _ => return None,
         };
-        let hint = quoting_hint(value.text);
+        let is_condition = matches!(self.key(), "when" | "needs" | "if");
+        let is_faulty = value.text.starts_with(['{', '>'])
+            || !value.text.contains(['"', '\'', '`', '[']) && value.text.contains(": ");
+        let hint = if is_condition && is_faulty {
+            CONDITION_HINT.into()
+        } else {
+            quoting_hint(value.text)
+        };
         Some(Cause::new(value.bytes(), message, hint))
     }
 

@@ -38,3 +38,11 @@ fn once_any_quality_is_declared_all_must_be() {
     let sheet = csv("id,do\na,cion += 1\n[qualities]\nid\ncoin\n");
     assert_eq!(sheet.faults(), ["unknown-name B2"]);
 }
+
+#[test]
+fn a_misspelt_name_that_is_written_does_not_become_a_quality_in_silence() {
+    let with = |row: &str| csv(&format!("id,when,do\na,flour > 1,flour += 1\n{row}\n")).faults();
+    assert_eq!(with("b,,flor += 1"), ["never-read C3"]);
+    assert_eq!(with("b,Flour > 2,Flour -= 1"), ["ambiguous C3"]);
+    assert_eq!(with("b,,fame += 1"), [""; 0]);
+}

@@ -136,10 +136,9 @@ pub(super) fn qualities(
                 return None;
             }
             // A reader that inferred the quality has said so already.
-            (true, false)
-                if faults
-                    .iter()
-                    .any(|it| it.code == "never-written" && it.span == quality.span) =>
+            _ if faults.iter().any(|it| {
+                matches!(it.code, "never-written" | "never-read") && it.span == quality.span
+            }) =>
             {
                 return None;
             }

@@ -18,10 +18,10 @@ pub(super) struct Keys<'k> {
 
 const BODY: &[&str] = &["do", "text", "beats", "choices", "outcomes", "check", "end", "next"];
 
-pub(super) const DECK: Keys = Keys {
-    owner: "a deck",
-    example: "{cards: [{id: hello}]}",
-    own: &[
+pub(super) const DECK: Keys = Keys::plain(
+    "a deck",
+    "{cards: [{id: hello}]}",
+    &[
         "title",
         "format",
         "knobs",
@@ -46,12 +46,11 @@ pub(super) const DECK: Keys = Keys {
         "expect",
         "allow",
     ],
-    has_body: false,
-};
-pub(super) const BESIDE: Keys = Keys {
-    owner: "the file beside a story",
-    example: "{endings: [credits]}",
-    own: &[
+);
+pub(super) const BESIDE: Keys = Keys::plain(
+    "the file beside a story",
+    "{endings: [credits]}",
+    &[
         "format",
         "knobs",
         "endings",
@@ -62,8 +61,7 @@ pub(super) const BESIDE: Keys = Keys {
         "words_per_minute",
         "theme",
     ],
-    has_body: false,
-};
+);
 pub(super) const LANGUAGES: Keys = Keys::plain(
     "`languages`",
     "{source: en, translations: {fr: fr.po}}",
@@ -74,10 +72,10 @@ pub(super) const KNOB: Keys = Keys::plain(
     "{value: 6, min: 2, max: 12}",
     &["value", "min", "max", "step", "decimal"],
 );
-pub(super) const QUALITY: Keys = Keys {
-    owner: "a quality",
-    example: "{start: 5, min: 0}",
-    own: &[
+pub(super) const QUALITY: Keys = Keys::plain(
+    "a quality",
+    "{start: 5, min: 0}",
+    &[
         "start",
         "min",
         "max",
@@ -89,81 +87,56 @@ pub(super) const QUALITY: Keys = Keys {
         "external",
         "formerly",
     ],
-    has_body: false,
-};
-pub(super) const PILE: Keys = Keys {
-    owner: "a pile",
-    example: "{hand: 3}",
-    own: &["hand", "salience", "when", "auto", "keep", "refill", "discards"],
-    has_body: false,
-};
-pub(super) const CARD: Keys = Keys {
-    owner: "a card",
-    example: "{id: ferry, text: The ferry waits.}",
-    own: &[
+);
+pub(super) const PILE: Keys = Keys::plain(
+    "a pile",
+    "{hand: 3}",
+    &["hand", "salience", "when", "auto", "keep", "refill", "discards"],
+);
+pub(super) const CARD: Keys = Keys::plain(
+    "a card",
+    "{id: ferry, text: The ferry waits.}",
+    &[
         "id", "title", "tags", "pile", "when", "needs", "priority", "urgent", "weight", "plays",
         "sticky", "cooldown", "minutes", "data", "formerly", "type", "for",
     ],
-    has_body: true,
-};
-pub(super) const CHOICE: Keys = Keys {
-    owner: "a choice",
-    example: "{id: pay, label: Pay him}",
-    own: &["id", "label", "when", "needs", "data"],
-    has_body: true,
-};
-pub(super) const OUTCOME: Keys = Keys {
-    owner: "an outcome",
-    example: "{weight: 2, do: coin += 1}",
-    own: &["id", "weight", "when", "data"],
-    has_body: true,
-};
-pub(super) const CHECK: Keys = Keys {
-    owner: "a check",
-    example: "{test: might, broad: 6}",
-    own: &["test", "broad", "narrow", "scale", "step", "success", "failure"],
-    has_body: false,
-};
-pub(super) const SIDE: Keys = Keys {
-    owner: "a success or failure",
-    example: "{text: It runs., do: might += 1}",
-    own: &[],
-    has_body: true,
-};
-pub(super) const IF: Keys = Keys {
-    owner: "an `if`",
-    example: "{if: wet, do: chill += 1}",
-    own: &["if", "do", "else"],
-    has_body: false,
-};
-pub(super) const ENDING: Keys = Keys {
-    owner: "an ending",
-    example: "{id: rich, when: coin >= 30}",
-    own: &["id", "when", "text", "bad", "window"],
-    has_body: false,
-};
-pub(super) const OBJECTIVE: Keys = Keys {
-    owner: "an objective",
-    example: "{id: savings, progress: coin, target: 20}",
-    own: &["id", "text", "progress", "target", "window"],
-    has_body: false,
-};
-pub(super) const WINDOW: Keys = Keys {
-    owner: "a window",
-    example: "{from: 10, to: 25}",
-    own: &["from", "to"],
-    has_body: false,
-};
-pub(super) const PLAYER: Keys = Keys {
-    owner: "a player",
-    example: "{tags: {fight: 2}, qualities: {coin: 1}, slips: 10%}",
-    own: &["tags", "qualities", "endings", "slips"],
-    has_body: false,
-};
-pub(super) const EXPECTATION: Keys = Keys {
-    owner: "an expectation",
-    example: "{ending: rich, at_least: 10%}",
-    own: &[
+)
+.with_body();
+pub(super) const CHOICE: Keys =
+    Keys::plain("a choice", "{id: pay, label: Pay him}", &["id", "label", "when", "needs", "data"])
+        .with_body();
+pub(super) const OUTCOME: Keys =
+    Keys::plain("an outcome", "{weight: 2, do: coin += 1}", &["id", "weight", "when", "data"])
+        .with_body();
+pub(super) const CHECK: Keys = Keys::plain(
+    "a check",
+    "{test: might, broad: 6}",
+    &["test", "broad", "narrow", "scale", "step", "success", "failure"],
+);
+pub(super) const SIDE: Keys =
+    Keys::plain("a success or failure", "{text: It runs., do: might += 1}", &[]).with_body();
+pub(super) const IF: Keys =
+    Keys::plain("an `if`", "{if: wet, do: chill += 1}", &["if", "do", "else"]);
+pub(super) const ENDING: Keys = Keys::plain(
+    "an ending",
+    "{id: rich, when: coin >= 30}",
+    &["id", "when", "text", "bad", "window"],
+);
+pub(super) const OBJECTIVE: Keys = Keys::plain(
+    "an objective",
+    "{id: savings, progress: coin, target: 20}",
+    &["id", "text", "progress", "target", "window"],
+);
+pub(super) const WINDOW: Keys = Keys::plain("a window", "{from: 10, to: 25}", &["from", "to"]);
+pub(super) const PLAYER: Keys = Keys::plain(
+    "a player",
+    "{tags: {fight: 2}, qualities: {coin: 1}, slips: 10%}",
+    &["tags", "qualities", "endings", "slips"],
+);
+pub(super) const EXPECTATION: Keys = Keys::plain(
+    "an expectation",
+    "{ending: rich, at_least: 10%}",
+    &[
         "name",
         "ending",
         "objective",
@@ -179,14 +152,12 @@ pub(super) const EXPECTATION: Keys = Keys {
         "never",
         "dead_ends",
     ],
-    has_body: false,
-};
-pub(super) const ALLOWANCE: Keys = Keys {
-    owner: "an allowance",
-    example: "{finding: unreachable, for: epilogue, reason: Not written yet.}",
-    own: &["finding", "for", "reason"],
-    has_body: false,
-};
+);
+pub(super) const ALLOWANCE: Keys = Keys::plain(
+    "an allowance",
+    "{finding: unreachable, for: epilogue, reason: Not written yet.}",
+    &["finding", "for", "reason"],
+);
 
 /// Other words, and the keys that they may stand for, the likeliest first.
 const SYNONYMS: &[(&[&str], &[&str])] = &[
@@ -261,6 +232,10 @@ impl<'k> Keys<'k> {
         Self { owner, example, own, has_body: false }
     }
 
+    const fn with_body(self) -> Self {
+        Self { has_body: true, ..self }
+    }
+
     pub(super) fn all(&self) -> impl Iterator<Item = &'k str> {
         self.own.iter().chain(if self.has_body { BODY } else { &[] }).copied()
     }
@@ -276,18 +251,25 @@ impl<'k> Keys<'k> {
 
     /// The key that `written` was most likely meant to be.
     pub(super) fn guess(&self, written: &str) -> Option<&'k str> {
+        self.guesses(written).next()
+    }
+
+    /// All that it may have been meant to be, the likeliest first.
+    pub(super) fn guesses(&self, written: &str) -> impl Iterator<Item = &'k str> {
         let written = written.trim();
-        SYNONYMS
+        let meant = SYNONYMS
             .iter()
             .filter(|(words, _)| words.iter().any(|word| word.eq_ignore_ascii_case(written)))
-            .find_map(|(_, keys)| keys.iter().find_map(|key| self.find(key)))
-            .or_else(|| nearest(written, self.all()))
+            .flat_map(|(_, keys)| keys.iter().filter_map(|key| self.find(key)));
+        let meant = Vec::from_iter(meant);
+        let near = meant.is_empty().then(|| nearest(written, self.all())).flatten();
+        meant.into_iter().chain(near)
     }
 }
 
 /// What takes the key `written`, for one that is spelt well but stands in the wrong place.
 pub(super) fn owner_of(written: &str) -> Option<&'static str> {
-    [&CARD, &DECK, &CHOICE, &QUALITY, &PILE, &CHECK, &OBJECTIVE, &IF]
+    [&CARD, &DECK, &CHOICE, &QUALITY, &PILE, &CHECK, &OBJECTIVE, &ENDING, &IF]
         .into_iter()
         .chain(&typed::OF_TYPES)
         .find(|keys| keys.find(written).is_some())

@@ -31,25 +31,22 @@ pub(in crate::native) const FIELD: Keys = Keys::plain(
         "formerly",
     ],
 );
-pub(in crate::native) const EXIT: Keys = Keys {
-    owner: "an exit",
-    example: "{id: out, label: Leave, next: yard}",
-    own: &["id", "label", "when", "needs", "items", "data"],
-    has_body: true,
-};
+pub(in crate::native) const EXIT: Keys = Keys::plain(
+    "an exit",
+    "{id: out, label: Leave, next: yard}",
+    &["id", "label", "when", "needs", "items", "data"],
+)
+.with_body();
 /// One that stands under its own id, as `skip` does.
-pub(in crate::native) const NAMED_EXIT: Keys = Keys {
-    owner: "this exit",
-    example: "{next: yard}",
-    own: &["label", "when", "needs", "items", "data"],
-    has_body: true,
-};
-pub(in crate::native) const LOOT: Keys = Keys {
-    owner: "an outcome",
-    example: "{weight: 3, items: [{item: rope, count: 2}]}",
-    own: &["id", "weight", "when", "items", "data"],
-    has_body: true,
-};
+pub(in crate::native) const NAMED_EXIT: Keys =
+    Keys::plain("this exit", "{next: yard}", &["label", "when", "needs", "items", "data"])
+        .with_body();
+pub(in crate::native) const LOOT: Keys = Keys::plain(
+    "an outcome",
+    "{weight: 3, items: [{item: rope, count: 2}]}",
+    &["id", "weight", "when", "items", "data"],
+)
+.with_body();
 pub(in crate::native) const ITEM: Keys =
     Keys::plain("an item", "{item: rope, count: 2}", &["item", "count", "cell"]);
 
