@@ -11,6 +11,11 @@ shared=(-L"$built" -lstorydeck_c "-Wl,-rpath,$built")
 clean=(valgrind --quiet --error-exitcode=9 --leak-check=full "--errors-for-leak-kinds=definite,indirect")
 
 c++ -fsyntax-only -Wall -Wextra -Werror -x c++ include/storydeck.h
+{
+  printf '#include <stdio.h>\n#include "storydeck.h"\nvoid manual(SdDeck *deck, SdGame *game, double seconds) {\n'
+  awk '/^```/ { is_code = $0 == "```c"; next } is_code' ../../docs/c.md
+  echo '}'
+} | cc "${flags[@]}" -fsyntax-only -x c -
 cc "${flags[@]}" benches/turns.c "${shared[@]}" -o "$out/turns"
 cc "${flags[@]}" examples/ferry.c "$built/libstorydeck_c.a" -lm -o "$out/static"
 "$out/static" | diff tests/ferry.txt -

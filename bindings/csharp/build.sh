@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Compiles the package as Unity would, and then the example and the benchmark, into the folder that
-# is given. Given the tests' constants too, it compiles the tests. It needs the .NET 10 SDK, and no NuGet.
+# is given. Given the tests' generated files too, it compiles the tests. It needs the .NET 10 SDK, and no NuGet.
 set -euo pipefail
 out=$(realpath "$1")
 cd "$(dirname "$0")"
@@ -20,4 +20,4 @@ csc -langversion:9 -r:"$sdk/ref/netstandard.dll" "${analyzers[@]/#/-analyzer:}" 
   -doc:"$out/Storydeck.xml" -out:"$out/Storydeck.dll" package/Runtime/*.cs
 program ferry -langversion:9 package/Samples~/Ferry/Ferry.cs
 program turns benches/Turns.cs
-if [ $# -gt 1 ]; then program checks tests/*.cs "$2"; fi
+if [ $# -gt 1 ]; then program checks tests/*.cs "${@:2}"; fi

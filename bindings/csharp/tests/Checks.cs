@@ -55,6 +55,12 @@ internal static class Checks
         That(missed.Length == 0, $"never seen: {string.Join(", ", missed)}");
     }
 
+    public static void TheManualsExamplesRun()
+    {
+        var coin = Examples.Manual.Run(File.ReadAllBytes(Path.Combine(AppContext.BaseDirectory, "manual.storydeck")));
+        That(coin == 22, $"they left {coin} coins");
+    }
+
     public static void ATurnLeavesNoGarbage()
     {
         using var deck = Deck.Load(Path.Combine(vectors, "crowd.yaml"));
