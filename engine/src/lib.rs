@@ -83,6 +83,10 @@ struct HostingManual;
 #[doc = include_str!("../../docs/saves.md")]
 struct SavesManual;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/languages.md")]
+struct LanguagesManual;
+
 /// What storydeck's other crates share with the engine. It is no part of the promised API.
 #[doc(hidden)]
 pub mod internal {

@@ -1,4 +1,4 @@
-// The parts of `sim --json` that the page reads. docs/commands.md says what each means.
+// The parts of `sim --json` that the page reads. docs/measures.md says what each means.
 
 export type Interval = [number, number];
 export type Column = (number | null)[];

@@ -1,6 +1,6 @@
 //! The manual page, completions, and the manual's own links and commands.
 
-use crate::documents::listed;
+use crate::documents::pages;
 use crate::*;
 
 fn commands() -> Vec<String> {
@@ -15,20 +15,14 @@ fn the_page_the_completions_and_the_manual_name_every_command() {
         ["bash", "zsh", "fish"].map(|it| in_repository(&format!("completions {it}")).exits(0).out);
     for name in commands() {
         assert!(page.contains(&format!("\n.SH {}\n", name.to_uppercase())), "{name}");
-        assert!(manual.contains(&format!("\nstorydeck {name} ")), "{name}");
+        let is_listed = |end| manual.contains(&format!("\n| `{name}{end}"));
+        assert!(is_listed(' ') || is_listed('`'), "{name}");
         assert!(scripts.iter().all(|script| script.contains(&name)), "{name}");
     }
     assert!(
         page.contains(r"\-\-shard")
             && scripts.iter().all(|script| script.contains("write-baseline"))
     );
-}
-
-fn pages() -> Vec<(PathBuf, String)> {
-    let readmes = ["README.md", "decks/README.md", "bindings/vectors/README.md"];
-    let all = listed("docs").chain(readmes.map(|it| repository().join(it)));
-    let pages = all.filter(|path| path.extension().is_some_and(|it| it == "md"));
-    pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
 
 /// The lines outside fenced blocks, or those inside them.
@@ -80,6 +74,22 @@ fn every_flag_in_the_manuals_examples_is_one_of_its_command() {
         }
     }
     assert!(seen > 20, "{seen}");
+}
+
+#[test]
+fn the_readme_lists_every_page_and_the_manual_every_flag() {
+    let pages = pages();
+    let readme = fs::read_to_string(repository().join("README.md")).unwrap();
+    for page in
+        pages.iter().filter_map(|(path, _)| path.strip_prefix(repository().join("docs")).ok())
+    {
+        assert!(readme.contains(&format!("(docs/{})", page.display())), "{page:?}");
+    }
+    let grammar = storydeck_cli::grammar();
+    let flags = grammar.get_subcommands().flat_map(|it| it.get_arguments());
+    for flag in flags.filter_map(|it| it.get_long()) {
+        assert!(pages.iter().any(|(_, text)| text.contains(&format!("`--{flag}"))), "{flag}");
+    }
 }
 
 #[cfg(unix)]
