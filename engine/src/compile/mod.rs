@@ -1,5 +1,6 @@
 //! Turns the deck model into a compiled deck: resolves names, checks kinds, lays out the index.
 
+mod assign;
 mod beats;
 mod cards;
 mod chapters;

@@ -219,7 +219,7 @@ impl Reader<'_> {
         Some(if share > 1.0 { share / 100.0 } else { share })
     }
 
-    pub(super) fn may_nest(&mut self, node: &Node, depth: usize) -> bool {
+    fn may_nest(&mut self, node: &Node, depth: usize) -> bool {
         if depth > Step::MAX_DEPTH {
             let message = format!("this is nested more than {} deep", Step::MAX_DEPTH);
             let hint = "move the inner part to a card of its own, and lead there with `next`";

@@ -122,12 +122,7 @@ impl Reader<'_> {
             self.error("wrong-shape", key, format!("`{name}` has no value"), hint);
             is_spoilt = true;
         }
-        let is_colour = name == "color" || fields.keys.owner == super::theme::THEME.owner;
-        if is_colour
-            || matches!(name, "title" | "text" | "label" | "tags" | "sub" | "detail" | "hint")
-        {
-            self.lost_to_comment(name, is_colour, entry);
-        }
+        self.lost_to_comment(name, entry, fields.keys);
         is_spoilt = is_spoilt || self.is_trapped(name, entry, fields.keys);
         let field = Field { name, key, value: &entry.value, is_exact, is_spoilt };
         fields.bits |= bit(name);
@@ -238,38 +233,6 @@ impl Reader<'_> {
     pub(super) fn lacks_colon(&self, entry: &Entry) -> bool {
         entry.value.plain() == Some("")
             && self.after(&entry.key).trim_start().starts_with([',', '}', '#'])
-    }
-
-    /// `text: We are #1` and `tags: #night` are sound YAML, but not what they seem.
-    fn lost_to_comment(&mut self, name: &str, is_colour: bool, entry: &Entry) {
-        let before = match entry.value.plain() {
-            Some("") => &entry.key,
-            Some(_) => &entry.value,
-            None => return,
-        };
-        let after = self.after(before);
-        let rest = after.trim_start_matches([':', ' ', '\t']);
-        if !rest.strip_prefix('#').is_some_and(|word| word.starts_with(char::is_alphanumeric)) {
-            return;
-        }
-        let start = before.bytes().end + after.len() - rest.len();
-        let span =
-            Span::new(self.source.number, start..start + rest.lines().next().map_or(0, str::len));
-        // After a tag, a comment may be just that.
-        let is_every_tag = (name == "tags" || is_colour) && entry.value.is_null();
-        let message = format!("`#` begins a comment, so this is left out of `{name}`");
-        let hint = match name {
-            "tags" => "list tags without it, as in `tags: [greeting, night]`".into(),
-            _ if is_colour && entry.value.is_null() => {
-                format!("put it in quotes, as in `{name}: \"#36c\"`")
-            }
-            _ => "put the whole text in quotes, or a space after the `#` of a comment".to_owned(),
-        };
-        self.diagnostics.push(if is_every_tag {
-            Diagnostic::error("comment", span, message, hint)
-        } else {
-            Diagnostic::warning("comment", span, message, hint)
-        });
     }
 
     pub(super) fn repeated(&mut self, name: &str, span: Span, first: Span) {

@@ -30,6 +30,44 @@ impl Reader<'_> {
         }
     }
 
+    /// `text: We are #1` and `tags: #night` are sound YAML, but not what they seem.
+    pub(super) fn lost_to_comment(&mut self, name: &str, entry: &Entry, keys: &Keys) {
+        let is_colour = name == "color" || keys.owner == super::theme::THEME.owner;
+        if !is_colour
+            && !matches!(name, "title" | "text" | "label" | "tags" | "sub" | "detail" | "hint")
+        {
+            return;
+        }
+        let before = match entry.value.plain() {
+            Some("") => &entry.key,
+            Some(_) => &entry.value,
+            None => return,
+        };
+        let after = self.after(before);
+        let rest = after.trim_start_matches([':', ' ', '\t']);
+        if !rest.strip_prefix('#').is_some_and(|word| word.starts_with(char::is_alphanumeric)) {
+            return;
+        }
+        let start = before.bytes().end + after.len() - rest.len();
+        let span =
+            Span::new(self.source.number, start..start + rest.lines().next().map_or(0, str::len));
+        // After a tag, a comment may be just that.
+        let is_every_tag = (name == "tags" || is_colour) && entry.value.is_null();
+        let message = format!("`#` begins a comment, so this is left out of `{name}`");
+        let hint = match name {
+            "tags" => "list tags without it, as in `tags: [greeting, night]`".into(),
+            _ if is_colour && entry.value.is_null() => {
+                format!("put it in quotes, as in `{name}: \"#36c\"`")
+            }
+            _ => "put the whole text in quotes, or a space after the `#` of a comment".to_owned(),
+        };
+        self.diagnostics.push(if is_every_tag {
+            Diagnostic::error("comment", span, message, hint)
+        } else {
+            Diagnostic::warning("comment", span, message, hint)
+        });
+    }
+
     /// `coin += 1-3` takes two away. `value` is a part of `text`.
     pub(super) fn doubt_range(&mut self, text: &str, value: &Expr) {
         if let ExprKind::Arith(Arith::Subtract, sides) = &value.kind

@@ -6,6 +6,7 @@
 
 mod cells;
 mod columns;
+mod draft;
 mod grid;
 mod numbers;
 #[cfg(feature = "workbooks")]
