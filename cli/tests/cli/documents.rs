@@ -90,10 +90,11 @@ fn the_page_on_playing_shows_a_real_turn() {
 fn every_call_on_an_example_deck_succeeds() {
     let pages = pages();
     let all = pages.iter().flat_map(|(_, text)| calls(text)).filter(|it| it.contains(" decks/"));
-    // Serving, exporting and whole reports are slow or need more, and have tests of their own.
-    let quick = all.filter(|it| !it.starts_with("serve") && !it.starts_with("export"));
+    // These, and whole reports, are slow or need more. They have tests of their own.
+    let quick =
+        all.filter(|it| !["serve ", "export ", "seeker:"].iter().any(|slow| it.contains(slow)));
     let quick = BTreeSet::from_iter(quick.map(|it| it.replace(" --out report", "")));
-    assert!(quick.len() > 7, "{quick:?}");
+    assert!(quick.len() > 6, "{quick:?}");
     for call in quick {
         let runs = if call.starts_with("sim") { "--runs 10" } else { "" };
         in_repository(&format!("{call} {runs}")).exits(0);
