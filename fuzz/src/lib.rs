@@ -52,11 +52,7 @@ pub fn deck(input: &str) {
 pub fn check(input: &str) {
     let Some(deck) = loaded(Load::text("deck.yaml", input).run()) else { return };
     let played = play::simulation(&deck).seed(1).run().unwrap();
-    // A check follows each of thousands of runs to the limit of a chain, which takes seconds.
-    if played.failures.iter().any(|it| it.error.to_string().contains("without end")) {
-        return;
-    }
-    let checked = Check::new(Setup::new(&deck)).turns(play::TURNS).threads(1).run().unwrap();
+    let checked = Check::new(Setup::new(&deck)).turns(play::TURNS).threads(1).glance().unwrap();
     for (target, verdict) in &checked.verdicts {
         if let (storydeck_sim::Target::Card(card), Verdict::Unreachable { proof, .. }) =
             (target, verdict)

@@ -248,3 +248,19 @@ fn evidence_names_no_quality_that_a_reader_made_up() {
     let said = format!("{:?} {:?}", checked.findings, checked.verdicts);
     assert!(said.contains("the root is") && !said.contains("(root)"), "{said}");
 }
+
+#[test]
+fn long_chains_count_against_the_budget() {
+    let deck = |links: u32| {
+        format!(
+            "qualities: {{n: 0}}
+endings: [{{id: done, when: turn >= 1}}]
+cards:
+- {{id: wind, do: n += 1, outcomes: [{{when: n < {links}, next: wind}}, {{when: n >= {links}}}]}}"
+        )
+    };
+    assert_eq!(check(&deck(60)).runs, 10_000);
+    let (long, endless) = (check(&deck(9000)), check(&deck(99_000)));
+    assert!(long.runs < 300 && errors(&long).is_empty(), "{}", long.runs);
+    assert!(endless.runs < 300 && errors(&endless)[0].code == "run-error", "{}", endless.runs);
+}

@@ -11,10 +11,14 @@ use crate::{CardId, ChoiceId, RunError, Value};
 /// The most `next`s and calls between two picks, beyond one for each card of the deck.
 const MAX_HOPS: usize = 10_000;
 
+/// So many are taken to be part of any turn's work.
+const ORDINARY_HOPS: usize = 64;
+
 /// The most routines inside one another.
 const MAX_CALLS: u32 = 100;
 
-/// Whose instructions are running, and how much they may still do.
+/// Whose instructions are running, and how far they have come.
+#[derive(Default)]
 struct Run {
     /// Set for effects that belong to no card.
     key: Option<&'static str>,
@@ -27,7 +31,7 @@ impl<H: Host> Machine<'_, H> {
     #[inline]
     pub(super) fn play(&mut self, card: CardId) -> Ran {
         self.state.picked = true;
-        let run = &mut self.fresh(None);
+        let run = &mut Run::default();
         let body = self.enter(card, run)?;
         self.run(body, run)
     }
@@ -44,23 +48,18 @@ impl<H: Host> Machine<'_, H> {
             self.memory.wait = None;
             self.memory.marks.choices.insert(choice);
         }
-        self.run(self.deck.choices[choice.index()].body, &mut self.fresh(None))
+        self.run(self.deck.choices[choice.index()].body, &mut Run::default())
     }
 
     /// Plays on from where a body stopped.
     pub(super) fn run_from(&mut self, at: Address) -> Ran {
-        self.run(at, &mut self.fresh(None))
+        self.run(at, &mut Run::default())
     }
 
     /// Runs the steps under one of the deck's own keys, with the dice of that key.
     pub(super) fn run_key(&mut self, key: &'static str, salt: u64, steps: Address) -> Ran {
         self.state.dice = self.state.turn_dice.branch(salt, 0);
-        self.run(steps, &mut self.fresh(Some(key)))
-    }
-
-    #[inline]
-    fn fresh(&self, key: Option<&'static str>) -> Run {
-        Run { key, hops: MAX_HOPS + self.deck.cards.len(), calls: 0 }
+        self.run(steps, &mut Run { key: Some(key), ..Run::default() })
     }
 
     /// Makes a card the current one, and gives its body.
@@ -271,11 +270,12 @@ impl<H: Host> Machine<'_, H> {
     }
 
     #[inline]
-    fn hop(&self, at: Address, run: &mut Run) -> Ran {
-        if run.hops == 0 || run.calls >= MAX_CALLS {
+    fn hop(&mut self, at: Address, run: &mut Run) -> Ran {
+        if run.hops >= MAX_HOPS + self.deck.cards.len() || run.calls >= MAX_CALLS {
             return Err(self.blame(at, run, Fault::EndlessChain));
         }
-        run.hops -= 1;
+        run.hops += 1;
+        self.scratch.far_hops += u64::from(run.hops > ORDINARY_HOPS);
         Ok(())
     }
 

@@ -38,6 +38,12 @@ impl Driver {
         &self.0.state
     }
 
+    /// The work that it has ever spent on long chains of `next`s, in ordinary turns. Whatever has a
+    /// budget must count it, since one turn can take as long as a thousand.
+    pub fn toil(&self) -> u64 {
+        self.0.scratch.far_hops / 8
+    }
+
     /// Takes on a state of the same deck, for a host that does not tally.
     pub fn load(&mut self, state: &super::State) {
         self.0.machine(&mut super::Quiet).load(state);

@@ -46,6 +46,8 @@ pub(super) struct Scratch {
     pub(super) wish: super::steer::Wish,
     /// Bodies stop at each step that asks nothing, even for a host that does not wait.
     pub(super) pauses: bool,
+    /// Hops ever made past the ordinary length of a chain.
+    pub(super) far_hops: u64,
     /// Derived qualities to work out again, by their place in the deck's order.
     stale: BinaryHeap<Reverse<u32>>,
 }

@@ -39,7 +39,7 @@ pub(super) fn unended(
         let is_idle = matches!(stop, Stop::DeadEnd(Stuck::Locked(_) | Stuck::NoCards));
         if is_idle || *stop == Stop::TurnLimit && has_endings {
             let driver = Driver::resume(work.simulation.replay(run));
-            oracle.spend(u64::from(*turns) * work.turn_cost() + 8);
+            oracle.spend(u64::from(*turns) * work.turn_cost() + driver.toil() + 8);
             let can_go_on = oracle.can_reach(work, driver.state(), Goal::Anything);
             let is_dead = can_go_on == Some(false);
             let can_end = (has_endings && !is_dead)
@@ -164,12 +164,14 @@ pub(super) fn lost_objectives(
             // A run's last turn loses all that it has not met, which is no news.
             let (witness, mut last) =
                 (Witness::Random { run, turn: length.saturating_sub(1) }, None);
+            let mut toil = 0;
             work.witnesses.replay(run, |driver, _| {
                 let state = driver.state();
+                toil = driver.toil();
                 last = (state.turn + 1 >= length).then(|| state.clone());
                 last.is_none() && state.met[id.index()].is_none()
             });
-            oracle.spend(u64::from(length) * work.turn_cost() + 8);
+            oracle.spend(u64::from(length) * work.turn_cost() + toil + 8);
             if last.is_some_and(|last| {
                 last.is_playing() && oracle.can_reach(work, &last, goal) == Some(false)
             }) && let (turn, Some(Loss { pick: Some(pick), was_avoidable: true, .. })) =

@@ -107,6 +107,15 @@ impl Check {
         crate::threads::with_deep_stack(|| self.run_within(budget, progress))
     }
 
+    /// Makes it with hardly any search, so that a fuzzer can try many decks.
+    #[doc(hidden)]
+    pub fn glance(&self) -> Result<Checked, SimError> {
+        let Budget { fixpoint, slice, slices, .. } = Budget::new(0, 1);
+        let (runs, turns, exhaustive, guided, locks) = (8, 300, 3000, 2000, 2000);
+        let budget = Budget { runs, turns, fixpoint, exhaustive, guided, slice, slices, locks };
+        self.run_within(budget, &Progress::default())
+    }
+
     fn run_within(&self, budget: Budget, progress: &Progress) -> Result<Checked, SimError> {
         let simulation = &self.simulation;
         if !(1..=Self::MAX_EFFORT).contains(&self.effort) {

@@ -161,15 +161,17 @@ impl Witnesses {
         // Gives the moves as they fell, and for each turn the card whose choices wait after it.
         let mut play = |route: &Route, spent: &mut u64| {
             let (mut turns, mut scenes) = (Vec::new(), Vec::new());
-            follow(driver, setup, route, |step| {
+            let toil = driver.toil();
+            let followed = follow(driver, setup, route, |step| {
                 *spent += cost;
                 let (state, is_met) =
                     (step.driver.state(), is_goal(&step, step.number == route.length()));
                 scenes.push(state.current.filter(|_| !state.offer.is_empty()));
                 turns.push(step.moves);
                 if is_met { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            })?;
-            Some((Route { turns }, scenes))
+            });
+            *spent += driver.toil() - toil;
+            followed.map(|()| (Route { turns }, scenes))
         };
         let (mut best, mut scenes) = play(route, &mut spent)?;
         let budget = (SHORTENING.0 * best.length() as u64).min(most);

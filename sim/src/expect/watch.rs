@@ -66,12 +66,13 @@ impl<'a> Watch<'a> {
         Self { simulation, claims, driver, witness, breaches, stop: Stop::TurnLimit, length: 0 }
     }
 
-    /// Plays the run of this number, and gives how many turns that took.
+    /// Plays the run of this number, and gives the work that took, in turns.
     pub(crate) fn play(&mut self, run: u64) -> u64 {
         let Self { simulation, claims, driver, witness, breaches, .. } = self;
         let seed = witness.mind.begin(run);
         witness.named.iter().for_each(|card| witness.seen[card.index()] = Seen::default());
         breaches.fill(None);
+        let toil = driver.toil();
         driver.start(&simulation.setup, seed, witness);
         let mut tested = None;
         (self.stop, self.length) = play_watched(driver, witness, simulation.turns, |driver| {
@@ -86,7 +87,7 @@ impl<'a> Watch<'a> {
                 }
             }
         });
-        u64::from(driver.game().turn()) + 1
+        u64::from(driver.game().turn()) + 1 + driver.toil() - toil
     }
 
     /// The turn in which the run got there, if it did. A deal is given no turn of its own.

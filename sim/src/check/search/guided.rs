@@ -162,7 +162,9 @@ impl<'a> Guide<'a> {
         match from {
             Some(cell) => self.driver.load(&cell.state),
             None => {
+                let toil = self.driver.toil();
                 self.driver.start(work.setup, 0, &mut self.host);
+                self.spend(self.driver.toil() - toil);
                 self.host.note_goals(&self.driver);
             }
         }

@@ -24,7 +24,7 @@ struct Spotter<'a> {
     run: u64,
     turn: u32,
     soonest: Vec<Option<(u32, u64)>>,
-    /// Turns, picks and retries.
+    /// Turns, picks, retries and long chains.
     work: u64,
 }
 
@@ -117,6 +117,7 @@ fn play<'a>(
         Spotter { uses, dice, run: 0, turn: 0, soonest: vec![None; uses.targets.len()], work: 0 };
     let mut driver = Driver::new(uses.deck);
     let played = runs.map(|run| {
+        let toil = driver.toil();
         let seed;
         ((host.dice, seed), host.run) = (PlayerDice::for_run(simulation.seed, run), run);
         driver.start(&simulation.setup, seed, &mut host);
@@ -128,7 +129,7 @@ fn play<'a>(
             met.iter()
                 .for_each(|&turn| host.note(uses.place(Target::Objective(objective.id())), turn));
         }
-        host.work += 1 + u64::from(driver.game().turn());
+        host.work += 1 + u64::from(driver.game().turn()) + driver.toil() - toil;
         (run, (stop, length, driver.game().turn()))
     });
     (played.collect(), host)

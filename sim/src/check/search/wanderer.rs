@@ -129,9 +129,10 @@ impl<'a> Logged<Wanderer<'a>> {
     pub(super) fn turn(&mut self, driver: &mut Driver) -> Option<u64> {
         (self.host.choices, self.host.work) = (0, 0);
         self.reached.clear();
+        let toil = driver.toil();
         driver.turn(self);
         self.note_goals(driver);
-        (self.host.choices <= 500).then_some(4 + self.host.work / 4)
+        (self.host.choices <= 500).then_some(4 + self.host.work / 4 + driver.toil() - toil)
     }
 }
 

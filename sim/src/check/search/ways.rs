@@ -45,6 +45,7 @@ pub(crate) fn each_way(
         host.host.rewind();
         host.moves.clear();
         host.reached.clear();
+        let toil = driver.toil();
         let turn = match from {
             Some(state) => {
                 driver.load(state);
@@ -60,9 +61,8 @@ pub(crate) fn each_way(
         visit(Went { driver, turn, moves: &host.moves, reached: &host.reached });
 
         let script = &mut host.host;
-        *steps = steps.saturating_sub(
-            6 + keys.cost() + (script.work + driver.state().history.len()) as u64 / 8,
-        );
+        let work = (script.work + driver.state().history.len()) as u64 / 8;
+        *steps = steps.saturating_sub(6 + keys.cost() + work + driver.toil() - toil);
         while script.ways.pop_if(|(way, ways)| *way + 1 == *ways).is_some() {}
         match script.ways.last_mut() {
             None => return script.is_whole,
