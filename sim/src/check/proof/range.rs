@@ -339,6 +339,41 @@ mod tests {
     }
 
     #[test]
+    fn keys_are_equal_just_when_ranges_are() {
+        let dice = &mut PlayerDice::for_run(1, 0).0;
+        let keyed = |(_, range): (_, Range)| {
+            let mut key = Vec::new();
+            range.write_key(&mut key);
+            (range, key)
+        };
+        let all = Vec::from_iter((0..300).map(|_| keyed(sample(dice))));
+        for (a, b) in all.iter().flat_map(|a| all.iter().map(move |b| (a, b))) {
+            assert_eq!(a.0 == b.0, a.1 == b.1, "{a:?} {b:?}");
+        }
+    }
+
+    #[test]
+    fn ends_are_trimmed_and_clamped() {
+        let (all, just) = (Range::between(0.0, 9.0, false), Range::just);
+        let inner =
+            [0.0, 9.0].into_iter().try_fold(all, |it, end| it.passing(Compare::Unequal, just(end)));
+        assert_eq!(inner, Some(Range::between(0f64.next_up(), 9f64.next_down(), false)));
+        assert_eq!(all.clamped(2.0, 5.0), Range::between(2.0, 5.0, false));
+        assert_eq!(all.clamped(5.0, 2.0), just(2.0));
+    }
+
+    #[test]
+    fn a_stride_moves_with_a_sum_and_settles_a_remainder() {
+        let just = Range::just;
+        let steps = just(1.0).join(just(7.0)).stretched(1.0, f64::INFINITY);
+        let moved = steps.arith(Arith::Add, just(2.0)).unwrap();
+        assert!(moved.contains(603.0) && !moved.contains(605.0));
+        assert_eq!(steps.arith(Arith::Remainder, just(3.0)), Some(just(1.0)));
+        let both_ways = steps.stretched(f64::NEG_INFINITY, 0.0).arith(Arith::Remainder, just(3.0));
+        assert!(both_ways.unwrap().contains(-2.0));
+    }
+
+    #[test]
     fn holes_and_strides_are_kept() {
         let some = [0.0, 1.0, 3.0].map(Range::just).into_iter().reduce(Range::join).unwrap();
         assert!(!some.contains(2.0));

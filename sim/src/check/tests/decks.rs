@@ -168,6 +168,22 @@ cards:
     )
 }
 
+/// The same deck, with qualities that only its cards can bound, and tests that lie further off.
+pub(super) fn deck_without_bounds(seed: u64) -> String {
+    let mut maker = Maker { dice: PlayerDice::for_run(seed, 4).0, cards: 1 };
+    let edits = [
+        ("{min: 0, max: 5}", maker.one_of(&["0", "0", "{min: 0}", "0.5", "{min: -9, max: 60}"])),
+        ("{start: 1, min: 0, max: 3}", maker.one_of(&["1", "{start: 1, temporary: true}"])),
+        (", sticky: true", maker.one_of(&[", sticky: true", ", plays: 3", ", plays: 9"])),
+        ("+= 2", maker.one_of(&["+= 2", "+= 7", "+= 1.5", "+= b"])),
+        ("-= 2", maker.one_of(&["-= 2", "-= 0.5", "-= b", "-= random(1, 4)"])),
+        (" 4\"", maker.one_of(&[" 4\"", " 14\"", " -3\""])),
+        (" 5\"", " 35\""),
+    ];
+    let plain = deck(seed).replace("b *= 2", "b = 6 - a");
+    edits.into_iter().fold(plain, |deck, (from, to)| deck.replace(from, to))
+}
+
 /// The same deck, with draws whose values a search can list.
 pub(super) fn deck_with_draws(seed: u64) -> String {
     let mut maker = Maker { dice: PlayerDice::for_run(seed, 1).0, cards: 1 };

@@ -1,7 +1,11 @@
 //! Holds the check to the truth about small random decks, found by brute force.
 
 mod brute;
+mod cases;
 mod decks;
+mod expressions;
+mod imports;
+mod proofs;
 
 use std::ops::ControlFlow;
 
