@@ -262,3 +262,19 @@ impl Sums {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Candidate, Sums};
+
+    #[test]
+    fn no_share_finds_a_weight_that_is_gone() {
+        let listed = [Candidate { rank: 0, weight: 0.1, entry: 0, place: 0 }; 7];
+        let mut sums = Sums::default();
+        sums.load(&listed);
+        for last in (1..7).rev() {
+            assert_eq!((sums.find(0.0), sums.find(1.0)), (0, last));
+            sums.remove(last);
+        }
+    }
+}

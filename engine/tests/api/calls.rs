@@ -84,6 +84,19 @@ fn choices_on_offer_lock_and_unlock_as_the_game_writes() {
 }
 
 #[test]
+fn a_choice_on_offer_is_shut_for_as_long_as_its_when_fails() {
+    let mut game = crate::start(
+        "{qualities: {n: 6}, cards: [{id: a, choices: [{id: pay, when: n >= 6}, {id: go}]}]}",
+    );
+    game.deal("main").unwrap();
+    game.play("a").unwrap();
+    for (n, is_open) in [(0, false), (6, true)] {
+        game.set("n", n).unwrap();
+        assert_eq!(Vec::from_iter(game.choices().iter().map(|it| it.open)), [is_open, true]);
+    }
+}
+
+#[test]
 fn a_lock_that_fails_as_the_card_is_played_stops_the_run() {
     let mut game = crate::start("{qualities: {n: 1}, cards: [{id: a, needs: 1 / n}]}");
     game.deal("main").unwrap();

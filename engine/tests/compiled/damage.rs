@@ -81,3 +81,24 @@ fn a_wrong_byte_under_a_right_checksum_never_makes_loading_panic() {
     }
     assert!(refused > 1000, "{refused}");
 }
+
+#[test]
+fn an_index_that_points_outside_its_tables_is_refused() {
+    let card = |n: usize| {
+        let (pile, when) = match n {
+            0..3 => ("side", "coin > 1 or debt > 1".into()),
+            _ => ("main", format!("place == p{} and coin != debt", n % 2)),
+        };
+        format!("\n- {{id: c{n}, pile: {pile}, when: {when}, weight: {}}}", 1 + n / 250)
+    };
+    let head = "qualities: {coin: 4, debt: 0, place: {values: [p0, p1]}}\npiles: {side: {hand: 1}}";
+    let yaml = format!("{head}\ncards:{}", String::from_iter((0..260).map(card)));
+    let file = storydeck_formats::from_yaml("pool.yaml", &yaml).unwrap().deck().to_bytes();
+    let is_refused = |at: usize, by: u8| {
+        Deck::from_bytes(&sealed(with(&file, at, file[at].wrapping_add(by)))).is_err()
+    };
+    // A count that falls is a check that was lost.
+    let refused =
+        [2, 254].map(|by| section(&file, b"indx").filter(|&at| is_refused(at, by)).count());
+    assert_eq!(refused, [1972, 1665]);
+}

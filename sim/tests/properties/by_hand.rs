@@ -89,6 +89,22 @@ fn the_same_picks_by_hand_give_the_simulators_run() {
     assert!(compared > 20, "{compared}");
 }
 
+#[test]
+fn a_write_while_a_choice_waits_shifts_no_roll() {
+    let yaml = "qualities: {n: 0, other: 0}
+cards: [{id: dice, choices: [{id: roll, do: 'n = random(1, 1000000)'}]}]";
+    let deck = storydeck_formats::from_yaml("deck.yaml", yaml).unwrap().into_deck();
+    let [plain, written] = [0, 2].map(|writes| {
+        let mut play = Playtest::start(&Setup::new(&deck), 1);
+        pick(&mut play, 0);
+        (0..writes)
+            .for_each(|it| play.set(deck.quality("other").unwrap().id(), it.into()).unwrap());
+        pick(&mut play, 0);
+        play.game().get("n").unwrap()
+    });
+    assert!(plain == written && plain != 0.into());
+}
+
 /// What a player has seen, less the listings that a replay makes afresh.
 fn is_story(beat: &Beat) -> bool {
     !matches!(beat, Beat::Turn(_) | Beat::Choices(_))

@@ -9,5 +9,6 @@ mod onward;
 mod saves;
 mod seam;
 mod shapes;
+mod steering;
 mod stories;
 mod verdicts;
