@@ -47,6 +47,11 @@ impl Cli {
             Err(error) if !error.use_stderr() => error.exit(),
             Err(error) => error,
         };
+        if error.kind() == clap::error::ErrorKind::InvalidSubcommand
+            && let Some(refusal) = line.get(1).and_then(|word| no_command(word))
+        {
+            return Err(refusal);
+        }
         // An error quotes words as they are, and a shell's `*` may have put any file's name there.
         let harmless = line.iter().map(|word| printable(&word.to_string_lossy()).into_owned());
         Err(match Self::try_parse_from(harmless) {
@@ -54,6 +59,20 @@ impl Cli {
             Ok(_) => Refusal::new(error.kind(), ""),
         })
     }
+}
+
+/// For a first word that is no slip of the fingers, so that the nearest spelling would mislead.
+fn no_command(word: &std::ffi::OsStr) -> Option<Refusal> {
+    let name = word.to_string_lossy();
+    let hint = match &*name {
+        "run" | "start" => "`play` lets you play a deck, and `sim` plays it many times",
+        "test" | "validate" | "verify" | "lint" => "`check` finds what is wrong with a deck",
+        _ if std::path::Path::new(word).exists() => {
+            "put a command before the deck: `check`, `play` or `sim`"
+        }
+        _ => return None,
+    };
+    Some(Refusal::new(format!("there is no command `{name}`"), hint))
 }
 
 #[derive(Debug, Subcommand)]

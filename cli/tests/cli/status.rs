@@ -57,6 +57,15 @@ fn a_faulty_or_missing_deck_gives_2_and_no_report() {
 }
 
 #[test]
+fn a_guess_at_a_command_is_led_to_the_right_one() {
+    let guesses = [("run x", "`play`"), ("test x", "`check`"), ("decks", "before the deck")];
+    for (call, hint) in guesses.into_iter().chain([("chek x", "'check'")]) {
+        let said = in_repository(call).exits(2).err;
+        assert!(said.contains(hint), "{said}");
+    }
+}
+
+#[test]
 fn a_call_that_would_play_nothing_gives_2() {
     for flags in ["--runs 0", "--runs -1", "--runs 1,5", "--turns 0", "--threads 0"] {
         assert_says(&deck(SHARES).sim(flags).exits(2).err, "a whole number from 1 to");
