@@ -78,6 +78,8 @@ function themed(layout, width, height) {
     paper_bgcolor: panel,
     plot_bgcolor: panel,
     margin: { l: 8, r: 14, t: 8, b: 8 },
+    // Or a chart of one row keeps its height by laying its axis title over the ticks.
+    minreducedheight: 16,
     dragmode: false,
     showlegend: false,
     legend: { orientation: "h", traceorder: "normal", x: 0, y: 1.02, yanchor: "bottom" },

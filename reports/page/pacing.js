@@ -109,7 +109,7 @@ function curve(each, player, unit) {
         const [x0, x1, good] = [window.from, Math.min(window.to, right), colour("good")];
         const line = { width: x0 === x1 ? 2 : 0, color: good };
         layout.shapes = [{ type: "rect", layer: "below", x0, x1, yref: "paper", y0: 0, y1: 1, fillcolor: faint(good, 0.12), line }];
-        const text = `target ${span(window.from, window.to)}`;
+        const text = `window ${span(window.from, window.to)}`;
         const xanchor = x0 > 0.75 * right ? "right" : "left";
         layout.annotations = [{ text, x: x0, xanchor, yref: "paper", y: 1, yanchor: "top", showarrow: false, font: { color: good, size: 11 } }];
       }
@@ -158,13 +158,13 @@ function timeliness(goals, sims) {
         insidetextanchor: "middle",
         textangle: 0,
         textfont: key === "never" ? { color: colour("ink") } : {},
-        hovertext: rows.map((it) => `${plain(name(it))}, target ${span(it.window.from, it.window.to)}<br>${label}: ${rate(it.window[key].runs, it.sim.runs)}`),
+        hovertext: rows.map((it) => `${plain(name(it))}, window ${span(it.window.from, it.window.to)}<br>${label}: ${rate(it.window[key].runs, it.sim.runs)}`),
         hoverinfo: "text",
       })),
       layout: { barmode: "stack", bargap: 0.25, showlegend: true, xaxis: shares("Share of runs", 1 / 1.03), yaxis: yaxis(width) },
     }),
     numbers: () => ({
-      head: ["Goal", "Target turns", ...kinds.map((it) => capital(it[1]))],
+      head: ["Goal", "Window", ...kinds.map((it) => capital(it[1]))],
       rows: all.map((it) => [name(it), span(it.window.from, it.window.to), ...kinds.map(([key]) => rate(it.window[key].runs, it.sim.runs))]),
     }),
   });
