@@ -3,7 +3,7 @@
 use std::fs;
 
 use storydeck_formats::Load;
-use storydeck_formats::internal::{DeckFiles, Edits, convert};
+use storydeck_formats::internal::{DeckFiles, Edits};
 
 fn edits(name: &str, bytes: &[u8], changes: &[(&str, f64)]) -> Edits {
     let folder = tempfile::tempdir().unwrap();
@@ -180,7 +180,8 @@ cards:
 fn of_a_workbook_the_cell_is_named() {
     let deck =
         "knobs: {price: {value: 6, min: 2, max: 12}}\ncards: [{id: a, weight: 2, cooldown: price}]";
-    let bytes = convert(&Load::text("deck.yaml", deck), "deck.xlsx".as_ref()).unwrap().bytes;
+    let (load, to) = (Load::text("deck.yaml", deck), "deck.xlsx".as_ref());
+    let bytes = storydeck_formats::internal::convert(&load, to).unwrap().bytes;
     let edits = edits("deck.xlsx", &bytes, &[("price", 7.0), ("a.weight", 3.0)]);
     let cells = edits.by_hand.iter().map(|it| it.place.clone().unwrap().cell.unwrap());
     assert_eq!(Vec::from_iter(cells), ["knobs!B2", "cards!B2"]);

@@ -150,6 +150,10 @@ pub struct Checked {
 
 impl Checked {
     /// The verdict on one thing.
+    ///
+    /// # Panics
+    ///
+    /// It may, if the target is of another deck.
     pub fn verdict(&self, target: Target) -> &Verdict {
         &self.by_place[target.place(&self.deck)]
     }
