@@ -13,7 +13,10 @@ kept() {
   diff --old-line-format="$1 promised: %L" --new-line-format="$1 lacks: %L" --unchanged-line-format= "$list" - <<<"$found"
 }
 
-grep -E '^(#define SD_|[a-zA-Z].*\);$|  [a-z].*;$)' bindings/c/include/storydeck.h | kept c.txt
+# A struct is one line, since the order of its fields is promised too.
+awk '/^  [a-z].*;$/ { fields = fields substr($0, 2) }
+  /^} Sd/ { print "struct {" fields " " $0; fields = "" }
+  /^(#define SD_|[a-zA-Z].*\);$)/' bindings/c/include/storydeck.h | kept c.txt
 
 # Modules are taken out of paths, since an item may move among the private ones. The line of a standard
 # trait stands for its methods, and that a type lacks a trait is no promise.
