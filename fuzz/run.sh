@@ -11,7 +11,7 @@ targets=("${@:2}")
 status=0
 for target in "${targets[@]}"; do
   # The code under test has no `unsafe`, so a sanitizer would only slow it.
-  cargo fuzz run --sanitizer none --codegen-units 16 "$target" -- -max_total_time="$seconds" -max_len=8192 -timeout=60 \
+  cargo fuzz run --sanitizer none --codegen-units 16 "$target" -- -max_total_time="$seconds" -max_len=8192 -timeout=60 -entropic=0 \
     -rss_limit_mb=2048 -dict=corpus/words.dict -print_final_stats=1 || status=1
 done
 exit $status
