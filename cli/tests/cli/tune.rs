@@ -125,6 +125,15 @@ fn it_says_how_near_it_came_and_claims_no_proof() {
 }
 
 #[test]
+fn it_fails_plainly_when_every_knob_is_at_its_best_already() {
+    let knobs = ["a", "b", "c", "d"].map(|it| format!("{it}: {{value: 10, min: 0, max: 10}}"));
+    let far = "{name: Far, objective: o0, at_least: 84%}";
+    let desk = chances(&knobs.join(", "), &["(a + b + c + d) / 50"], far);
+    let text = desk.run("tune deck.yaml").exits(1).out;
+    assert_says(&text, "No setting that was tried meets \"Far\", even alone.");
+}
+
+#[test]
 fn it_does_not_pass_a_change_that_brings_an_error() {
     let text = "knobs: {gate: {value: 1, min: 1, max: 2}}
 cards: [{id: a, end: good}, {id: b, when: gate < 2, end: bad}]

@@ -121,8 +121,9 @@ impl Lab<'_> {
                 best = if gap < best.0 { (gap, point.clone()) } else { best };
             }
             // Mending a near miss with the knobs that it turns is cheaper than trying all again.
+            // It turns none if it is the deck as it stands.
             let few = self.turned(&best.1);
-            if best.0 < 0.4 * before && 2 * few.len() <= free.len() && rounds > 2 {
+            if best.0 < 0.4 * before && (1..=free.len() / 2).contains(&few.len()) && rounds > 2 {
                 let found = self.descend(goals, &few, best.1.clone(), 2)?;
                 if found.is_some() {
                     return Ok(found);
