@@ -9,7 +9,7 @@ import { isServed } from "./served.js";
 import { colour, onTheme } from "./theme.js";
 
 /** @typedef {Partial<import("plotly.js").PlotData> & {base?: number[]}} Trace */
-/** @typedef {Partial<import("plotly.js").Layout>} Layout */
+/** @typedef {Partial<import("plotly.js").Layout> & {minreducedheight?: number}} Layout */
 /** @typedef {{traces: Trace[], layout: Layout}} Plot All its text has been through `plain`, but for the names of traces. */
 
 /**
