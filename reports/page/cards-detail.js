@@ -3,7 +3,7 @@
 import { meanFigure, shareFigure, shareWithBar, unbroken, verdictBadge } from "./cards-data.js";
 import { harder, route, why } from "./cards-evidence.js";
 import { el, prose } from "./dom.js";
-import { count, playerName } from "./format.js";
+import { capital, count, playerName } from "./format.js";
 import { focusOnMap, onShowCard, player, showCard } from "./state.js";
 
 /** @typedef {import("./cards-data.js").Cards} Cards */
@@ -121,7 +121,7 @@ function findings(cards, card) {
     el(
       "div",
       { class: `card-notice card-${allowed == null ? level : "note"}` },
-      el("p", {}, el("strong", {}, `${level[0].toUpperCase()}${level.slice(1)}: `), prose(message), "."),
+      el("p", {}, el("strong", {}, `${capital(level)}: `), prose(message), "."),
       el(
         "p",
         { class: "muted" },

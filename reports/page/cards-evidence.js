@@ -2,7 +2,7 @@
 
 import { bar, unbroken } from "./cards-data.js";
 import { el, prose } from "./dom.js";
-import { count, playerName, whole } from "./format.js";
+import { capital, count, playerName, whole } from "./format.js";
 import { playLink } from "./served.js";
 import { showCard } from "./state.js";
 
@@ -58,7 +58,7 @@ function listed(cards, own, { lead, lines, more }) {
     return el("li", {}, unbroken(linked(text.replace(`(${cards.folder}`, "("), (name) => (isIt(name) ? card : null))));
   };
   return [
-    lead != null && el("p", {}, unbroken(prose(lead[0].toUpperCase() + lead.slice(1)))),
+    lead != null && el("p", {}, unbroken(prose(capital(lead)))),
     el("ul", {}, lines.map(item), more > 0 && el("li", { class: "muted" }, `and ${whole(more)} more`)),
   ];
 }

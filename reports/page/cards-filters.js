@@ -2,7 +2,7 @@
 
 import { VERDICTS } from "./cards-data.js";
 import { el } from "./dom.js";
-import { whole } from "./format.js";
+import { capital, whole } from "./format.js";
 import { player } from "./state.js";
 
 /** A card is rare below this share of runs. */
@@ -21,7 +21,7 @@ export function kindsOf(cards) {
     rare: [`Played in under ${RARE * 100}%`, (card) => played(card) > 0 && played(card) < RARE],
     findings: ["With findings", (card) => found.has(card)],
   };
-  VERDICTS.forEach((name, at) => (kinds[name] = [name[0].toUpperCase() + name.slice(1), (card) => cards.verdict[card] === at]));
+  VERDICTS.forEach((name, at) => (kinds[name] = [capital(name), (card) => cards.verdict[card] === at]));
   return kinds;
 }
 

@@ -6,7 +6,7 @@ import { unpack } from "./data.js";
 import { prose } from "./dom.js";
 import { capital, count, number, playerName, rate, wilson } from "./format.js";
 import { grid, inBatches, lead, live, section } from "./parts.js";
-import { rising, rowAxis, rowBars, rowsHeight, series, shareAt, shares, steps } from "./plots.js";
+import { rising, rowAxis, rowBars, rowsHeight, series, settledAt, shareAt, shares, steps } from "./plots.js";
 import { onPlayer, player } from "./state.js";
 import { colour } from "./theme.js";
 
@@ -79,12 +79,10 @@ function endings(compared, who) {
 function overlay(compared, who, { title, axis, curves, has, changes }) {
   const sides = SIDES.map((side, at) => ({ ...side, curve: curves[at] })).filter((_, at) => has[at]);
   const turn = changes.find((it) => it.turn != null)?.turn;
-  // A long flat tail would squeeze the rise into a corner.
-  const settled = curves.map(({ at, share }) => at[share.findIndex((it) => it >= 0.998 * (share.at(-1) ?? 0))] ?? 0);
   // Once every run is over the curves stay level, and a little of that shows where they ended.
   const isCut = who.stops.some((it) => it.code === "unfinished" && (it.old || it.new));
   const last = isCut ? compared.turn_limit : Math.ceil(1.08 * Math.max(1, ...who.lengths.map((it) => it.at.at(-1) ?? 0)));
-  const end = Math.min(last, Math.max(...settled, turn ?? 0) * 1.25 || last);
+  const end = Math.min(last, Math.max(...curves.map(settledAt), turn ?? 0) * 1.25 || last);
   const said = changes.find((it) => it.turn != null) ?? changes[0];
   return figure({
     title,

@@ -46,7 +46,7 @@ async function main() {
   linkCards();
 
   const players = sims.map((it) => ({ name: it.player, runs: it.runs }));
-  const about = { title: document.querySelector("h1")?.textContent ?? "", players, turnLimit: sim.turn_limit };
+  const about = { title: document.querySelector("h1")?.textContent ?? "", players };
   const { story } = sim;
   /** @type {Record<string, number>} A section with nothing to tell of is left out. */
   const has = { chapters: story?.chapters.length ?? 0, loot: story ? story.loot.length + story.items.length : 0, retries: story?.checkpoints.length ?? 0 };

@@ -6,7 +6,7 @@ import { el } from "./dom.js";
 import { capital, number, percent, playerName, rate, span, within } from "./format.js";
 import { gaps, orders } from "./order.js";
 import { code, grid, inBatches, lead, most, say, tablePanel, whose } from "./parts.js";
-import { axis, faint, rising, rowAxis, rowsHeight, series, shareAt, shares, steps } from "./plots.js";
+import { axis, faint, rising, rowAxis, rowsHeight, series, settledAt, shareAt, shares, steps } from "./plots.js";
 import { colour } from "./theme.js";
 
 /** @typedef {import("./sim.js").Sim} Sim */
@@ -85,10 +85,8 @@ function curve(each, player, unit) {
   const [goal, sims] = [each[player], each.map((it) => it.sim)];
   const curves = each.map((it) => timing(it, unit)?.curve ?? { at: [], share: [], low: [], high: [] });
   const window = unit === "turn" ? goal.window : null;
-  // A long flat tail would squeeze the rise into a corner.
-  const settled = curves.map(({ at, share }) => at[share.findIndex((it) => it >= 0.998 * (share.at(-1) ?? 0))] ?? 0);
   const last = longest(sims, unit);
-  const end = Math.min(last, Math.max(...settled, window?.to ?? 0) * 2 || last);
+  const end = Math.min(last, Math.max(...curves.map(settledAt), window?.to ?? 0) * 2 || last);
   const said = story(goal, unit);
   return figure({
     title: `${capital(goal.kind)}: ${goal.id}`,

@@ -75,7 +75,7 @@ export function rowsHeight(rows, players = 1) {
  * @param {{value: number, low: number, high: number}[]} points
  * @returns {import("plotly.js").ErrorBar}
  */
-export function whiskers(points) {
+function whiskers(points) {
   const [array, arrayminus] = [points.map((it) => it.high - it.value), points.map((it) => it.value - it.low)];
   return { type: "data", symmetric: false, array, arrayminus, color: colour("ink"), thickness: 1, width: 2 };
 }
@@ -148,6 +148,14 @@ export function rising(player, name, curve, end, unit) {
   const [y, low, high] = [curve.share, curve.low, curve.high].map((it) => [0, ...it, it.at(-1) ?? 0]);
   const tips = x.map((at, nth) => `${plain(name, 30)}, by ${unit} ${number(at)}: ${shareWithin(y[nth], low[nth], high[nth])}`);
   return [...band(x, low, high, faint(series(player), 0.22), { shape: "hv" }), playerLine(player, name, { x, y, tips, shape: "hv" })];
+}
+
+/**
+ * Where a curve has all but stopped rising. A chart ends soon after, since a long flat tail would squeeze the rise into a corner.
+ * @param {import("./sim.js").Curve} curve
+ */
+export function settledAt({ at, share }) {
+  return at[share.findIndex((it) => it >= 0.998 * (share.at(-1) ?? 0))] ?? 0;
 }
 
 /**

@@ -4,7 +4,6 @@
  * @typedef {object} About
  * @property {string} title The deck's.
  * @property {{name: string, runs: number}[]} players
- * @property {number} turnLimit
  */
 
 let chosen = 0;

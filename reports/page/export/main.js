@@ -3,7 +3,7 @@
 import { unpack } from "../data.js";
 import { el } from "../dom.js";
 import { Game } from "../workbench/game.js";
-import { byId } from "../workbench/parts.js";
+import { byId, languageName } from "../workbench/parts.js";
 import { carryPictures } from "../workbench/scenes.js";
 import { openEngine } from "./engine.js";
 
@@ -21,15 +21,6 @@ function stored(use) {
     return use(localStorage);
   } catch {
     return null;
-  }
-}
-
-/** @param {string} code */
-function languageName(code) {
-  try {
-    return new Intl.DisplayNames([code], { type: "language" }).of(code);
-  } catch {
-    return code;
   }
 }
 

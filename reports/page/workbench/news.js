@@ -25,7 +25,7 @@ export function readable(id) {
 }
 
 /** @param {import("./api.js").Value} value */
-export function valueWords(value) {
+function valueWords(value) {
   return typeof value === "number" ? number(value) : String(value ?? "unset");
 }
 

@@ -32,6 +32,15 @@ export function isStale(node, ...data) {
   return before !== now;
 }
 
+/** @param {string} code */
+export function languageName(code) {
+  try {
+    return new Intl.DisplayNames([code], { type: "language" }).of(code) ?? code;
+  } catch {
+    return code;
+  }
+}
+
 /**
  * A share of runs, with its interval set back.
  * @param {number} count

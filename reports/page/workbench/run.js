@@ -1,18 +1,9 @@
 // The controls of the run as a whole: its seed, its language, its chapter and how its hand is laid out.
 
 import { el } from "../dom.js";
-import { byId, fill, isStale } from "./parts.js";
+import { byId, fill, isStale, languageName } from "./parts.js";
 
 /** @typedef {import("./api.js").Layout} Layout */
-
-/** @param {string} code */
-function languageName(code) {
-  try {
-    return new Intl.DisplayNames([code], { type: "language" }).of(code) ?? code;
-  } catch {
-    return code;
-  }
-}
 
 /**
  * Gives the function that brings them up to date.

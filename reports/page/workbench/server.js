@@ -1,5 +1,7 @@
 // Talks to `storydeck serve`.
 
+import { capital } from "../format.js";
+
 const RETRY_MS = 1000;
 
 /** The server answered, and said no. */
@@ -34,7 +36,7 @@ export async function ask(path, { body, signal } = {}) {
  */
 export function sentence(error) {
   const words = error instanceof Refused ? error.message : "the server did not answer";
-  return words.charAt(0).toUpperCase() + words.slice(1) + (/[.?!]$/.test(words) ? "" : ".");
+  return capital(words) + (/[.?!]$/.test(words) ? "" : ".");
 }
 
 /**
