@@ -27,22 +27,16 @@ pub struct Compared {
     /// The least change that was asked for, if one was.
     pub least: Option<f64>,
     /// The largest first, with those in plays a run after all others.
-    #[doc(hidden)]
     pub changes: Vec<Change>,
     /// The cards that were followed through `formerly`.
-    #[doc(hidden)]
     pub renamed: Vec<Subject>,
     /// Every ending and objective of either deck.
-    #[doc(hidden)]
     pub goals: Vec<Goal>,
     /// The lengths of the runs that were not cut off.
-    #[doc(hidden)]
     pub lengths: [Histogram; 2],
     /// Dead ends, errors and runs that were cut off.
-    #[doc(hidden)]
     pub stops: [(Code, Rates); 3],
     /// The first run of the new deck that stopped on an error.
-    #[doc(hidden)]
     pub failure: Option<(u64, RunError)>,
 }
 

@@ -48,7 +48,7 @@ impl Player {
     }
 
     /// A player for this game: `random`, `explorer`, `cautious`, `cautious:ENDING`, `seeker:GOAL`,
-    /// or one of the deck's own `players`. A goal is an ending, an objective or a card.
+    /// or one of the deck's own `players`. `GOAL` is an ending, an objective, a card or a chapter.
     pub fn named(setup: &Setup, name: &str) -> Result<Self, UnknownPlayer> {
         let (name, style) = names::read(setup.deck(), name)?;
         Ok(Self { name: name.into(), style: style.map(|style| Arc::new((setup.clone(), style))) })
