@@ -3,6 +3,9 @@
 use crate::sheet::Holds;
 use crate::tree::{Node, Shape, Style};
 
+/// What stands under these keys is taken as it is written.
+const RAW: [&str; 4] = ["data", "with", "args", "start"];
+
 pub(super) type Entries = Vec<(String, Value)>;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,7 +28,7 @@ impl Value {
     /// What `is_raw` is handed to the game as it stands, whatever its keys are called.
     fn read(node: &Node, key: &str, is_raw: bool) -> Self {
         let key = key.to_ascii_lowercase();
-        let is_raw = is_raw || matches!(&*key, "data" | "with" | "args" | "start");
+        let is_raw = is_raw || RAW.contains(&&*key);
         match (&node.shape, node.styled()) {
             _ if node.is_null() => Self::Null,
             (Shape::List(items), _) => {
@@ -109,26 +112,32 @@ impl Value {
     }
 
     pub(super) fn json(&self) -> serde_json::Value {
+        self.json_under("", false)
+    }
+
+    /// Where `quotes_matter`, they would make text of a number or a flag.
+    fn json_under(&self, key: &str, quotes_matter: bool) -> serde_json::Value {
+        let key = key.to_ascii_lowercase();
+        let quotes_matter = quotes_matter
+            || RAW.contains(&&*key)
+            || matches!(&*key, "qualities" | "knobs" | "entities");
         match self {
             Self::Null => serde_json::Value::Null,
-            Self::Plain(text) => match (&**text, text.parse::<serde_json::Number>()) {
-                ("true" | "True" | "TRUE", _) => true.into(),
-                ("false" | "False" | "FALSE", _) => false.into(),
-                (_, Ok(number)) if number.to_string() == *text || text.contains('.') => {
-                    number.into()
-                }
-                // `.5` and `+1` are numbers to a deck, but not to JSON.
-                _ if text.starts_with(['.', '+']) => match text.parse::<f64>() {
-                    Ok(number) if text.contains('.') => number.into(),
-                    _ => text.parse::<i64>().map_or_else(|_| text.as_str().into(), Into::into),
-                },
-                _ => text.as_str().into(),
-            },
-            Self::Quoted(text) => text.as_str().into(),
-            Self::List(items) => items.iter().map(Self::json).collect(),
-            Self::Map(entries) => {
-                entries.iter().map(|(key, value)| (key.clone(), value.json())).collect()
+            Self::Plain(text) => {
+                let json = plain_json(text);
+                let is_words = matches!(Holds::of(&key), Holds::Words | Holds::Id | Holds::Names);
+                // The id `1.10` must not become `1.1`, nor the label `+1` lose its sign.
+                let spelt = (is_words && !quotes_matter).then(|| json.to_string());
+                if spelt.is_some_and(|it| it != *text) { text.as_str().into() } else { json }
             }
+            Self::Quoted(text) => text.as_str().into(),
+            Self::List(items) => {
+                items.iter().map(|it| it.json_under(&key, quotes_matter)).collect()
+            }
+            Self::Map(entries) => entries
+                .iter()
+                .map(|(key, value)| (key.clone(), value.json_under(key, quotes_matter)))
+                .collect(),
         }
     }
 
@@ -144,5 +153,20 @@ impl Value {
             ),
             other => Self::plain(other),
         }
+    }
+}
+
+/// A number or a flag if it reads as one, and otherwise text.
+fn plain_json(text: &str) -> serde_json::Value {
+    match (text, text.parse::<serde_json::Number>()) {
+        ("true" | "True" | "TRUE", _) => true.into(),
+        ("false" | "False" | "FALSE", _) => false.into(),
+        (_, Ok(number)) if number.to_string() == text || text.contains('.') => number.into(),
+        // `.5` and `+1` are numbers to a deck, but not to JSON.
+        _ if text.starts_with(['.', '+']) => match text.parse::<f64>() {
+            Ok(number) if text.contains('.') => number.into(),
+            _ => text.parse::<i64>().map_or_else(|_| text.into(), Into::into),
+        },
+        _ => text.into(),
     }
 }

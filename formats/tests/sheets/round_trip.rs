@@ -133,6 +133,17 @@ fn awkward_text_survives_in_every_place() {
 }
 
 #[test]
+fn words_that_look_like_numbers_keep_their_spelling_in_json() {
+    let deck = "cards: [{id: '1.10', title: 'True', text: 3.50, data: {text: 1.50}, \
+                choices: [{id: 2, label: '+1'}]}]";
+    let card = json!({
+        "id": "1.10", "title": "True", "text": "3.50", "data": {"text": 1.5},
+        "choices": [{"id": 2, "label": "+1"}],
+    });
+    assert_eq!(file("deck.yaml", deck).said()["cards"][0], card);
+}
+
+#[test]
 fn a_card_that_has_a_type_keeps_it() {
     let deck = "types: {sign: {fields: {miles: number}}}\ncards: [{id: a, type: sign, miles: 3, data: {type: mine}}]";
     assert_survives(&file("deck.yaml", deck));
