@@ -69,6 +69,16 @@ fn long_lists_of_values_keep_their_meaning() {
 }
 
 #[test]
+fn a_list_is_counted_by_its_items_however_long_it_is() {
+    let long = String::from_iter((0..30_000).map(|at| format!("{at}, ")));
+    let mut game = game(&story(&format!(
+        "<<set $long to [{long}7], $b to $long.length, $l to [1, '1', true, 1, 0, -0]>>[[On]]\n\
+         :: On\n<<set $c to $l.count(1), $d to $l.count('1'), $e to $l.count(0)>>"
+    )));
+    assert_eq!(game.click("On").get("b c d e"), "30001 2 1 2");
+}
+
+#[test]
 fn a_list_that_keeps_doubling_is_not_understood() {
     let text = format!(
         "<<set _l to [1]>>{}<<if _l>>[[Start]]<</if>>",

@@ -4,6 +4,7 @@
 //! An object is its fields' places. A list of constants is a *bag*, which counts each of them,
 //! and any other list a *row*, which is an object with a `length`.
 
+use std::mem::{Discriminant, discriminant};
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
@@ -86,6 +87,17 @@ pub(super) fn of_variable(written: &str) -> Option<String> {
 
 fn is_within(place: &str, whole: &str) -> bool {
     place.strip_prefix(whole).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+/// A key that two constants share just if they are equal.
+fn identity(value: &Value) -> (Discriminant<Value>, u64, Option<&str>) {
+    let bits = match value {
+        // Adding 0 makes 0 of -0.
+        Value::Number(number) => (number + 0.0).to_bits(),
+        Value::Flag(flag) => u64::from(*flag),
+        _ => 0,
+    };
+    (discriminant(value), bits, value.as_text())
 }
 
 impl Lower<'_> {
@@ -319,22 +331,27 @@ impl Lower<'_> {
         }
         let listed = self.as_constants(&list, span);
         let bag = self.facts.shapes.bags.entry(place.into()).or_default();
+        let earlier = bag.elements.clone();
+        let mut numbers: FxHashMap<_, usize> = earlier.iter().map(identity).zip(0..).collect();
+        // The items that are each element.
+        let mut items = vec![Vec::<&Item>::new(); earlier.len()];
         let mut last = None;
         for (element, item) in &listed {
-            let at = bag.elements.iter().position(|it| it == element).unwrap_or_else(|| {
+            let at = *numbers.entry(identity(element)).or_insert(items.len());
+            if at == items.len() {
                 bag.elements.push(element.clone());
-                bag.elements.len() - 1
-            });
-            bag.may_repeat |=
-                item.times.is_some() || listed.iter().filter(|it| it.0 == *element).count() > 1;
+                items.push(Vec::new());
+            }
+            items[at].push(item);
+            bag.may_repeat |= item.times.is_some() || items[at].len() > 1;
             let is_astray =
                 list.order == Order::Fixed && list.most() > 1 && last.replace(at) >= Some(at);
             bag.order = bag.order.max(if is_astray { Order::Lost } else { list.order });
         }
         let elements = if bag.is_stored { bag.elements.clone() } else { Vec::new() };
         self.write_plain(place, literal(LIST, span), false, span);
-        for element in elements {
-            let counts = listed.iter().filter(|it| it.0 == element).map(|it| it.1.count());
+        for (element, items) in elements.into_iter().zip(items) {
+            let counts = items.into_iter().map(Item::count);
             let (count, tally) = (build::sum(counts, span), self.tally(place, &element, span));
             self.set(&tally, count);
         }
