@@ -24,8 +24,8 @@ pub(super) fn file(sections: &Entries) -> String {
 /// A map, with a line or more for each key.
 pub(super) fn block(entries: &Entries) -> String {
     let mut text = String::new();
+    // With no indent they would be spread out like a deck's own keys, so one is given and taken back.
     entries.iter().for_each(|(key, value)| entry(&mut text, key, value, 1));
-    // A cell is trimmed, which would take the last line break of a block of text.
     text.lines().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect::<Vec<_>>().join("\n")
 }
 

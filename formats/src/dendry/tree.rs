@@ -67,15 +67,10 @@ pub(super) fn call(function: Builtin, left: Expr, right: Expr) -> Expr {
     loose(Loose::Call(function), left, right)
 }
 
-/// A function of one value.
-pub(super) fn apply(function: Builtin, value: Expr) -> Expr {
-    let unused = Expr::number(0.0, value.span);
-    call(function, value, unused)
-}
-
 /// `value` as a plain number, whatever kind it turns out to have.
 pub(super) fn plain(value: Expr) -> Expr {
-    apply(Builtin::Number, value)
+    let unused = Expr::number(0.0, value.span);
+    call(Builtin::Number, value, unused)
 }
 
 /// A test on one of the reader's own numbers.

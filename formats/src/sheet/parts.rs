@@ -75,14 +75,14 @@ impl Part {
         names.position(|name| *name == folded).filter(|_| self.rows != Rows::Nameless)
     }
 
-    pub(crate) fn knows(&self, key: &str) -> bool {
+    pub(super) fn knows(&self, key: &str) -> bool {
         match self.rows {
             Rows::Settings => key == "value",
             _ => self.known().find(key).is_some(),
         }
     }
 
-    pub(crate) fn known(&self) -> Known {
+    pub(super) fn known(&self) -> Known {
         Known::of(self.key)
     }
 

@@ -144,8 +144,7 @@ impl Unread<'_> {
     /// Gives the document of a table that says nothing.
     pub(super) fn report(self, page: &mut Page) -> Node<'static> {
         page.name(self.grid);
-        let mut spans = self.row.cells.iter().map(|cell| page.bare(self.row, cell));
-        let span = spans.next().unwrap_or_default();
+        let span = self.row.cells.first().map(|cell| page.bare(self.row, cell)).unwrap_or_default();
         let mut fault = Diagnostic::warning("unread-sheet", span, self.message, self.hint);
         if self.severity == Severity::Error {
             fault = Diagnostic::error("wrong-shape", span, fault.message, fault.hint);

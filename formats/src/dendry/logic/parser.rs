@@ -59,7 +59,7 @@ impl<'a, 'r> Parser<'a, 'r> {
     }
 
     /// The text of the next token.
-    pub(super) fn here(&self) -> Stretch<'a> {
+    fn here(&self) -> Stretch<'a> {
         self.tokens[self.at].1
     }
 

@@ -21,7 +21,7 @@ pub(super) struct Entry<'a> {
     /// Its scene passes `view-if` and has visits left.
     viewable: Option<Expr>,
     /// Both `choose-if`s.
-    pub(super) choosable: Option<Expr>,
+    choosable: Option<Expr>,
     /// Its tier, counting from 0 at the top.
     tier: usize,
     frequency: f64,

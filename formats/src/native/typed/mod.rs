@@ -66,7 +66,7 @@ pub(super) fn is_typed(card: &Node) -> bool {
 /// The value of a key, before the map's other keys can be known.
 fn peek<'n, 'a>(node: &'n Node<'a>, key: &str) -> Option<&'n Node<'a>> {
     let Shape::Map(entries) = &node.shape else { return None };
-    let is_it = |written: &str| written.len() == key.len() && written.eq_ignore_ascii_case(key);
+    let is_it = |written: &str| written.eq_ignore_ascii_case(key);
     let entry = entries.iter().find(|entry| entry.key.text().is_some_and(is_it))?;
     Some(&entry.value).filter(|value| !value.is_null())
 }

@@ -1,6 +1,6 @@
 //! The part of the JSON Schema that comes from the ready-made types.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::ready_made::Ready;
 use super::spec::{Holds, Spec};
@@ -56,7 +56,8 @@ fn field(spec: &Spec) -> Value {
 
 fn rows(fields: &[Spec]) -> Value {
     let mut row = object("row", ["id"].into_iter(), &[]);
-    let own: Map<_, _> = fields.iter().map(|spec| (spec.code.to_string(), field(spec))).collect();
-    own.into_iter().for_each(|(code, schema)| row["properties"][code] = schema);
+    for spec in fields {
+        row["properties"][&*spec.code] = field(spec);
+    }
     json!({"type": ["array", "null"], "items": row})
 }

@@ -92,7 +92,7 @@ pub(super) struct Page {
 #[derive(Default)]
 pub(super) struct Variables {
     pub(super) all: Vec<Variable>,
-    pub(super) numbers: FxHashMap<Rc<str>, usize>,
+    numbers: FxHashMap<Rc<str>, usize>,
 }
 
 pub(super) struct Variable {
