@@ -171,3 +171,12 @@ fn a_clone_plays_the_same_run_and_leaves_the_original_alone() {
     assert_eq!(game.save(), before);
     assert_eq!(play_on(&mut game, 20, |_| {}), ahead);
 }
+
+#[test]
+fn a_condition_that_overflows_fails_the_deal_of_a_short_pile() {
+    let mut game =
+        crate::start("{qualities: {n: 0.5}, cards: [{id: a, when: n * n > 1}, {id: b}]}");
+    assert_eq!(game.dealt(), ["b"]);
+    game.set("n", 1e200).unwrap();
+    assert!(game.deal("main").is_err());
+}
