@@ -104,7 +104,7 @@ fn hands(deck: &Deck, turns: usize) -> u32 {
         while !game.choices().is_empty() {
             hash = game.choices().iter().fold(hash, |hash, it| stir(hash, it.choice.index()));
             let open = Vec::from_iter(game.choices().iter().filter(|it| it.open));
-            game.choose(open.get(turn % open.len().max(1))?.choice).ok()?;
+            game.choose(open.get(turn / 2 % open.len().max(1))?.choice).ok()?;
             if deck.piles().len() == 0 {
                 return Some(());
             }
@@ -270,6 +270,19 @@ fn a_pile_so_starved_that_its_shut_blocks_are_followed() {
 }
 
 #[test]
+fn a_pile_whose_one_open_card_is_the_first_of_its_block() {
+    let card = |at: usize| {
+        let (when, effect) = (format!("n >= {at} and n <= {at}"), "n = 64 * random(0, 189)");
+        json!({"id": format!("c{at}"), "when": when, "do": effect, "sticky": true})
+    };
+    let deck = json!({"qualities": {"n": 0}, "cards": Vec::from_iter((0..12_160).map(card))});
+    hold(
+        storydeck_formats::from_json("pool.json", &deck.to_string()).unwrap().deck(),
+        [1712990592, 2171600128],
+    );
+}
+
+#[test]
 fn a_large_pile_that_reads_forty_qualities_which_all_change() {
     let qualities = serde_json::Map::from_iter((0..40).map(|at| (format!("q{at}"), json!(0))));
     let each_turn = Vec::from_iter((0..40).map(|at| format!("q{at} = random(0, 9)")));
@@ -285,22 +298,22 @@ fn a_large_pile_that_reads_forty_qualities_which_all_change() {
 
 #[test]
 fn menus_whose_last_rank_does_not_fit() {
-    hold(&menus(300, 40, "room0"), [3878255542, 4254196676]);
+    hold(&menus(300, 40, "room0"), [2360833621, 4254196676]);
 }
 
 #[test]
 fn menus_that_share_their_scenes() {
-    hold(&menus(90, 12, "room0"), [224324869, 3882268694]);
+    hold(&menus(90, 12, "room0"), [3900213359, 3882268694]);
 }
 
 #[test]
 fn short_menus_with_scenes_of_their_own() {
-    hold(&menus(120, 3, "room1"), [3163686643, 3559818879]);
+    hold(&menus(120, 3, "room1"), [578798091, 3559818879]);
 }
 
 #[test]
 fn long_menus_with_scenes_of_their_own() {
-    hold(&menus(600, 2, "room1"), [3730934925, 2048385486]);
+    hold(&menus(600, 2, "room1"), [235559582, 2048385486]);
 }
 
 #[test]
@@ -323,5 +336,5 @@ fn random_decks() {
     let hash = |[dealt, built]: [u32; 2], deck: Deck| {
         [stir(dealt, hands(&deck, 30) as usize), stir(built, index(&deck) as usize)]
     };
-    assert_eq!(decks.fold([0; 2], hash), [1333325436, 3473507107]);
+    assert_eq!(decks.fold([0; 2], hash), [3027180327, 3473507107]);
 }
