@@ -262,5 +262,5 @@ cards:
     assert_eq!(check(&deck(60)).runs, 10_000);
     let (long, endless) = (check(&deck(9000)), check(&deck(99_000)));
     assert!(long.runs < 300 && errors(&long).is_empty(), "{}", long.runs);
-    assert!(endless.runs < 300 && errors(&endless)[0].code == "run-error", "{}", endless.runs);
+    assert!(endless.runs < 300 && finding(&endless, "run-error").run.is_some(), "{}", endless.runs);
 }
