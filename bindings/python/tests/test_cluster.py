@@ -30,7 +30,7 @@ def test_fewer_runs_than_parts(market, client):
     assert spread.json == storydeck.simulate(market, runs=3).json
 
 
-@pytest.mark.parametrize("given", [{"turn": ["price", "coin.start=0,3"]}, {"rank": "across"}])
+@pytest.mark.parametrize("given", [{"over": ["price", "coin.start=0,3"]}, {"rank": "across"}])
 def test_a_sweep_is_the_same(market, client, given):
     spread = storydeck.sweep(market, runs=333, client=client, **given)
     assert spread.json == storydeck.sweep(market, runs=333, **given).json
